@@ -1,0 +1,1 @@
+"""Spiders, seeds, search, feeds and commands: everything that finds documents or talks to the user."""

@@ -1,0 +1,72 @@
+"""What every extractor takes and gives."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol
+
+if TYPE_CHECKING:
+    from saguru.extractors.document import Document
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Subject:
+    """What the user asks about. Every field may be empty."""
+
+    keyword: str = ""
+    hypernym: str = ""
+    attributes: tuple[str, ...] = ()  # the user's attribute words, or else the hypernym's
+    phone: str = ""
+    address: str = ""
+    url: str = ""  # the entity's own site
+    options: Mapping[str, str] = field(default_factory=dict)  # an extractor's own arguments, such as taste
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finding:
+    """One thing that an extractor found.
+
+    A subclass declares its fields in the order that people read them, with ``score`` (0 to 1) and
+    its place in the document (``xpath`` or ``cell``) last. Fields hold JSON's values, tuples and
+    dataclasses of those. The pipeline adds the seed, the URL and the ids to make a record.
+    """
+
+    kind: ClassVar[str]
+
+    def about(self) -> str:
+        """What tells this finding from the document's others, without its value or XPath: goes into ``key``."""
+        raise NotImplementedError
+
+    def content(self) -> str:
+        """The value, whose change is news: goes into ``id``."""
+        raise NotImplementedError
+
+    @staticmethod
+    def row(record: dict[str, Any]) -> dict[str, Any]:
+        """Reshape a record for CSV and XLSX. Lists left in it become one line per entry."""
+        return record
+
+
+class Rejected(Exception):
+    """A document gives nothing. The reason is a short fixed phrase that the run counts; numbers go in the detail."""
+
+    def __init__(self, reason: str, detail: str = "") -> None:
+        super().__init__(reason, detail)
+        self.reason = reason
+        self.detail = detail
+
+    def __str__(self) -> str:
+        return f"{self.reason} ({self.detail})" if self.detail else self.reason
+
+
+class Refused(Rejected):
+    """A document cannot be read, or is past a limit. The user is told by name."""
+
+
+class Extractor(Protocol):
+    """A module or object with these two functions. Neither may change the document."""
+
+    def relevant(self, document: "Document", subject: Subject) -> bool:
+        """A cheap guess at whether ``extract`` is worth running, for pages that name no extractor."""
+
+    def extract(self, document: "Document", subject: Subject) -> Iterable[Finding]:
+        """The findings, in the document's order. Raises ``Rejected`` to say why there are none."""

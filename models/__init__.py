@@ -1,0 +1,1 @@
+"""The tokeniser, learners, shipped weights and word lists."""

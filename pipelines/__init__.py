@@ -1,0 +1,1 @@
+"""The items, and the Scrapy pipelines that turn them into records."""

@@ -1,0 +1,1 @@
+"""Turn a keyword into structured facts."""
