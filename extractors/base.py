@@ -62,6 +62,15 @@ class Refused(Rejected):
     """A document cannot be read, or is past a limit. The user is told by name."""
 
 
+@dataclass(frozen=True, slots=True)
+class Loser:
+    """A candidate that was turned down, as ``saguru explain`` shows it."""
+
+    text: str
+    reason: str
+    place: str  # an XPath or a cell
+
+
 class Extractor(Protocol):
     """A module or object with these two functions. Neither may change the document."""
 
