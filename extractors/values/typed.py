@@ -1,0 +1,123 @@
+"""Choosing a value's type, from its own form and from its label."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from saguru.extractors.text import fold
+from saguru.extractors.values.contacts import parse_phone, parse_postal_code
+from saguru.extractors.values.dates import parse_date
+from saguru.extractors.values.numbers import NUMBER, parse_number, plain
+
+# Past these lengths a value is prose or a list, and a number in it does not stand for the whole.
+MAX_VALUE_LENGTH = 200
+MAX_OTHER_LETTERS = 10
+
+_CURRENCIES = {
+    **dict.fromkeys(("円", "¥", "\\", "yen", "jpy"), "JPY"),
+    **dict.fromkeys(("us$", "$", "米ドル", "ドル", "usd", "dollars"), "USD"),
+    **dict.fromkeys(("€", "ユーロ", "eur", "euros"), "EUR"),
+    **dict.fromkeys(("£", "gbp"), "GBP"),
+}
+_MONEY = re.compile(
+    rf"(?<![a-z])(us\$|[¥\\$€£]|jpy|usd|eur|gbp) ?({NUMBER})(?![a-z])円?"
+    rf"|({NUMBER}) ?(円|yen|jpy|米?ドル|usd|dollars|€|ユーロ|euros|eur|gbp)"
+)
+_COUNTERS = "名 人 席 室 部屋 台 件 床 棟 戸 店舗 店 社 校 冊 巻 個 本 枚 頭 ページ 頁 箇所 か所 カ所 ヶ所 拠点"
+_ENGLISH_COUNTERS = "people employees staff students members seats rooms beds pages stores locations"
+_COUNT = re.compile(rf"({NUMBER}) ?({'|'.join(f'{_COUNTERS} {_ENGLISH_COUNTERS}'.split())})様?")
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|※.*")
+_OPEN_ENDED = re.compile(r"[~〜]|以上|以下|未満|から|まで|より|\b(?:from|to|over|under)\b|\+|[-−△▲]\s?[0-9¥$]")
+_LETTER = re.compile(r"[^\W\d_a-z]|[a-z]+")
+_DIGIT = re.compile("[0-9]")
+_PHONE_LABEL = re.compile(r"電話|ダイヤル|ファ[ック]|連絡|問い?合|予約|携帯|tel|fax|phone|call|contact")
+_ADDRESS_LABEL = re.compile(r"住所|所在|郵便|〒|address|location|zip|postal")
+_YEAR_LABEL = re.compile(r"設立|創業|創立|開業|[行売生]年|year|founded|established|born|opened|released|published")
+_COUNT_LABEL = re.compile(r"数$|定員|従業員|人口|number of|employees|pages|capacity|enrollment|population")
+_CODE_LABEL = re.compile(r"isbn|jan|asin|sku|コード|品番|型番|(?<!電話)(?<!fax)(?<!郵便)番号|version|バージョン")
+
+
+@dataclass(frozen=True, slots=True)
+class Normalized:
+    type: str  # date, money, count, phone or postal_code
+    value: str | int | float
+    unit: str | None = None  # money's ISO 4217 code, or a count's counter as written
+
+
+def normalize(value: str, label: str = "") -> Normalized | None:
+    """A value's typed form, if it has just one. The label settles what a bare number is.
+
+    >>> normalize("1億2,000万円（2024年3月現在）")
+    Normalized(type='money', value=120000000, unit='JPY')
+    >>> normalize("平成元年4月").value, normalize("1896", "Year founded").value, normalize("1896", "Rank")
+    ('1989-04', '1896', None)
+    """
+    text, label = fold(value).strip(), fold(label)
+    if len(text) > MAX_VALUE_LENGTH or _CODE_LABEL.search(label):
+        return None
+    if ("〒" in text[:10] or _ADDRESS_LABEL.search(label)) and (code := parse_postal_code(value)):
+        return Normalized("postal_code", code)
+    if phone := _as_phone(text, label):
+        return phone
+    main = _ASIDE.sub(" ", text).strip()
+    return parse_money(text) or parse_count(text) or _as_date(text, main) or _as_bare_number(main, label)
+
+
+def parse_money(text: str) -> Normalized | None:
+    """The one amount in a short text, leaving aside what is in brackets. None for a range."""
+    return _one_quantity(text, _MONEY, lambda m: ("money", m[2] or m[3], _CURRENCIES[m[1] or m[4]]))
+
+
+def parse_count(text: str) -> Normalized | None:
+    """The one count in a short text, leaving aside what is in brackets. None for a range."""
+    return _one_quantity(text, _COUNT, lambda m: ("count", m[1], m[2]), lambda rest: not _runs_on(text, rest))
+
+
+def _runs_on(text: str, rest: str) -> bool:
+    """Kanji numerals with a counter begin many names: 三本木, 九頭竜, 一戸町."""
+    return not _DIGIT.search(fold(text)) and bool(rest.strip(" 約全計"))
+
+
+def _one_quantity(
+    text: str,
+    pattern: re.Pattern[str],
+    read: Callable[[re.Match[str]], tuple[str, str, str]],
+    accept: Callable[[str], bool] = lambda rest: True,
+) -> Normalized | None:
+    main = _ASIDE.sub(" ", fold(text[: MAX_VALUE_LENGTH + 1]))
+    match = pattern.search(main)
+    if match is None or len(text) > MAX_VALUE_LENGTH or _OPEN_ENDED.search(main):
+        return None
+    rest = main[: match.start()] + main[match.end() :]
+    kind, written, unit = read(match)
+    number = parse_number(written)
+    if number is None or _DIGIT.search(rest) or not _is_short(rest) or not accept(rest):
+        return None
+    return Normalized(kind, plain(number), unit)
+
+
+def _is_short(rest: str) -> bool:
+    return len(_LETTER.findall(rest)) <= MAX_OTHER_LETTERS
+
+
+def _as_phone(text: str, label: str) -> Normalized | None:
+    if "fax" not in label:
+        text = re.split(r"(?<=.{10})(?:fax|ファック?ス|ファクス)", text, flags=re.DOTALL)[0]
+    labelled = _PHONE_LABEL.search(label) or text.startswith(("tel", "電話"))
+    phone = parse_phone(text) if labelled or ("-" in text and not _LETTER.search(text)) else None
+    return Normalized("phone", phone) if phone else None
+
+
+def _as_date(text: str, main: str) -> Normalized | None:
+    """A date that is only in brackets says when the value was true, and is not the value."""
+    day = parse_date(main)
+    if day and _is_short(re.sub("[年月日時分]", "", main)) and not re.search("現在|時点|as of", main):
+        return Normalized("date", day) if parse_date(text) else None
+    return None
+
+
+def _as_bare_number(main: str, label: str) -> Normalized | None:
+    if _YEAR_LABEL.search(label) and re.fullmatch("1[0-9]{3}|20[0-9]{2}", main):
+        return Normalized("date", main)
+    number = parse_number(main) if _COUNT_LABEL.search(label) else None
+    return None if number is None else Normalized("count", plain(number))
