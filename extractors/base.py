@@ -17,6 +17,7 @@ class Subject:
     attributes: tuple[str, ...] = ()  # the user's attribute words, or else the hypernym's
     phone: str = ""
     address: str = ""
+    corporate_number: str = ""  # 法人番号
     url: str = ""  # the entity's own site
     options: Mapping[str, str] = field(default_factory=dict)  # an extractor's own arguments, such as taste
 
@@ -72,7 +73,10 @@ class Loser:
 
 
 class Extractor(Protocol):
-    """A module or object with these two functions. Neither may change the document."""
+    """A module or object with these two functions. Neither may change the document.
+
+    It is given web pages only, unless it has a true attribute ``READS_WORKBOOKS``.
+    """
 
     def relevant(self, document: "Document", subject: Subject) -> bool:
         """A cheap guess at whether ``extract`` is worth running, for pages that name no extractor."""

@@ -11,6 +11,13 @@ from saguru.extractors.text import has_japanese
 from saguru.extractors.tidy import Element, Tidied, tidy
 from saguru.models.tokeniser import Token, tokenise
 
+# Servers and file names often give the wrong type, so the first bytes decide.
+_SIGNATURES = {
+    "workbook": (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"),
+    "PDF": (b"%PDF-",),
+    "image": (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"RIFF"),
+}
+
 
 class Document:
     """A page or a workbook. The views of a page raise ``Refused`` if it is past a limit."""
@@ -21,6 +28,12 @@ class Document:
         self.encoding = encoding
         self._tokens: dict[str, list[Token]] = {}
         self._steps: dict[Element, str] = {}
+
+    @cached_property
+    def format(self) -> str:
+        """``workbook`` (any Office container), ``PDF``, ``image``, or ``text`` for pages and CSV."""
+        start = self.body[:8] if isinstance(self.body, bytes) else b""
+        return next((name for name, signatures in _SIGNATURES.items() if start.startswith(signatures)), "text")
 
     @cached_property
     def tidied(self) -> Tidied:
