@@ -1,10 +1,21 @@
-"""Spellings under which texts are compared. Records keep the page's own characters."""
+"""Decoding, and the spellings under which texts are compared. Records keep the page's own characters."""
 
 import re
 import unicodedata
 
+from turbohtml.detect import Detection, detect
+
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _JAPANESE = re.compile("[ぁ-ヿ㐀-鿿ｦ-ﾟ]")
+_SAVED_TEXT = Detection(
+    language="Japanese",
+    allowed=frozenset({"utf-8", "utf-8-sig", "utf-16le", "utf-16be", "shift_jis", "euc-jp", "windows-1252"}),
+)
+
+
+def decode(data: bytes) -> str:
+    """The text of a file as Excel or an editor saved it."""
+    return data.decode(detect(data, _SAVED_TEXT).codec or "utf-8", "replace").removeprefix("\ufeff")
 
 
 def fold(text: str) -> str:

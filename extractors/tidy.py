@@ -33,7 +33,7 @@ def tidy(body: bytes | str, encoding: str | None = None) -> Tidied:
         raise Refused("page too large", f"over {MAX_PAGE_BYTES // 2**20} MiB")
     if (body.count(b"<") if isinstance(body, bytes) else body.count("<")) > 2 * MAX_ELEMENTS:
         raise Refused("page too large", f"over {2 * MAX_ELEMENTS:,} tags")
-    page = _parse(body, encoding)
+    page = _parse(body, "utf-8" if _is_utf8(body) else encoding)
     scripts = page.select("script")
     json_ld = [script.text for script in scripts if "ld+json" in (script.attr("type") or "").lower()]
     _keep_image_labels(page)
@@ -50,6 +50,17 @@ def tidy(body: bytes | str, encoding: str | None = None) -> Tidied:
     if _TOO_DEEP(tree):
         raise Refused("page nested too deeply", f"over {MAX_DEPTH} levels")
     return Tidied(tree, json_ld, len(scripts) - len(json_ld))
+
+
+def _is_utf8(body: bytes | str) -> bool:
+    """Tools that save a page convert it to UTF-8 and leave its old label. No other text is valid UTF-8 by chance."""
+    if isinstance(body, str) or body.isascii():
+        return False
+    try:
+        body.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def _parse(body: bytes | str, encoding: str | None) -> turbohtml.Document:
