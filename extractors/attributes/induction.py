@@ -1,0 +1,219 @@
+"""Pattern induction (the paper's section 3.4).
+
+Within a block all attributes are written alike, and a value comes right after its label. So a pattern that yields a
+known attribute word is taken to yield attributes wherever it matches in that block, known or not.
+
+The paper lets one word vouch for any pattern. Here the vaguer layouts need more, since headings and bold words are
+used for much else.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from saguru.extractors.attributes.findings import label_key
+from saguru.extractors.attributes.inline import continue_values, read_inline
+from saguru.extractors.attributes.labels import MAX_LABEL, cues, listed, meaning
+from saguru.extractors.attributes.page import HEADINGS, Page
+from saguru.extractors.attributes.pairs import CLEAR, MAX_VALUE_LENGTH, Block, Layout, Pair
+from saguru.extractors.attributes.stacked import read_stacked
+from saguru.extractors.attributes.tables import read_definitions, read_tables
+from saguru.extractors.text import fold, squash
+
+# Set on the corpus.
+MAX_GAP = 2  # lines between two pairs of one block
+MAX_LONE_VALUE = 120  # characters in the value of a vague pair that stands alone
+MAX_STACKED_VALUE = 300
+PRICE_LIST_SHARE = 0.7
+
+_PRICE = re.compile(r"[¥￥$£€]\s?\d|\d\s?円")
+_SENTENCE = re.compile(r"[。！？!?]|ます$|です$|ください|[a-z]{2}\.(?:\s|$)")
+_SECTION = re.compile(r"(?:会社|企業|店舗|施設|基本|商品|製品|開催|医院|詳細)(?:概要|情報|案内|紹介|データ)|.+について")
+_DIGIT = re.compile(r"\d")
+_VALUE_FORMS = {
+    **dict.fromkeys(("phone", "fax", "toll-free"), re.compile(r"\d\D{0,3}\d{3}|なし|非公開")),
+    **dict.fromkeys(("capital", "postal code", "isbn"), re.compile(r"\d|[万億]|非公開")),
+    "email": re.compile(r"[@＠★☆●■]|\bat\b|\.\w\w"),
+}
+_VAGUE_VALUE_FORMS = {
+    **dict.fromkeys(("hours", "founded", "date", "time", "born", "employees", "check-in", "check-out"), _DIGIT),
+    **dict.fromkeys(("price", "admission", "budget"), re.compile(r"\d|無料|free|\$", re.IGNORECASE)),
+    "address": re.compile(r"\d|[都道府県市区町村,]"),
+}
+
+
+def read_candidates(page: Page) -> list[Block]:
+    """Every run of pairs that are written alike, whether or not they are attributes."""
+    inline = read_inline(page)
+    stacked = read_stacked(page, inline)
+    starts = {pair.start: pair.label for pair in stacked if page.lexicon.knows(pair.label)}
+    starts |= {
+        pair.start: pair.label
+        for pair in reversed(inline)
+        if pair.layout is not Layout.SPACE or page.lexicon.knows(pair.label)
+    }
+    continue_values(page, inline, starts)
+    blocks = list(read_tables(page))
+    for pairs in (read_definitions(page), inline, stacked):
+        blocks += _group(page, pairs)
+    return [part for block in blocks for part in _split_at_repeats(block)]
+
+
+def induce_patterns(page: Page, candidates: list[Block]) -> list[Block]:
+    """The blocks whose patterns hold attributes, in the page's order. No two share a line."""
+    blocks = [block for block in (sound_pairs(page, block) for block in candidates) if block.pairs]
+    vouched = {block: part for block in blocks if (part := _vouched_part(page, block))}
+    edges = {edge for part in vouched.values() for pair in part.pairs for edge in (pair.start, pair.stop)}
+    unvouched = []
+    for block in blocks:
+        if block in vouched:
+            continue
+        if beside := [pair for pair in block.pairs if _joins_neighbour(page, pair, edges)]:
+            vouched[block] = Block(beside)
+        elif block.layout in CLEAR and len(block.pairs) > 1 and not _is_price_list(page, block):
+            unvouched.append(block)
+        else:
+            page.turn_down(block.pairs, "no attribute word is written this way")
+    ordered = sorted(vouched.values(), key=lambda block: _precedence(page, block)) + unvouched
+    return sorted(_without_overlaps(page, ordered), key=lambda block: block.start)
+
+
+def is_vouched(page: Page, block: Block) -> bool:
+    return any(page.lexicon.knows(pair.label) for pair in block.pairs)
+
+
+def _group(page: Page, pairs: Iterable[Pair]) -> list[Block]:
+    runs: dict[object, list[Block]] = defaultdict(list)
+    for pair in pairs:
+        blocks = runs[pair.layout, pair.pattern]
+        if blocks and _is_near(page, blocks[-1].pairs[-1], pair):
+            blocks[-1].pairs.append(pair)
+        else:
+            blocks.append(Block([pair]))
+    return [block for blocks in runs.values() for block in blocks]
+
+
+def _is_near(page: Page, last: Pair, pair: Pair) -> bool:
+    if pair.layout is Layout.DEFINITION and last.element.getparent() is pair.element.getparent():
+        return True
+    if pair.start - last.stop > MAX_GAP or page.region(last.element) != page.region(pair.element):
+        return False
+    return not any(line.block.tag in HEADINGS for line in page.lines[last.stop : pair.start])
+
+
+def _split_at_repeats(block: Block) -> Iterator[Block]:
+    """A label that comes again begins the next thing's block."""
+    part = Block([], block.named)
+    seen: set[str] = set()
+    for pair in block.pairs:
+        key = label_key(pair.label)
+        if key in seen and block.layout is not Layout.RECORD:
+            yield part
+            part, seen = Block([]), set()
+        part.pairs.append(pair)
+        seen.add(key)
+    yield part
+
+
+def sound_pairs(page: Page, block: Block) -> Block:
+    sound = []
+    for pair in block.pairs:
+        if fault := _fault(page, pair):
+            page.turn_down([pair], fault)
+        else:
+            sound.append(pair)
+    return Block(sound, block.named)
+
+
+def _fault(page: Page, pair: Pair) -> str | None:
+    value, vague = pair.value, pair.layout not in CLEAR
+    if not value.strip(" -－—―ー:：") or len(value) > (MAX_STACKED_VALUE if vague else MAX_VALUE_LENGTH):
+        return "the value is empty or too long"
+    if page.name.found_in(pair.label) or _SECTION.fullmatch(pair.label):
+        return "the label is a heading"
+    sense = meaning(pair.label)
+    form = _VALUE_FORMS.get(sense) or (_VAGUE_VALUE_FORMS.get(sense) if vague else None)
+    if form and not form.search(value):
+        return "the value is not of the label's kind"
+    if vague and _is_menu_entry(page, value.partition("\n")[0]):
+        return "the value is another label"
+    return None
+
+
+def _is_menu_entry(page: Page, text: str) -> bool:
+    if len(text) > MAX_LABEL or _DIGIT.search(text):
+        return False
+    key = squash(text)
+    is_section = _SECTION.fullmatch(text) or cues("sections").fullmatch(fold(text))
+    return bool(page.lexicon.knows_exactly(text) or key in listed("not_labels") or is_section)
+
+
+def _vouched_part(page: Page, block: Block) -> Block | None:
+    lexicon, pairs = page.lexicon, block.pairs
+    if block.named:
+        return block
+    known = [pair for pair in pairs if lexicon.knows(pair.label)]
+    sure = [pair for pair in known if lexicon.is_sure(pair.label)]
+    if not lexicon.general:
+        return block if known else None
+    if block.layout in CLEAR:
+        likely = sum(lexicon.is_likely(pair.label) for pair in pairs)
+        if _is_price_list(page, block):
+            return Block(sure) if sure else None
+        return block if known or (likely >= 2 and 2 * likely >= len(pairs)) else None
+    if sure and len(known) >= 2 and 3 * len(known) >= len(pairs):
+        return Block([pair for pair in pairs if _fits_vague_block(page, pair, known)])
+    lone = [pair for pair in sure if len(pair.value) <= MAX_LONE_VALUE]
+    return Block(lone) if lone else None
+
+
+def _fits_vague_block(page: Page, pair: Pair, known: list[Pair]) -> bool:
+    """Between known words anything goes; at the block's edges a label must look like an attribute."""
+    if page.lexicon.is_sure(pair.label):
+        return True
+    if pair.layout is Layout.SPACE and not pair.pattern:
+        return page.lexicon.is_likely(pair.label)
+    is_prose = _SENTENCE.search(pair.value) is not None
+    if known[0].start < pair.start < known[-1].start:
+        return len(known) > 2 or not is_prose
+    if page.lexicon.is_likely(pair.label):
+        return len(known) > 3 or not is_prose
+    return not is_prose and len(pair.value) <= MAX_LONE_VALUE and (len(known) > 2 or pair.layout is Layout.EMPHASIS)
+
+
+def _joins_neighbour(page: Page, pair: Pair, edges: set[int]) -> bool:
+    """A label that is styled apart from the rest of its block."""
+    if pair.start not in edges or not page.lexicon.general:
+        return False
+    if pair.layout is Layout.DECORATION or page.lines[pair.start].text.endswith((":", "：")):
+        return len(pair.value) <= MAX_STACKED_VALUE and (page.lexicon.is_likely(pair.label) or pair.stop in edges)
+    return page.lexicon.knows(pair.label) and not _SENTENCE.search(pair.value)
+
+
+def _is_price_list(page: Page, block: Block) -> bool:
+    priced = sum(bool(_PRICE.search(pair.value)) and not page.lexicon.is_sure(pair.label) for pair in block.pairs)
+    return len(block.pairs) > 1 and priced >= PRICE_LIST_SHARE * len(block.pairs)
+
+
+def _precedence(page: Page, block: Block) -> tuple[int, int]:
+    """A label inside a value stays in the value, so outer blocks come first; but a heading over pairs is no label."""
+    if block.layout in (Layout.RECORD, Layout.TABLE, Layout.DEFINITION):
+        return 0, block.start
+    if block.layout is Layout.STACKED:
+        return (1 if sum(page.lexicon.is_sure(pair.label) for pair in block.pairs) > 1 else 3), block.start
+    return 2, block.start
+
+
+def _without_overlaps(page: Page, blocks: list[Block]) -> Iterator[Block]:
+    owners: dict[int, Pair] = {}
+    for block in blocks:
+        kept = []
+        for pair in block.pairs:
+            rivals = {owners[number] for number in range(pair.start, pair.stop) if number in owners}
+            if all(rival.layout is pair.layout and rival.start == pair.start for rival in rivals):
+                kept.append(pair)
+            else:
+                page.turn_down([pair], "overlaps another pair")
+        owners.update((number, pair) for pair in kept for number in range(pair.start, pair.stop))
+        if kept:
+            yield Block(kept, block.named)

@@ -1,0 +1,143 @@
+"""Labels that share a line with their values: the decorations and emphasis tags of the paper's Table 1."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from saguru.extractors.attributes.labels import BRACKETS, MAX_LABEL, Lexicon, as_label, meaning, undecorated
+from saguru.extractors.attributes.page import Page
+from saguru.extractors.attributes.pairs import MAX_VALUE_LENGTH, Layout, Pair, is_link, without_actions
+from saguru.extractors.lines import Line
+from saguru.extractors.text import has_japanese
+
+MAX_CONTINUATION = 6
+
+_OPEN, _CLOSE = re.escape("".join(BRACKETS)), re.escape("".join(BRACKETS.values()))
+_BRACKETED = re.compile(rf"[^\w{_OPEN}]{{0,3}}([{_OPEN}])([^{_CLOSE}]{{1,{MAX_LABEL}}})[{_CLOSE}][\s:：]*")
+_COLON = re.compile(rf"([^:：]{{1,{MAX_LABEL}}})(?:：|:(?!//))(?<!\d[:：](?=\d))\s*")
+_OTHER_SUFFIX = re.compile(r"([^/／…‥=＝|｜→]{1,14}?)\s*([/／=＝|｜→]|[…‥]+|・{2,}|\.{3,}|\s[-–—]\s)\s*")
+_SPACED = re.compile(r"(\W{0,3}(?:(?:\w[ 　]{1,4}){1,4}?\w(?=\s)|[^\s]{1,14}))([ 　]+)")
+_NEXT_LABEL = re.compile(
+    rf"[\s/／|｜、,]+[■□●○◆◇]?(?:([^\s\d:：/／|｜、,()（）]{{1,12}}(?: [A-Za-z]{{2,10}})?) ?(?:：|:(?!//))|【([^】]{{1,12}})】)\s*"
+)
+_PHONE = re.compile(
+    r"(?<![a-z・/])((?:tel|ｔｅｌ|phone|電話)[ /／・&]{1,3}(?:fax|ｆａｘ)|tel|fax|ｔｅｌ|ｆａｘ|phone|電話番号|電話|(?<=\d/)fax)"
+    r"[\s.．:：/／]{0,4}([(（+]?\d[\d\-－‐−ー–()（） .]{7,18}\d(?:\s?[(（]代表?[)）])?)",
+    re.IGNORECASE,
+)
+_RUNS_ON = re.compile(r"[はがをにのでともへや、。,.;)）'’]|から|まで|(?:is|are|was|and|or|of|to|in|for|the|with|has)\b")
+_BULLET = re.compile("[■□●○◆◇◎▼▽▶►★☆・*＊]")
+_ASIDE = re.compile(r"[(（※\[]")
+
+
+class _Split(NamedTuple):
+    label: str
+    value: str
+    layout: Layout
+    pattern: object
+
+
+def read_inline(page: Page) -> list[Pair]:
+    pairs = []
+    for line in page.lines:
+        if len(line.text) <= MAX_VALUE_LENGTH and line.block.tag not in ("title", "option", "dt"):
+            for label, value, layout, pattern in _read_line(line, page.lexicon):
+                pairs.append(Pair(label, value, line.number, line.number + 1, line.block, layout, pattern))
+    return pairs
+
+
+def continue_values(page: Page, pairs: list[Pair], labels: dict[int, str]) -> None:
+    """Let values run on over line breaks, as far as the next label. ``labels`` has the lines that begin with one."""
+    seen: set[str] = set()
+    for pair, following in zip(pairs, [*pairs[1:], None], strict=False):
+        seen = {pair.label} if pair.label in seen else seen | {pair.label}
+        if following and following.start == pair.start:
+            continue
+        lines = []
+        for line in page.lines[pair.stop : pair.stop + MAX_CONTINUATION + 1]:
+            if line.block is not pair.element or line.number in labels or _BULLET.match(line.text):
+                break
+            lines.append(line)
+        stop = pair.stop + len(lines)
+        closed = stop in labels and labels[stop] not in seen and page.lines[stop].block is pair.element
+        ends = stop == page.spans[pair.element].stop and len(lines) <= 2
+        if meaning(pair.label) in ("phone", "fax", "email", "website") or not (closed or ends):
+            lines = lines[:1] if lines and _ASIDE.match(lines[0].text) else []
+        pair.value = "\n".join(filter(None, [pair.value, *map(without_actions, lines)]))
+        pair.stop += len(lines)
+
+
+def _read_line(line: Line, lexicon: Lexicon) -> Iterator[_Split]:
+    text = without_actions(line) if len(line.runs) > 1 else line.text
+    split = _decorated(text) or _emphasised(line, text) or _spaced(text, lexicon)
+    phones = list(_PHONE.finditer(text)) if len(text) > 11 else []
+    if split and lexicon.knows(split.label) and not (phones and meaning(split.label) in ("phone", "fax")):
+        yield from _split_further(split, lexicon)
+    elif phones and (not split or not phones[0].start() or split.layout is not Layout.DECORATION or len(phones) > 1):
+        yield from _phones(text, phones)
+    elif split:
+        yield from _split_further(split, lexicon)
+
+
+def _phones(text: str, phones: list[re.Match[str]]) -> Iterator[_Split]:
+    """Phone numbers are labelled in mid-line, and without a colon. A note after one belongs to it."""
+    if "。" in text:
+        return
+    for phone in phones:
+        note = re.match(r"\s?[(（][^()（）]{1,30}[)）]$", text[phone.end() :]) if phone is phones[-1] else None
+        yield _Split(phone[1], phone[2] + (note[0] if note else ""), Layout.DECORATION, ":")
+
+
+def _decorated(text: str) -> _Split | None:
+    if (match := _BRACKETED.match(text)) and (label := as_label(match[2])):
+        pattern = match[1]
+    elif (match := _COLON.match(text)) and _is_closed(match[1]) and (label := as_label(match[1])):
+        pattern = ":"
+    else:
+        return None
+    return _Split(label, text[match.end() :], Layout.DECORATION, pattern) if match.end() < len(text) else None
+
+
+def _is_closed(text: str) -> bool:
+    return text.count("(") + text.count("（") <= text.count(")") + text.count("）")
+
+
+def _emphasised(line: Line, text: str) -> _Split | None:
+    if len(line.runs) < 2:
+        return None
+    for run, owner in line.runs:
+        if len(run) > 4 * MAX_LABEL or not undecorated(run):
+            continue
+        label = as_label(run.strip()) if owner is not line.block or line.runs[-1][1] is not owner else None
+        if not label or is_link(owner):
+            return None
+        value = text.partition(" ".join(run.split()) if "　" not in run else run.strip())[2].lstrip(" 　:：|｜/／")
+        if not value or _RUNS_ON.match(value) or (owner is line.block and is_link(line.runs[-1][1])):
+            return None
+        return _Split(label, value, Layout.EMPHASIS, (line.block.tag, owner.tag))
+    return None
+
+
+def _spaced(text: str, lexicon: Lexicon) -> _Split | None:
+    """Spaces and slashes part all kinds of things, so most need a known word before them."""
+    for match in (_OTHER_SUFFIX.match(text), _SPACED.match(text)):
+        if not match or match.end() == len(text):
+            continue
+        bulleted, plain = _BULLET.match(text), match[2] == " "
+        known = lexicon.knows(match[1]) and (not plain or has_japanese(match[1]))
+        if (known or bulleted or "　" in match[2]) and (label := as_label(match[1])):
+            pattern = bulleted[0] if bulleted else match[2].strip()[:1]
+            return _Split(label, text[match.end() :], Layout.SPACE, pattern)
+    return None
+
+
+def _split_further(split: _Split, lexicon: Lexicon) -> Iterator[_Split]:
+    """Several pairs on a line, as in 開場: 18:30 / 開演: 19:00."""
+    label, start = split.label, 0
+    for match in _NEXT_LABEL.finditer(split.value):
+        value = split.value[start : match.start()]
+        following = match[1] or match[2]
+        if value and _is_closed(value) and match.end() < len(split.value) and lexicon.knows_exactly(following):
+            yield split._replace(label=label, value=value)
+            label, start = following, match.end()
+    yield split._replace(label=label, value=split.value[start:])

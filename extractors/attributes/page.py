@@ -1,0 +1,168 @@
+"""One page as one question sees it: its lines, how they are styled, and which part of the page they are in."""
+
+import re
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from saguru.extractors.attributes.labels import Lexicon, cues
+from saguru.extractors.attributes.pairs import Pair
+from saguru.extractors.base import Loser, Subject
+from saguru.extractors.document import Document
+from saguru.extractors.lines import Line
+from saguru.extractors.names import Name
+from saguru.extractors.text import fold, squash
+from saguru.extractors.tidy import Element
+
+HEADINGS = {f"h{rank}": rank for rank in range(1, 7)}
+MAX_NAMING_LINE = 120
+# Letters that a heading may have around a name: a catch phrase before it, a subtitle after it.
+MAX_BEFORE_NAME, MAX_AFTER_NAME = 45, 40
+
+Region = Literal["main", "header", "footer", "side", "navigation", "comments"]
+_REGION_TAGS: dict[object, Region] = {"nav": "navigation", "aside": "side", "footer": "footer", "header": "header"}
+_REGION_NAMES: list[tuple[Region, re.Pattern[str]]] = [
+    ("navigation", re.compile(r"(?:^|[\s_-])(?:g?navi?|globalnavi?|breadcrumbs?|topicpath|navbox|drawer|pankuzu)\b")),
+    ("comments", re.compile(r"\b(?:comments|comment-list|commentlist|related|recommend\w*|(?:post|entry)-meta)\b")),
+    ("footer", re.compile(r"(?:^|\s)(?:(?:site|global|page|main|l|g|p|c)[_-]?)?(?:footer|foot\b|ft\b)")),
+    ("header", re.compile(r"(?:^|\s)(?:(?:site|global|l|g)[_-]?)?(?:header|masthead)(?:\s|$)")),
+    ("side", re.compile(r"(?:^|\s)(?:l-)?(?:side|sidebar|side-bar|sidemenu|secondary)(?:\s|$)")),
+]
+_STATE = re.compile(r"\d+|\s?\b(?:first|last|odd|even|active|current)\b\S*")
+_SENTENCE = re.compile(r"。.|[ますでした]{2}[。！!]?$|\b(?:is|are|was|were|has|have|will)\b")
+_RUNS_ON = re.compile(
+    r"[」』”\"】)]?\s?(?:[はがをにでともへや、]|から|まで|より|など)(?!ついて|は\W*$|ようこそ)|['’]s\b"
+)
+_LEADS_IN = re.compile(r"\b(?:near|in|for|with|by|from|of|like|at|and|on)\W*$")
+
+
+class Style(NamedTuple):
+    """What makes lines look alike."""
+
+    block: str
+    block_class: str
+    inline: str
+    inline_class: str
+    opens_block: bool
+
+    @property
+    def is_plain(self) -> bool:
+        return self.block not in HEADINGS and self.block != "dt" and not (self.block_class or self.inline)
+
+
+class Page:
+    def __init__(self, document: Document, subject: Subject, lexicon: Lexicon) -> None:
+        self.document = document
+        self.subject = subject
+        self.lexicon = lexicon
+        self.name = Name(subject.keyword)
+        self.lines = document.lines
+        self.spans = document.spans
+        self.losers: list[tuple[Pair, str]] = []
+        self._styles: dict[int, Style] = {}
+        self._regions: dict[Element, Region] = {}
+        self._containers: dict[int, Element] = {}
+
+    def turn_down(self, pairs: list[Pair], reason: str) -> None:
+        self.losers += [(pair, reason) for pair in pairs]
+
+    def explanation(self) -> list[Loser]:
+        """The pairs that were turned down, those that came nearest to winning first."""
+        return [
+            Loser(f"{pair.label}: {pair.value[:80]}", reason, self.document.xpath(pair.element))
+            for pair, reason in reversed(self.losers)
+        ]
+
+    def names(self, text: str) -> bool:
+        """Whether a text is headed by the entity, rather than mentioning it on the way to something else.
+
+        「喫茶こもれび 本店」 and 「喫茶こもれびの店舗情報」 are; 「喫茶こもれびから徒歩5分の宿」 is not.
+        """
+        around = self.name.around(text) if len(text) <= MAX_NAMING_LINE + len(self.subject.keyword) else None
+        if around is None:
+            return False
+        before, after = around
+        if len(squash(before)) > MAX_BEFORE_NAME or len(squash(after)) > MAX_AFTER_NAME:
+            return False
+        if _RUNS_ON.match(after) or _LEADS_IN.search(before) or _SENTENCE.search(f"{before} {after}".strip()):
+            return False
+        if cues("elsewhere").search(after[:4]) and not re.match("の?(?:口コミ|クチコミ|レビュー)", after):
+            return False
+        attached = re.match(r"\w+", after)
+        if not attached or fold(text)[: -len(after)].endswith((" ", ")")) or not fold(text).endswith(after):
+            return True
+        word, hypernym = attached[0], fold(self.subject.hypernym)
+        is_part = cues("sections").search(word[:8]) or re.search("口コミ|クチコミ|レビュー", word[:6])
+        return bool(
+            is_part or word == hypernym or (len(word) <= 6 and word.endswith(("店", "様", "さん", "氏", "先生")))
+        )
+
+    def style(self, line: Line) -> Style:
+        if (style := self._styles.get(line.number)) is None:
+            block = line.block
+            owner = next((owner for text, owner in line.runs if any(map(str.isalnum, text))), block)
+            inline = ("", "") if owner is block else (str(owner.tag), _class_of(owner))
+            style = Style(str(block.tag), _class_of(block), *inline, self.spans[block].start == line.number)
+            self._styles[line.number] = style
+        return style
+
+    def parent_block(self, element: Element) -> Element:
+        return next((parent for parent in element.iterancestors() if parent in self.spans), element)
+
+    def container(self, line: Line) -> Element:
+        """The smallest block that holds a line and the one after it."""
+        if (block := self._containers.get(line.number)) is None:
+            block = line.block
+            while self.spans[block].stop <= line.number + 1 and block.tag != "html":
+                block = self.parent_block(block)
+            self._containers[line.number] = block
+        return block
+
+    def region(self, element: Element) -> Region:
+        """The outermost named part of the page around an element."""
+        unknown = []
+        region: Region = "main"
+        for ancestor in (element, *element.iterancestors()):
+            if ancestor in self._regions:
+                region = self._regions[ancestor]
+                break
+            unknown.append(ancestor)
+        for ancestor in reversed(unknown):
+            if region == "main":
+                region = self._own_region(ancestor)
+            self._regions[ancestor] = region
+        return region
+
+    def _own_region(self, element: Element) -> Region:
+        region = _REGION_TAGS.get(element.tag)
+        if (
+            region in ("header", "footer")
+            and next(element.iterancestors("article", "main", "section"), None) is not None
+        ):
+            return "main" if region == "header" else region
+        if region is None and element.attrib:
+            names = f"{element.get('id', '')} {element.get('class', '')}".lower()
+            region = next((region for region, pattern in _REGION_NAMES if pattern.search(names)), None)
+            # Wrappers of the whole page have such names too: "has-nav", "header".
+            if len(self.spans.get(element, ())) > 0.7 * len(self.lines) or element.tag in ("td", "th", "tr", "dt"):
+                return "main"
+        return region or "main"
+
+    def has_field(self, element: Element) -> bool:
+        """Whether an element holds something to fill in, which makes its label a form's."""
+        return element in self._field_holders
+
+    @cached_property
+    def _field_holders(self) -> set[Element]:
+        holders: set[Element] = set()
+        for field in self.document.tree.iter("input", "select", "textarea"):
+            if field.get("type", "").lower() not in ("hidden", "submit", "button", "image"):
+                for ancestor in field.iterancestors():
+                    if ancestor in holders or len(self.spans.get(ancestor, ())) > len(field) + 8:
+                        break
+                    holders.add(ancestor)
+        return holders
+
+
+def _class_of(element: Element) -> str:
+    written = element.get("class")
+    return _STATE.sub("", written).strip() if written else ""

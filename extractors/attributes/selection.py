@@ -1,0 +1,57 @@
+"""Reading the entity's blocks until an attribute repeats (the paper's section 3.5).
+
+A second value for an attribute most likely belongs to another thing. The paper stops there for good. We pass over
+that block and go on, since pages often give the same facts twice, in a summary and in full.
+"""
+
+from collections.abc import Iterator
+
+from saguru.extractors.attributes.blocks import Claim, Tie
+from saguru.extractors.attributes.findings import label_key
+from saguru.extractors.attributes.labels import meaning
+from saguru.extractors.attributes.page import Page
+from saguru.extractors.attributes.pairs import Pair
+from saguru.extractors.text import squash
+from saguru.extractors.values import find_phones
+
+# A thing has one of each of these, under whichever paraphrase.
+_SINGLE = frozenset(("name", "address", "phone", "fax", "born", "isbn", "capital"))
+_SAME_VALUE_SHARE = 0.6
+
+
+def stop_at_repeat(page: Page, claims: list[Claim]) -> Iterator[tuple[Pair, Tie]]:
+    by_label: dict[str, Pair] = {}
+    by_meaning: dict[str, list[Pair]] = {}
+    seen: set[Pair] = set()
+    for block, tie in claims:
+        pairs = [pair for pair in block.pairs if pair not in seen]
+        seen.update(pairs)
+        rivals = {pair: _rivals(pair, by_label, by_meaning) for pair in pairs}
+        if not page.lexicon.general and any(label_key(pair.label) in by_label for pair in pairs):
+            return
+        clashes = {pair for pair in pairs if rivals[pair] and not any(_agree(pair, one) for one in rivals[pair])}
+        if clashes and (2 * len(clashes) >= len(pairs) or any(meaning(pair.label) == "name" for pair in clashes)):
+            page.turn_down(pairs, "the block repeats an attribute with another value")
+            continue
+        for pair in pairs:
+            if pair in clashes or label_key(pair.label) in by_label:
+                page.turn_down([pair], "the attribute was already found")
+                continue
+            by_label[label_key(pair.label)] = pair
+            by_meaning.setdefault(meaning(pair.label), []).append(pair)
+            yield pair, tie
+
+
+def _rivals(pair: Pair, by_label: dict[str, Pair], by_meaning: dict[str, list[Pair]]) -> list[Pair]:
+    if same := by_label.get(label_key(pair.label)):
+        return [same]
+    return by_meaning.get(meaning(pair.label), [])[:5] if meaning(pair.label) in _SINGLE else []
+
+
+def _agree(pair: Pair, other: Pair) -> bool:
+    """Whether two values say the same, if at different length."""
+    if meaning(pair.label) in ("phone", "fax") and (phones := set(find_phones(pair.value))):
+        return not phones.isdisjoint(find_phones(other.value))
+    short, long = sorted((squash(pair.value), squash(other.value)), key=len)
+    pieces = [short[start : start + 3] for start in range(max(len(short) - 2, 1))]
+    return sum(piece in long for piece in pieces) >= _SAME_VALUE_SHARE * len(pieces)
