@@ -46,6 +46,11 @@ class Finding:
         """Reshape a record for CSV and XLSX. Lists left in it become one line per entry."""
         return record
 
+    @staticmethod
+    def evidence(record: dict[str, Any]) -> list[dict[str, Any]]:
+        """Rows for a workbook's second sheet, for a record that sums up others."""
+        return []
+
 
 class Rejected(Exception):
     """A document gives nothing. The reason is a short fixed phrase that the run counts; numbers go in the detail."""

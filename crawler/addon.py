@@ -1,0 +1,71 @@
+"""The add-on: our pipelines in any Scrapy project. It changes nothing about how the project downloads."""
+
+from collections.abc import AsyncIterator, Mapping
+from typing import Any, Self
+
+from scrapy.crawler import Crawler
+from scrapy.settings import BaseSettings
+from scrapy.utils.asyncio import sleep
+
+from saguru.crawler.feeds import FEED_EXPORTERS
+
+# Below the 100 to 900 that projects use, so that their pipelines see our records and none of our own items.
+PIPELINES = {
+    "saguru.pipelines.extract.ExtractPipeline": 10,
+    "saguru.pipelines.merge.MergePipeline": 20,
+    "saguru.pipelines.seen.SeenPipeline": 40,
+    "saguru.pipelines.emit.EmitPipeline": 50,
+}
+EXTENSIONS = {"saguru.pipelines.store.Store": -20, "saguru.pipelines.ledger.Ledger": -10}
+# Records may be marked as seen only once their feed is known to be stored.
+PUBLISHING = {
+    "EXTENSIONS": {"scrapy.extensions.feedexport.FeedExporter": None, "saguru.crawler.feeds.publisher.Publisher": 0},
+    "FEED_STORAGES": dict.fromkeys(("", "file"), "saguru.crawler.feeds.storage.FileStorage"),
+}
+START_ITEMS_IN_FLIGHT = 64
+
+
+class Addon:
+    def update_settings(self, settings: BaseSettings) -> None:
+        apply_defaults(
+            settings,
+            {
+                "ITEM_PIPELINES": PIPELINES,
+                "EXTENSIONS": EXTENSIONS,
+                "SPIDER_MIDDLEWARES": {"saguru.crawler.addon.StartBackPressure": 10},
+                "FEED_EXPORTERS": {name: path for name, path in FEED_EXPORTERS.items() if name not in _SCRAPY_FORMATS},
+                "LOG_FORMATTER": "saguru.crawler.logs.QuietFormatter",
+                "SAGURU_PAGE_TIMEOUT": 20,
+            },
+        )
+        if settings.get("SAGURU_STORE"):
+            apply_defaults(settings, PUBLISHING)
+
+
+_SCRAPY_FORMATS = ("csv", "xml", "jsonl", "jsonlines", "jl")
+
+
+def apply_defaults(settings: BaseSettings, defaults: Mapping[str, Any]) -> None:
+    """Whatever the project, the spider or the command line sets wins, also entry by entry in a table."""
+    for name, value in defaults.items():
+        if isinstance(value, dict) and name != "DEFAULT_REQUEST_HEADERS":
+            settings.set(name, {**value, **settings.getdict(name)}, max(settings.getpriority(name) or 0, 15))
+        else:
+            settings.set(name, value, "addon")
+
+
+class StartBackPressure:
+    """Scrapy takes items from ``start()`` as fast as they come, however many are still in the pipelines."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_start(self, start: AsyncIterator[Any]) -> AsyncIterator[Any]:
+        async for output in start:
+            yield output
+            while (slot := self._crawler.engine.scraper.slot) and slot.itemproc_size >= START_ITEMS_IN_FLIGHT:
+                await sleep(0.005)

@@ -1,0 +1,63 @@
+"""A hypernym's attribute words: the project's, those that ship, those in the store, or else learned once per run."""
+
+import asyncio
+import json
+import time
+from itertools import islice
+
+from saguru.crawler.search.query import Query
+from saguru.crawler.search_spider import SearchSpider
+from saguru.crawler.seeds.queue import split_list
+from saguru.crawler.visit import Visit
+from saguru.pipelines.items import Seed
+from saguru.pipelines.ledger import Account
+from saguru.pipelines.mergers import WordMerger
+from saguru.pipelines.store import Store
+
+# In passing, a run spends only this much on a new hypernym. The attribute_words spider sends every query.
+LEARNING_QUERIES = 4
+LEARNED_WORDS = 10  # the paper's
+
+
+def title_queries(hypernym: str) -> list[Query]:
+    """The paper's Figure 2: pages whose titles promise a catalogue of such things."""
+    from saguru.extractors.attributes.words import title_phrases
+
+    return [Query(in_title=title) for title in title_phrases(hypernym)]
+
+
+class AttributeWords:
+    def __init__(self, spider: SearchSpider) -> None:
+        self._spider = spider
+        self._store = spider.crawler.get_extension(Store)
+        self._own = spider.settings.getdict("SAGURU_ATTRIBUTE_WORDS")
+        self._learned: dict[str, asyncio.Task[tuple[str, ...]]] = {}
+
+    async def of(self, seed: Seed) -> tuple[str, ...]:
+        from saguru.extractors.attributes.words import shipped_words
+
+        hypernym = seed.hypernym
+        known = split_list(self._own.get(hypernym)) or shipped_words(hypernym) or self._stored(hypernym)
+        if known or not hypernym or seed.source:  # A source means that nothing is searched.
+            return known
+        if hypernym not in self._learned:
+            self._learned[hypernym] = asyncio.create_task(self._learn(hypernym))
+        return await self._learned[hypernym]
+
+    def _stored(self, hypernym: str) -> tuple[str, ...]:
+        row = (
+            self._store and self._store.db.execute("SELECT words FROM words WHERE hypernym = ?", (hypernym,)).fetchone()
+        )
+        return tuple(json.loads(row[0])) if row else ()
+
+    async def _learn(self, hypernym: str) -> tuple[str, ...]:
+        account = self._spider.ledger.open(Account(Seed(hypernym=hypernym), WordMerger(), kept=[]))
+        visit = Visit(self._spider, account, ["word_candidates"])
+        for query in islice(reversed(title_queries(hypernym)), LEARNING_QUERIES):  # The broadest come last.
+            if not account.cut_short:
+                await visit.search(query, follow=0)
+        await visit.finish()
+        words = tuple(record["word"] for record in (account.kept or [])[:LEARNED_WORDS])
+        if self._store and words and not account.cut_short:
+            self._store.db.execute("REPLACE INTO words VALUES (?, ?, ?)", (hypernym, json.dumps(words), time.time()))
+        return words

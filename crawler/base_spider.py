@@ -1,0 +1,50 @@
+"""What all of saguru's spiders share: checked arguments, safe settings, and a way into the pipelines."""
+
+import asyncio
+import json
+import os
+from typing import Any, ClassVar
+
+from scrapy import Spider
+from scrapy.settings import BaseSettings
+
+from saguru.crawler.addon import PUBLISHING, Addon, apply_defaults
+from saguru.crawler.arguments import Argument, read_arguments
+from saguru.crawler.defaults import DOWNLOADING, user_agent
+from saguru.crawler.feeds import FEED_EXPORTERS
+from saguru.pipelines.closing import check_open
+from saguru.pipelines.records import digest
+
+_REPORTING = {"saguru.crawler.progress.Progress": 0, "saguru.crawler.summary.Summary": 0}
+# A run that differs only in these is the same job, and resumes it.
+_LIMITS = ("max_queries",)
+
+
+class BaseSpider(Spider):
+    arguments: ClassVar[dict[str, Argument]] = {}
+    kinds: ClassVar[tuple[str, ...]] = ()  # of the records that it gives
+    example: ClassVar[str] = ""
+    is_stream: ClassVar[bool] = False  # whether it may run for ever
+
+    def __init__(self, **given: Any) -> None:
+        super().__init__()
+        self.given = read_arguments(given, self.arguments)
+        defining = {name: value for name, value in self.given.items() if name not in _LIMITS}
+        self.job = f"{self.name}-{digest(json.dumps(defining, sort_keys=True, default=str))[:12]}"
+        for name in ("keyword", "hypernym"):  # for %(keyword)s in a feed's name
+            setattr(self, name, "".join(c if c.isalnum() else "_" for c in self.given.get(name, "")))
+
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        super().update_settings(settings)
+        contact = settings.get("SAGURU_CONTACT") or os.environ.get("SAGURU_CONTACT")
+        apply_defaults(settings, DOWNLOADING | {"USER_AGENT": user_agent(contact), "FEED_EXPORT_ENCODING": "utf-8"})
+        apply_defaults(settings, PUBLISHING)
+        apply_defaults(settings, {"EXTENSIONS": _REPORTING, "FEED_EXPORTERS": FEED_EXPORTERS})
+        Addon().update_settings(settings)
+
+    async def submit(self, item: Any) -> None:
+        """Send an item through the pipelines and wait for it, which is the back-pressure that ``yield`` lacks."""
+        check_open(self.crawler)
+        # Ctrl-C must not cut a batch in two.
+        await asyncio.shield(self.crawler.engine.scraper.start_itemproc_async(item, response=None))

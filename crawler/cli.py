@@ -1,0 +1,36 @@
+"""The ``saguru`` command: ``scrapy`` with this project's settings, in any folder."""
+
+import io
+import os
+import sys
+
+from saguru import __version__
+
+HELP = """\
+saguru turns a keyword into structured facts.
+
+  saguru demo                         try every job on a small fictional web
+  saguru list                         the spiders
+  saguru crawl SPIDER -a … -O FEED    run one; `saguru crawl SPIDER --help` shows its arguments
+  saguru train MODEL …                train a model on your own examples
+
+Examples:
+  saguru crawl attributes -a keyword=喫茶こもれび -a hypernym=喫茶店 -O out.csv
+  saguru crawl recipes -a source=saved_pages/ -O recipes.jsonl
+
+Scrapy's own commands and options work too."""
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A CP932 console cannot show every character.
+        sys.stdout.reconfigure(errors="replace")
+    if sys.argv[1:] in ([], ["-h"], ["--help"]):
+        print(HELP)
+    elif sys.argv[1:] == ["--version"]:
+        print(f"saguru {__version__}")
+    else:
+        from scrapy.cmdline import execute
+
+        os.environ["SCRAPY_SETTINGS_MODULE"] = "saguru.crawler.settings"
+        sys.path.append("")  # A user's own back end or extractor may lie in this folder.
+        execute()

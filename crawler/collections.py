@@ -1,0 +1,202 @@
+"""Documents that are already here: a folder, a WARC, or the pages that earlier crawls left in the store."""
+
+import os
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Protocol
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from w3lib.http import headers_raw_to_dict
+from w3lib.url import canonicalize_url
+
+from saguru.pipelines.items import charset_of
+from saguru.pipelines.store import Store
+
+MAX_DOCUMENT_BYTES = 64 * 2**20
+TOO_LARGE = f"over {MAX_DOCUMENT_BYTES // 2**20} MiB"
+_WARC_SUFFIXES = (".warc", ".warc.gz")
+# What a browser saves beside a page, and other files that no extractor reads.
+_ASSET_SUFFIXES = (".css", ".js", ".mjs", ".map", ".json", ".jsonl", ".svg", ".ico", ".woff", ".woff2", ".ttf", ".mp4",
+                   ".mp3", ".download", ".ダウンロード", ".py", ".pyc", ".db", ".gz", ".zip", ".lock")  # fmt: skip
+_ASSET_TYPES = ("image/", "font/", "audio/", "video/", "text/css", "javascript", "json")
+
+
+@dataclass(frozen=True, slots=True)
+class Fetched:
+    url: str
+    body: bytes = field(repr=False)
+    encoding: str | None
+    fetched_at: str
+
+
+class Unavailable(Exception):
+    """A document cannot be had. ``passing`` says that a later run may get it."""
+
+    def __init__(self, reason: str, *, passing: bool = False) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.passing = passing
+
+
+class Collection(Protocol):
+    name: str
+
+    def stamps(self) -> Iterator[tuple[str, str]]:
+        """Each document's URL, with a text that changes when the document does."""
+
+    def has(self, url: str) -> bool: ...
+
+    def get(self, url: str) -> Fetched: ...
+
+
+def path_of(source: str) -> Path:
+    """A typed path or a ``file:`` URL. Links in it are not resolved, so URLs show what the user typed."""
+    path = url2pathname(urlsplit(source).path) if source.startswith("file:") else source
+    return Path(os.path.abspath(Path(path).expanduser()))  # noqa: PTH100
+
+
+def open_collection(path: Path) -> Collection:
+    """For a single file, the folder around it: that is as far as its links may lead."""
+    if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a name that is too long.
+        raise Unavailable(f"no such file or folder: {path}")
+    if is_warc(path):
+        return Warc(path)
+    return Folder(path if path.is_dir() else path.parent)
+
+
+def is_warc(path: Path) -> bool:
+    return path.name.lower().endswith(_WARC_SUFFIXES)
+
+
+def iso_time(timestamp: float) -> str:
+    return datetime.fromtimestamp(timestamp, UTC).isoformat(timespec="seconds")
+
+
+class Folder:
+    """Its files, and the pages of any WARCs among them."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.name = str(root)
+        self._warcs: list[Warc] = []
+
+    def stamps(self) -> Iterator[tuple[str, str]]:
+        self._warcs = []
+        for folder, subfolders, names in os.walk(self.root):
+            subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+            for path in (Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$"))):
+                if is_warc(path):
+                    self._warcs.append(Warc(path))
+                    yield from self._warcs[-1].stamps()
+                elif not path.name.lower().endswith(_ASSET_SUFFIXES) and path.is_file():
+                    status = path.stat()
+                    yield path.as_uri(), f"{status.st_mtime_ns} {status.st_size}"
+
+    def has(self, url: str) -> bool:
+        if not url.startswith("file:"):
+            return any(warc.has(url) for warc in self._warcs)
+        path = self._file(url)
+        # A page's link may not lead out of the folder, whether by ".." or by a symbolic link.
+        return os.path.isfile(path) and path.resolve().is_relative_to(self.root.resolve())  # noqa: PTH113
+
+    def get(self, url: str) -> Fetched:
+        if not url.startswith("file:"):
+            return next(warc for warc in self._warcs if warc.has(url)).get(url)
+        path = self._file(url)
+        try:
+            status = path.stat()
+            if status.st_size > MAX_DOCUMENT_BYTES:
+                raise Unavailable(TOO_LARGE)
+            return Fetched(path.as_uri(), path.read_bytes(), None, iso_time(status.st_mtime))
+        except OSError as error:
+            raise Unavailable(f"cannot read the file: {error.strerror}") from error
+
+    @staticmethod
+    def _file(url: str) -> Path:
+        path = path_of(url)
+        return path / "index.html" if os.path.isdir(path) else path  # noqa: PTH112
+
+
+class Warc:
+    """The last successful capture of each URL."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.name = str(path)
+        self.damage: str | None = None
+
+    @cached_property
+    def _captures(self) -> dict[str, tuple[str, int]]:
+        from warcio.archiveiterator import ArchiveIterator
+        from warcio.exceptions import ArchiveLoadFailed
+
+        captures = {}
+        try:
+            with self.path.open("rb") as file:
+                records = ArchiveIterator(file)
+                for record in records:
+                    if url := _document_url(record):
+                        captures[canonicalize_url(url)] = (url, records.get_record_offset())
+        except (ArchiveLoadFailed, OSError, EOFError, ValueError, AttributeError, zlib.error) as error:
+            self.damage = f"{self.path.name} is damaged ({' '.join(str(error).split())[:120]})"
+        return captures
+
+    def stamps(self) -> Iterator[tuple[str, str]]:
+        for url, offset in self._captures.values():
+            yield url, f"{self.path.stat().st_mtime_ns} {offset}"
+        if self.damage:  # Listed like a document, so that it is reported and costs nothing else.
+            yield f"warc:{self.path.name}", ""
+
+    def has(self, url: str) -> bool:
+        return canonicalize_url(url) in self._captures or url == f"warc:{self.path.name}"
+
+    def get(self, url: str) -> Fetched:
+        from warcio.archiveiterator import ArchiveIterator
+
+        if self.damage and url.startswith("warc:"):
+            raise Unavailable(self.damage)
+        url, offset = self._captures[canonicalize_url(url)]
+        with self.path.open("rb") as file:
+            file.seek(offset)
+            record = next(ArchiveIterator(file))
+            body = record.content_stream().read(MAX_DOCUMENT_BYTES + 1)
+            if record.raw_stream.limit and len(body) <= MAX_DOCUMENT_BYTES and not record.raw_stream.read(1):
+                raise Unavailable(f"{self.path.name} is cut short")
+        if len(body) > MAX_DOCUMENT_BYTES:
+            raise Unavailable(TOO_LARGE)
+        captured = record.rec_headers.get_header("WARC-Date", "").replace("Z", "+00:00")
+        return Fetched(url, body, charset_of(_content_type(record)), captured)
+
+
+def _content_type(record: Any) -> str:
+    return str((record.http_headers or record.rec_headers).get_header("Content-Type", ""))
+
+
+def _document_url(record: Any) -> str | None:
+    url = str(record.rec_headers.get_header("WARC-Target-URI", ""))
+    succeeded = record.rec_type == "response" and record.http_headers and record.http_headers.get_statuscode() == "200"
+    is_asset = any(kind in _content_type(record) for kind in _ASSET_TYPES) or url.endswith("/robots.txt")
+    return url if (succeeded or record.rec_type == "resource") and url.startswith("http") and not is_asset else None
+
+
+class EarlierCrawls:
+    name = "store"
+
+    def __init__(self, store: Store) -> None:
+        self._db = store.db
+
+    def stamps(self) -> Iterator[tuple[str, str]]:
+        yield from self._db.execute("SELECT url, CAST(used AS TEXT) FROM pages ORDER BY url").fetchall()
+
+    def has(self, url: str) -> bool:
+        return self._db.execute("SELECT 1 FROM pages WHERE url = ?", (url,)).fetchone() is not None
+
+    def get(self, url: str) -> Fetched:
+        headers, body, used = self._db.execute("SELECT headers, body, used FROM pages WHERE url = ?", (url,)).fetchone()
+        content_type = b"".join(headers_raw_to_dict(headers).get(b"Content-Type", []))
+        return Fetched(url, zlib.decompress(body), charset_of(content_type.decode("latin-1")), iso_time(used))

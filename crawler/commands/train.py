@@ -1,0 +1,28 @@
+import argparse
+from importlib import import_module
+from pkgutil import iter_modules
+
+from scrapy.commands import ScrapyCommand
+
+from saguru.crawler import training
+
+
+class Command(ScrapyCommand):
+    requires_crawler_process = False
+
+    def syntax(self) -> str:
+        return "MODEL [its options]"
+
+    def short_desc(self) -> str:
+        return "Train a model on labelled examples"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        parser.add_argument("model", choices=[module.name for module in iter_modules(training.__path__)])
+        parser.add_argument("rest", nargs=argparse.REMAINDER, help="`train MODEL --help` lists them")
+        parser.set_defaults(profile=None)
+
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        """Scrapy's global options mean nothing here."""
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        import_module(f"{training.__name__}.{opts.model}").main(opts.rest)

@@ -1,0 +1,8 @@
+"""Feed formats and storage."""
+
+FEED_EXPORTERS = {
+    "csv": "saguru.crawler.feeds.spreadsheets.CsvExporter",
+    "xlsx": "saguru.crawler.feeds.spreadsheets.XlsxExporter",
+    "xml": "saguru.crawler.feeds.text.XmlExporter",
+    **dict.fromkeys(("jsonl", "jsonlines", "jl"), "saguru.crawler.feeds.text.JsonLinesExporter"),
+}

@@ -1,0 +1,158 @@
+"""Scrapy's feed extension, made to say whether the feeds were really published."""
+
+import contextlib
+import os
+from pathlib import Path
+from typing import Any, Self
+
+from scrapy import Spider, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.extensions.feedexport import FeedExporter, FeedSlot, FileFeedStorage, ItemFilter
+from scrapy.utils.defer import ensure_awaitable
+from w3lib.url import file_uri_to_path
+
+from saguru.crawler.extras import require
+from saguru.crawler.feeds.storage import FileStorage
+from saguru.crawler.outcome import could_not_run
+from saguru.pipelines.closing import stop_crawl
+from saguru.pipelines.emit import batch_exported
+from saguru.pipelines.errors import CannotRun
+from saguru.pipelines.registry import KINDS
+from saguru.pipelines.seen import feeds_published
+
+_WHOLE_FILE_FORMATS = ("xlsx", "json", "xml", "html", "parquet", "graphml", "svg", "recipe_json")
+
+
+class KindFilter(ItemFilter):
+    """Adds the feed option ``kinds``: the kinds of record that the feed takes."""
+
+    def accepts(self, item: Any) -> bool:
+        kinds = (self.feed_options or {}).get("kinds")
+        return super().accepts(item) and (not kinds or (isinstance(item, dict) and item.get("kind") in kinds))
+
+
+class Publisher(FeedExporter):
+    def __init__(self, crawler: Crawler) -> None:
+        feeds = _one_per_kind(crawler.settings.getdict("FEEDS"), getattr(crawler.spider, "kinds", ()))
+        for uri, options in feeds.items():
+            _check(str(uri), options)
+        crawler.settings.set("FEEDS", feeds, crawler.settings.getpriority("FEEDS") or 0)
+        try:
+            super().__init__(crawler)
+        except NotConfigured:
+            if feeds:  # Scrapy would crawl on, and export nothing.
+                raise CannotRun("A feed cannot be set up; the error above says why.") from None
+            raise
+        self.stored: list[str] = []
+        self._failed = False
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        publisher = super().from_crawler(crawler)
+        crawler.signals.connect(publisher._flush, batch_exported)
+        return publisher
+
+    def _load_filter(self, feed_options: dict[str, Any]) -> ItemFilter:
+        return super()._load_filter({"item_filter": KindFilter, **feed_options})
+
+    def item_scraped(self, item: Any, spider: Spider) -> None:
+        if not self._failed:
+            try:
+                super().item_scraped(item, spider)
+            except Exception as error:
+                self._fail("a feed", error)
+
+    def _flush(self) -> None:
+        try:
+            for slot in self.slots:
+                if slot.file and "postprocessing" not in slot.feed_options:
+                    slot.file.flush()
+        except OSError as error:
+            self._fail("a feed", error)
+
+    async def _close_slot(self, slot: FeedSlot, spider: Spider) -> None:
+        if not self._failed and (slot.itemcount or self._stores_empty(slot)):
+            try:
+                slot.start_exporting()
+                slot.finish_exporting()
+            except Exception as error:
+                self._fail(slot.uri, error)
+            else:
+                await self._store(slot)
+                return
+        if slot.file and isinstance(slot.storage, FileStorage):
+            with contextlib.suppress(OSError):
+                slot.file.close()
+            slot.storage.discard()
+
+    def _stores_empty(self, slot: FeedSlot) -> bool:
+        """A run that could not do its work leaves the last good feed in place."""
+        is_new_file = isinstance(slot.storage, FileFeedStorage) and not Path(slot.storage.path).exists()
+        return slot.store_empty and slot.batch_id == 1 and (is_new_file or not could_not_run(self.crawler))
+
+    async def _store(self, slot: FeedSlot) -> None:
+        result = "success"
+        try:
+            await ensure_awaitable(slot.storage.store(self._get_file(slot)))
+            self.stored.append(without_password(slot.uri))
+        except Exception as error:
+            result = "failed"
+            self._fail(slot.uri, error)
+        self.crawler.stats.inc_value(f"feedexport/{result}_count/{type(slot.storage).__name__}")
+        await self.crawler.signals.send_catch_log_async(signals.feed_slot_closed, slot=slot)
+
+    def _fail(self, uri: str, error: Exception) -> None:
+        self._failed = True
+        self.crawler.stats.set_value("saguru/feed_failed", True)
+        stop_crawl(self.crawler, f"Cannot write {without_password(uri)}: {error}")
+
+    async def close_spider(self, spider: Spider) -> None:
+        await super().close_spider(spider)
+        if not self._failed:
+            replaceable = any(_replaces_itself(uri, options) for uri, options in self.feeds.items())
+            self.crawler.signals.send_catch_log(feeds_published, replaceable=replaceable)
+
+
+def without_password(uri: str) -> str:
+    scheme, separator, rest = uri.partition("://")
+    return f"{scheme}://{rest.rpartition('@')[2]}" if separator and scheme != "file" else uri
+
+
+def local_path(uri: str) -> Path | None:
+    if uri.startswith("file:"):
+        return Path(file_uri_to_path(uri))
+    return None if "://" in uri or uri.startswith(("stdout:", "/dev/")) else Path(uri)
+
+
+def _replaces_itself(uri: str, options: dict[str, Any]) -> bool:
+    return options.get("overwrite", "://" in uri and not uri.startswith("file:")) and "time)" not in uri
+
+
+def _one_per_kind(feeds: dict[Any, Any], kinds: tuple[str, ...]) -> dict[Any, Any]:
+    """``%(kind)s`` in a feed's name gives each kind of record its own feed."""
+    expanded = {}
+    for uri, options in feeds.items():
+        if "%(kind)s" not in str(uri):
+            expanded[uri] = options
+            continue
+        for kind in kinds or KINDS:
+            named = {"store_empty": bool(kinds), **options, "kinds": [kind]}
+            expanded[str(uri).replace("%(kind)s", kind)] = named
+    return expanded
+
+
+def _check(uri: str, options: dict[str, Any]) -> None:
+    """What would otherwise come out only at the end of a long crawl."""
+    if uri.startswith("s3:"):
+        require("boto3", "s3", "A feed on S3")
+    if options.get("format") == "parquet":
+        require("pyarrow", "parquet", "A Parquet feed")
+    if not (path := local_path(uri)):
+        return
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if path.is_dir() or not folder.is_dir() or not os.access(path if path.exists() else folder, os.W_OK):
+        raise CannotRun(f"Cannot write the feed {uri}: it is a folder, or its place is not writable.")
+    appends = not options.get("overwrite") and path.is_file() and path.stat().st_size
+    if appends and options.get("format") in _WHOLE_FILE_FORMATS:
+        raise CannotRun(f"{uri} exists, and this format cannot be added to. Use -O to replace it, or a new name.")

@@ -1,0 +1,153 @@
+"""CSV and XLSX that open in Excel with Japanese intact, keep every field and never hold a formula."""
+
+import codecs
+import csv
+import io
+import math
+import re
+from collections import defaultdict
+from itertools import chain, islice
+from typing import IO, Any
+from unicodedata import east_asian_width
+
+from itemadapter import ItemAdapter
+from scrapy.exporters import BaseItemExporter
+
+from saguru.crawler.feeds.rows import Row, RowSpool, cell
+from saguru.pipelines.registry import finding_class
+
+SHEET_ROWS = 1_048_576
+CELL_CHARACTERS = 32_767
+MAX_COLUMN_WIDTH = 50
+WIDTH_SAMPLE_ROWS = 200
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]\s*\S")
+_NEGATIVE_NUMBER = re.compile(r"-[\d.]+")
+_NOT_IN_SHEET_NAMES = re.compile(r"[\[\]:*?/\\']")
+
+
+class _RowExporter(BaseItemExporter):
+    def __init__(self, file: IO[bytes], **options: Any) -> None:
+        super().__init__(dont_fail=True, **options)
+        self.file = file
+
+    def shape(self, item: Any) -> tuple[Row, Row]:
+        """An item as a record, and as a row with the feed's ``fields`` applied."""
+        record = item if type(item) is dict else ItemAdapter(item).asdict()
+        row = finding_class(str(record.get("kind"))).row(dict(record)) if "seed_id" in record else record
+        if self.fields_to_export:
+            row = dict(self.get_serialized_fields({**record, **row}, include_empty=True))
+        return record, row
+
+    @staticmethod
+    def seed_number(record: Row) -> int:
+        return number if isinstance(number := record.get("seed_number"), int) else 0
+
+
+class CsvExporter(_RowExporter):
+    def __init__(self, file: IO[bytes], *, include_headers_line: bool = True, **options: Any) -> None:
+        super().__init__(file, **options)
+        self._with_header = include_headers_line
+        self._spool = RowSpool()
+        # Without a byte-order mark, Japanese Excel reads UTF-8 as CP932.
+        is_utf8 = codecs.lookup(self.encoding or "utf-8").name == "utf-8"
+        self._encoding = "utf-8-sig" if is_utf8 else str(self.encoding)
+        self._errors = self._kwargs.pop("errors", "xmlcharrefreplace")
+
+    def start_exporting(self) -> None:
+        """Under ``-o`` the earlier rows are read back, so that there is one header and it covers every row."""
+        if not (isinstance(self.file, io.BufferedRandom) and self.file.tell() and self._with_header):
+            return
+        self.file.seek(0)
+        csv.field_size_limit(2**31 - 1)
+        text = io.TextIOWrapper(self.file, self._encoding, newline="")
+        for row in csv.DictReader(text, restkey="unnamed", **self._kwargs):
+            self._spool.add(row, -1)
+        text.detach().truncate(0)
+        self.file.seek(0)
+
+    def export_item(self, item: Any) -> None:
+        record, row = self.shape(item)
+        self._spool.add(row, self.seed_number(record))
+
+    def finish_exporting(self) -> None:
+        writer = csv.writer(codecs.getwriter(self._encoding)(self.file, self._errors), **self._kwargs)
+        header = [self._spool.columns] if self._with_header and self._spool.columns else []
+        for row in chain(header, self._spool.rows()):
+            writer.writerow([f"'{value}" if type(value) is str and _is_formula(value) else value for value in row])
+
+
+def _is_formula(text: str) -> bool:
+    return _FORMULA.match(text) is not None and not _NEGATIVE_NUMBER.fullmatch(text)
+
+
+class XlsxExporter(_RowExporter):
+    """One sheet per kind of record. Text is written as text, so a phone number keeps its leading zero."""
+
+    def __init__(self, file: IO[bytes], *, sheet_rows: int = SHEET_ROWS, **options: Any) -> None:
+        super().__init__(file, **options)
+        self._sheet_rows = sheet_rows
+        self._spools: defaultdict[str, RowSpool] = defaultdict(RowSpool)
+
+    def export_item(self, item: Any) -> None:
+        record, row = self.shape(item)
+        kind = str(record.get("kind")) if "seed_id" in record else "items"
+        self._spools[kind].add(_within_cell_limit(row), self.seed_number(record))
+        for evidence in finding_class(kind).evidence(record):
+            self._spools["evidence"].add(_within_cell_limit(evidence), self.seed_number(record))
+
+    def finish_exporting(self) -> None:
+        import xlsxwriter
+
+        book = xlsxwriter.Workbook(self.file, {"constant_memory": True, "use_zip64": True})
+        for kind, spool in self._spools.items():
+            rows = spool.rows()
+            name = _NOT_IN_SHEET_NAMES.sub("_", kind)[:25] or "items"
+            part = 1
+            while sample := list(islice(rows, min(WIDTH_SAMPLE_ROWS, self._sheet_rows - 1))):
+                sheet = _start_sheet(book, name if part == 1 else f"{name} {part}", spool.columns, sample)
+                for number, row in enumerate(islice(chain(sample, rows), self._sheet_rows - 1), 1):
+                    _write_row(sheet, number, row)
+                sheet.autofilter(0, 0, sheet.dim_rowmax, len(spool.columns) - 1)
+                part += 1
+        book.close()
+
+
+def _within_cell_limit(row: Row) -> Row:
+    """Text that is too long for one cell goes on in the next columns."""
+    fitted = {}
+    for name, value in row.items():
+        fitted[name] = value = cell(value)
+        size = CELL_CHARACTERS // 2  # Excel counts UTF-16 units.
+        if type(value) is str and len(value) > size:
+            for part, start in enumerate(range(0, len(value), size), 1):
+                fitted[name if part == 1 else f"{name} ({part})"] = value[start : start + size]
+    return fitted
+
+
+def _start_sheet(book: Any, name: str, columns: list[str], sample: list[list[Any]]) -> Any:
+    sheet = book.add_worksheet(name)
+    sheet.freeze_panes(1, 0)
+    for place, column in enumerate(columns):
+        widest = max(_width(column) + 2, *(_width(str(row[place] or "")) for row in sample))
+        sheet.set_column(place, place, min(widest + 2, MAX_COLUMN_WIDTH))
+    sheet.set_row(0, None, book.add_format({"bold": True, "bg_color": "#E8EEF4"}))
+    _write_row(sheet, 0, columns)
+    return sheet
+
+
+def _width(text: str) -> int:
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text[:MAX_COLUMN_WIDTH])
+
+
+def _write_row(sheet: Any, number: int, row: list[Any]) -> None:
+    for place, value in enumerate(row):
+        if value is None or value == "":
+            continue
+        if type(value) is bool:
+            sheet.write_boolean(number, place, value)
+        elif type(value) is not str and abs(value) < 1e15 and math.isfinite(value):  # Excel keeps 15 digits.
+            sheet.write_number(number, place, value)
+        elif (text := str(value)).startswith("<r>"):  # The library would take this for its own markup.
+            sheet.write_rich_string(number, place, text[:1], text[1:2], text[2:])
+        else:
+            sheet.write_string(number, place, text)

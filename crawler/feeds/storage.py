@@ -1,0 +1,48 @@
+"""A feed file that is whole or absent: written beside its place as NAME.partial, then moved there."""
+
+import os
+import shutil
+from pathlib import Path
+from typing import IO, Any
+
+from scrapy import Spider
+from scrapy.extensions.feedexport import FileFeedStorage
+
+LINE_FORMATS = ("jsonl", "jsonlines", "jl")
+
+
+class FileStorage(FileFeedStorage):
+    def __init__(self, uri: str, *, feed_options: dict[str, Any] | None = None) -> None:
+        super().__init__(uri, feed_options=feed_options)
+        options = feed_options or {}
+        self.target = Path(self.path)
+        self._is_lines = options.get("format") in LINE_FORMATS and "postprocessing" not in options
+        self._partial: Path | None = None
+
+    def open(self, spider: Spider) -> IO[bytes]:
+        # JSON Lines is useful half-written. With a store, the next run repeats those lines, unless it is a stream's.
+        live = self._is_lines and (not spider.settings.get("SAGURU_STORE") or getattr(spider, "is_stream", False))
+        is_device = self.target.exists() and not self.target.is_file()
+        if live or is_device or self.path.startswith("/dev/"):
+            return super().open(spider)
+        target = self.target.resolve()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        self._partial = target.with_name(f"{target.name}.partial")
+        file = self._partial.open("w+b")
+        if target.exists():
+            shutil.copymode(target, self._partial)
+            if self.write_mode == "ab":
+                with target.open("rb") as earlier:
+                    shutil.copyfileobj(earlier, file)
+        return file
+
+    def store(self, file: IO[bytes]) -> None:
+        file.close()
+        if self._partial:
+            with self._partial.open("r+b") as written:
+                os.fsync(written.fileno())
+            self._partial.replace(self.target.resolve())
+
+    def discard(self) -> None:
+        if self._partial:
+            self._partial.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Downloading politely and safely."""

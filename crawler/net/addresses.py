@@ -1,0 +1,121 @@
+"""Keeps search results, links and redirects away from private addresses."""
+
+import ipaddress
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+from scrapy import Request
+from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
+from scrapy.crawler import Crawler
+from scrapy.exceptions import CannotResolveHostError, IgnoreRequest
+from scrapy.utils.defer import maybe_deferred_to_future
+from twisted.internet.defer import Deferred
+from twisted.internet.endpoints import TCP4ClientEndpoint
+from twisted.internet.error import DNSLookupError
+from twisted.web.client import HTTPConnectionPool
+
+from saguru.pipelines.errors import CannotRun
+from saguru.pipelines.sites import is_ip_address
+
+_PORTS = {"http": 80, "https": 443}
+_NAT64 = ipaddress.ip_network("64:ff9b::/96")
+
+
+class Forbidden(IgnoreRequest):
+    """We may not fetch this URL. The message is the reason that users read."""
+
+
+PRIVATE = "private address (see SAGURU_ALLOWED_NETWORKS)"
+
+
+class AddressGuard:
+    """A downloader middleware that refuses a request before any connection is made."""
+
+    def __init__(self, allowed_networks: list[str]) -> None:
+        try:
+            self._allowed = [ipaddress.ip_network(network.strip(), strict=False) for network in allowed_networks]
+        except ValueError as error:
+            raise CannotRun(f"SAGURU_ALLOWED_NETWORKS takes networks such as 10.0.0.0/8: {error}") from error
+        self._typed: set[tuple[str, int]] = set()
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler.settings.getlist("SAGURU_ALLOWED_NETWORKS"))
+
+    def permits(self, host: str, port: int, address: str) -> bool:
+        if (host, port) in self._typed:
+            return True
+        ip = ipaddress.ip_address(address)
+        if isinstance(ip, ipaddress.IPv6Address):
+            embedded = ipaddress.IPv4Address(int(ip) & 0xFFFFFFFF) if ip in _NAT64 else None
+            ip = ip.ipv4_mapped or ip.sixtofour or embedded or ip
+        return (ip.is_global and not ip.is_multicast) or any(ip in network for network in self._allowed)
+
+    async def process_request(self, request: Request) -> None:
+        host, port = origin_of(request.url)
+        try:
+            address = host if is_ip_address(host) else await _resolve(host)
+        except DNSLookupError as error:
+            if request.meta.get("proxy"):  # Where only the proxy can resolve names, only it can judge them.
+                return
+            raise CannotResolveHostError(str(error)) from error
+        if self.permits(host, port, address):
+            return
+        # Only the host and port that the user typed: a redirect from there to another port is not trusted.
+        if request.meta.get("saguru_typed") != (host, port):
+            raise Forbidden(PRIVATE)
+        self._typed.add((host, port))
+
+
+def origin_of(url: str) -> tuple[str, int]:
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in _PORTS and parts.hostname:
+            return parts.hostname, parts.port or _PORTS[parts.scheme]
+    except ValueError:
+        pass
+    raise Forbidden("not an http(s) URL")
+
+
+async def _resolve(host: str) -> str:
+    from twisted.internet import reactor
+
+    return str(await maybe_deferred_to_future(reactor.resolve(host)))  # type: ignore[arg-type]
+
+
+class GuardedHandler(HTTP11DownloadHandler):
+    """Judges the address again once connected, before the request is sent: a name may resolve differently twice."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._pool = _GuardedPool(self._pool, crawler)
+
+
+class _GuardedPool(HTTPConnectionPool):
+    def __init__(self, pool: HTTPConnectionPool, crawler: Crawler) -> None:
+        vars(self).update(vars(pool))
+        self._crawler = crawler
+
+    def getConnection(self, key: Any, endpoint: Any) -> Any:
+        to_proxy = key[0] == b"http-proxy" or isinstance(endpoint, TCP4ClientEndpoint)
+        guard = self._crawler.get_downloader_middleware(AddressGuard)
+        if guard and not to_proxy:
+            endpoint = _GuardedEndpoint(endpoint, guard, key[1].decode().strip("[]").lower(), key[2])
+        return super().getConnection(key, endpoint)
+
+
+class _GuardedEndpoint:
+    def __init__(self, endpoint: Any, guard: AddressGuard, host: str, port: int) -> None:
+        self._endpoint = endpoint
+        self._guard = guard
+        self._origin = host, port
+
+    def connect(self, factory: Any) -> Deferred[Any]:
+        connected: Deferred[Any] = self._endpoint.connect(factory)
+        return connected.addCallback(self._judge)
+
+    def _judge(self, protocol: Any) -> Any:
+        if not self._guard.permits(*self._origin, protocol.transport.getPeer().host):
+            protocol.transport.abortConnection()
+            raise Forbidden(PRIVATE)
+        return protocol

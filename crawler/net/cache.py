@@ -1,0 +1,76 @@
+"""Scrapy's HTTP cache, kept in the store: an unchanged page costs a conditional request and no body."""
+
+import time
+import zlib
+from typing import Any, Self
+
+from scrapy import Request, Spider
+from scrapy.crawler import Crawler
+from scrapy.downloadermiddlewares.httpcache import HttpCacheMiddleware
+from scrapy.exceptions import NotConfigured
+from scrapy.extensions.httpcache import RFC2616Policy
+from scrapy.http import Headers, Response
+from scrapy.responsetypes import responsetypes
+from w3lib.http import headers_dict_to_raw, headers_raw_to_dict
+
+from saguru.pipelines.store import Store
+
+_KEPT_HEADERS = (b"Content-Type", b"ETag", b"Last-Modified")
+
+
+class PageCache(HttpCacheMiddleware):
+    """Runs on the engine's side of decompression, so that the store holds what ``search=local`` can read."""
+
+    def __init__(self, crawler: Crawler, store: Store) -> None:
+        self.crawler = crawler
+        self.stats = crawler.stats
+        self.policy = _AlwaysAsk(crawler.settings)
+        self.storage = _StoredPages(store)
+        self.ignore_missing = False
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not (store := crawler.get_extension(Store)):
+            raise NotConfigured
+        return cls(crawler, store)
+
+    def process_request(self, request: Request) -> Request | Response | None:  # type: ignore[override]
+        # A redirect inherits what was meant for the URL before it.
+        request.meta.pop("cached_response", None)
+        request.headers.pop("If-None-Match", None)
+        request.headers.pop("If-Modified-Since", None)
+        return super().process_request(request)
+
+    def process_exception(self, request: Request, exception: Exception) -> None:  # type: ignore[override]
+        """A site that is down is reported as down."""
+
+
+class _AlwaysAsk(RFC2616Policy):
+    """A scheduled crawl looks for changes, so no copy counts as fresh."""
+
+    def should_cache_response(self, response: Response, request: Request) -> bool:
+        return response.status == 200 and "download_stopped" not in response.flags
+
+    def is_cached_response_fresh(self, cachedresponse: Response, request: Request) -> bool:
+        self._set_conditional_validators(request, cachedresponse)
+        return False
+
+    def is_cached_response_valid(self, cachedresponse: Response, response: Response, request: Request) -> bool:
+        return response.status == 304
+
+
+class _StoredPages:
+    def __init__(self, store: Store) -> None:
+        self._db = store.db
+
+    def retrieve_response(self, spider: Spider, request: Request) -> Any:
+        row = self._db.execute("SELECT headers, body FROM pages WHERE url = ?", (request.url,)).fetchone()
+        if row is None:
+            return None
+        headers, body = Headers(headers_raw_to_dict(row[0])), zlib.decompress(row[1])
+        return responsetypes.from_args(headers=headers, url=request.url, body=body)(request.url, 200, headers, body)
+
+    def store_response(self, spider: Spider, request: Request, response: Response) -> None:
+        kept = {name: response.headers.getlist(name) for name in _KEPT_HEADERS if name in response.headers}
+        row = (request.url, headers_dict_to_raw(kept), zlib.compress(response.body, 1), time.time())
+        self._db.execute("REPLACE INTO pages VALUES (?, ?, ?, ?)", row)

@@ -1,0 +1,1 @@
+"""One query model, and the back ends that answer it."""

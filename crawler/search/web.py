@@ -1,0 +1,79 @@
+"""Search with no key: DuckDuckGo's HTML page, through the ddgs library.
+
+The library's front door hides a block as "no results", hops to another engine when one refuses, and
+percent-decodes URLs. So we use one of its engines directly, as one client for the whole run.
+"""
+
+import asyncio
+import re
+from typing import Any
+from urllib.parse import parse_qs, urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+from ddgs.engines.duckduckgo import Duckduckgo
+from ddgs.exceptions import DDGSException, TimeoutException
+from ddgs.results import TextResult
+from scrapy.crawler import Crawler
+
+from saguru.crawler.search.backend import MALFORMED, Results, SearchBackend, SearchBlocked, SearchFailed
+from saguru.crawler.search.query import Syntax
+
+_REGIONS = {"ja": "jp-jp", "en": "us-en"}
+_CAPTCHA = re.compile(r"""id=["']?challenge-form|class=["'][^"'<>]*anomaly-modal""")
+_RESULT_LIST = re.compile(r"""no-results?\b|No results|id=["']?links\b|class=["']results?\b""")
+_BLOCKED = "blocked by DuckDuckGo; for many seeds use search=searxng or search=brave"
+
+
+class _RawResult(TextResult):
+    _normalizers = {}  # noqa: RUF012 - Decoding would ruin Shift_JIS paths, %26 and %20.
+
+
+class _Engine(Duckduckgo):
+    reply = ""
+
+    @property
+    def result_type(self) -> type[TextResult]:
+        return _RawResult
+
+    def request(self, *args: Any, **kwargs: Any) -> str:
+        response = self.http_client.request(*args, **kwargs)
+        if response.status_code in (202, 403, 418, 429) or _CAPTCHA.search(response.text):
+            wait = getattr(response._resp, "headers", {}).get("retry-after", "")
+            raise SearchBlocked(_BLOCKED, float(wait) if wait.isdecimal() else None)
+        if response.status_code != 200:
+            raise SearchFailed(f"HTTP {response.status_code}")
+        if "<" not in response.text:
+            raise SearchFailed(MALFORMED)
+        self.reply = str(response.text)
+        return self.reply
+
+
+class Web(SearchBackend):
+    syntax = Syntax(max_characters=499, has_or=False)
+    delay = 6.0
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        url = urlsplit(_Engine.search_url)
+        proxy = None if proxy_bypass(url.hostname or "") else getproxies().get(url.scheme)
+        self._engine = _Engine(proxy=proxy, timeout=max(round(crawler.settings.getfloat("DOWNLOAD_TIMEOUT")), 1))
+
+    async def search(self, text: str, *, language: str, page: int) -> Results:
+        try:
+            results = await asyncio.to_thread(self._engine.search, text, region=_REGIONS[language], page=page)
+        except TimeoutException:
+            raise SearchFailed("timed out") from None
+        except DDGSException as error:  # Its text may hold a proxy's password.
+            raise SearchFailed("timed out" if "timed out" in str(error) else "connection failed") from None
+        urls = [url for result in results or [] if (url := _target(result.href))]
+        if not urls and not _RESULT_LIST.search(self._engine.reply):
+            raise SearchFailed(MALFORMED)
+        return Results(urls, more=bool(urls))
+
+
+def _target(href: str) -> str | None:
+    """Results sometimes link through the engine's own redirector; advertisements always do."""
+    if not re.match(r"(?:https?:)?//(?:\w+\.)?duckduckgo\.com/", href):
+        return href
+    target = parse_qs(urlsplit(href).query).get("uddg", [""])[0]
+    return _target(target) if target else None

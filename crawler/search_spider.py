@@ -1,0 +1,181 @@
+"""The spider behind every keyword job: seeds in, pages out."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Iterable
+from dataclasses import replace
+from datetime import timedelta
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+from scrapy.crawler import Crawler
+
+from saguru.crawler.arguments import Argument, one_of, whole_number
+from saguru.crawler.base_spider import BaseSpider
+from saguru.crawler.net.fetcher import Fetcher
+from saguru.crawler.search.backend import SearchStopped
+from saguru.crawler.search.query import Query, language_of, present, site_name
+from saguru.crawler.search.searcher import Searcher, load_backend
+from saguru.crawler.seeds.queue import SeedQueue, split_list
+from saguru.crawler.summary import counted, say
+from saguru.crawler.visit import Visit
+from saguru.extractors.links import Link, named
+from saguru.pipelines.closing import is_closing, stop_crawl
+from saguru.pipelines.errors import CannotRun
+from saguru.pipelines.items import Seed
+from saguru.pipelines.ledger import Account, Ledger
+from saguru.pipelines.mergers import Merger
+from saguru.pipelines.seen import SeenPipeline
+
+logger = logging.getLogger(__name__)
+
+# Most open seeds only wait for a host, at little cost. The documents in flight have their own bound.
+OPEN_SEEDS = 256
+
+
+def _sites(text: str) -> tuple[str, ...]:
+    sites = tuple(map(site_name, split_list(text.replace(" ", ","))))
+    if not all(site and all(c.isalnum() or c in ".-_/:~%@" for c in site) for site in sites):
+        raise ValueError("expected domains, such as example.com,example.jp")
+    return sites
+
+
+class SearchSpider(BaseSpider):
+    """Subclass it, name the extractors, and override ``queries`` or ``links``."""
+
+    extract: ClassVar[tuple[str, ...]] = ()  # none means those that are relevant to each page
+    default_follow: ClassVar[int] = 2
+    needs_keyword: ClassVar[bool] = False  # even with a source
+    arguments: ClassVar[dict[str, Argument]] = {
+        "keyword": Argument("the name to find out about"),
+        "hypernym": Argument("what kind of thing it is, such as 喫茶店"),
+        "attributes": Argument("attribute words, separated by commas"),
+        "phone": Argument("its phone number, to tell it from others of the name"),
+        "address": Argument("its address, likewise"),
+        "corporate_number": Argument("its 法人番号, likewise"),
+        "url": Argument("its own site, read beside the search results"),
+        "seeds": Argument("a file of many seeds: CSV, TSV, XLSX, JSON Lines, or one keyword a line"),
+        "source": Argument("skip the search and read this URL, file, folder or WARC"),
+        "search": Argument("web (the default), searxng, brave, wikipedia, local, or a class's import path"),
+        "results": Argument("search results to read per query (10)", whole_number(1)),
+        "follow": Argument("promising same-site links to read per page (0 for a source)", whole_number(0)),
+        "sites": Argument("only results from these domains", _sites),
+        "exclude_sites": Argument("no results from these domains", _sites),
+        "language": Argument("ja or en, where the seed's script does not show it", one_of("ja", "en")),
+        "max_queries": Argument("stop after this many search requests", whole_number(0)),
+    }
+
+    def queries(self, seed: Seed) -> Iterable[Query]:
+        """The searches for a seed. Each is relaxed step by step while it finds nothing."""
+        yield Query(phrases=(seed.keyword,), all_of=present(seed.hypernym), any_of=seed.attributes)
+
+    def links(self, seed: Seed, links: list[Link]) -> Iterable[Link]:
+        """Which of a page's same-site links are worth reading, best first."""
+        return named(links, seed.keyword)
+
+    def lack(self, seed: Seed) -> str | None:
+        """What a seed is missing, if anything."""
+        if self.needs_keyword and not seed.keyword:
+            return "keyword is needed"
+        return None if seed.keyword or seed.source else "keyword or source is needed"
+
+    def merger(self, seed: Seed) -> Merger:
+        return Merger()
+
+    async def prepare(self, seed: Seed) -> Seed:
+        """The seed as queries and extractors should see it."""
+        return seed
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        spider = super().from_crawler(crawler, *args, **kwargs)
+        spider.seeds = SeedQueue(spider.given, spider.lack)
+        return spider
+
+    seeds: SeedQueue
+    searcher: Searcher | None = None
+
+    @cached_property
+    def options(self) -> dict[str, str]:
+        """The arguments that a subclass adds go to its extractors."""
+        return {name: str(value) for name, value in self.given.items() if name not in SearchSpider.arguments}
+
+    def language(self, seed: Seed) -> str:
+        texts = (seed.keyword, seed.hypernym, seed.address, *seed.attributes[:1])
+        return str(self.given.get("language") or (language_of(*texts) if any(texts) else "ja"))
+
+    def narrowed(self, query: Query, seed: Seed) -> Query:
+        return replace(
+            query,
+            language=query.language or self.language(seed),
+            sites=query.sites or self.given.get("sites", ()),
+            exclude_sites=query.exclude_sites + self.given.get("exclude_sites", ()),
+        )
+
+    async def start(self) -> AsyncIterator[Any]:
+        self.ledger = Ledger.of(self.crawler)
+        self.fetcher = Fetcher(self.crawler)
+        self.ledger.count("seeds/total", self.seeds.count)
+        self.ledger.count("seeds/bad_rows", self.seeds.bad_rows)
+        self._stopped: str | None = None
+        if self._open_search():
+            await self._visit_all()
+        if self._stopped:
+            stop_crawl(self.crawler, self._stopped)
+        return
+        yield  # Pages go in through submit(), but Scrapy wants a generator.
+
+    def _unfinished(self) -> Iterable[Seed]:
+        seen = self.crawler.get_item_pipeline(SeenPipeline)
+        return (seed for seed in self.seeds if not (seen and seen.is_finished(seed.id)))
+
+    def _open_search(self) -> bool:
+        seeds = queries = 0
+        for seed in self._unfinished():
+            seeds += 1
+            queries += 0 if seed.source else len(list(self.queries(seed)))
+        self.ledger.count("seeds/resumed", self.seeds.count - seeds)
+        if queries:
+            name = self.given.get("search", "web")
+            try:
+                backend = load_backend(name, self.crawler)
+            except CannotRun as error:
+                self._stopped = str(error)
+                return False
+            self.searcher = Searcher(self.crawler, backend, self.given.get("max_queries"))
+            if not backend.collection:
+                least = timedelta(seconds=round(queries * self.searcher.delay))
+                expected = f"Expecting {counted(queries, 'query', 'queries')} to {name}, at least {least}"
+                say(self.crawler, f"{expected}; more for a seed whose query must be relaxed or paged.")
+        return True
+
+    async def _visit_all(self) -> None:
+        room = asyncio.Semaphore(OPEN_SEEDS)
+        async with asyncio.TaskGroup() as visits:
+            for seed in self._unfinished():
+                await room.acquire()
+                if is_closing(self.crawler):
+                    break
+                visits.create_task(self._visit(seed)).add_done_callback(lambda _: room.release())
+                if self.searcher and not seed.source:
+                    # No seed is opened while others queue for the search, so the open ones finish first.
+                    await asyncio.sleep(0)
+                    async with self.searcher.lock:
+                        pass
+
+    async def _visit(self, seed: Seed) -> None:
+        account = self.ledger.open(Account(seed, self.merger(seed)))
+        visit = Visit(self, account, self.extract)
+        try:
+            if self._stopped and not seed.source:
+                raise SearchStopped(self._stopped)
+            await visit.run(await self.prepare(seed))
+        except SearchStopped as stop:
+            self._stopped = self._stopped or str(stop)
+            self.ledger.note_failure(account, "not searched", passing=True)
+            account.cut_short = True
+        except Exception as error:
+            logger.exception("The seed %s failed", seed.label)
+            self.ledger.note_failure(account, f"internal error ({error!r})", passing=True)
+            account.cut_short = True
+        await visit.finish()

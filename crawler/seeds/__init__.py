@@ -1,0 +1,1 @@
+"""Seeds from arguments and from files as people save them."""

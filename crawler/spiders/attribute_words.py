@@ -1,0 +1,33 @@
+from collections.abc import Iterable
+from typing import ClassVar
+
+from saguru.crawler.arguments import Argument
+from saguru.crawler.attribute_words import title_queries
+from saguru.crawler.search.query import Query
+from saguru.crawler.search_spider import SearchSpider
+from saguru.pipelines.items import Seed
+from saguru.pipelines.mergers import Merger, WordMerger
+
+_UNUSED = ("keyword", "attributes", "phone", "address", "corporate_number", "url")
+
+
+class AttributeWordsSpider(SearchSpider):
+    """The words in which sites give the facts of a kind of thing."""
+
+    name = "attribute_words"
+    example = "-a hypernym=旅館 -O words.csv"
+    extract = ("word_candidates",)
+    kinds = ("attribute_word",)
+    default_follow = 0
+    arguments: ClassVar[dict[str, Argument]] = {
+        name: argument for name, argument in SearchSpider.arguments.items() if name not in _UNUSED
+    }
+
+    def lack(self, seed: Seed) -> str | None:
+        return None if seed.hypernym else "hypernym is needed"
+
+    def queries(self, seed: Seed) -> Iterable[Query]:
+        return title_queries(seed.hypernym)
+
+    def merger(self, seed: Seed) -> Merger:
+        return WordMerger()

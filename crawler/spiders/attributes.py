@@ -1,0 +1,34 @@
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+
+from saguru.crawler.attribute_words import AttributeWords
+from saguru.crawler.search.query import Query, present
+from saguru.crawler.search_spider import SearchSpider
+from saguru.extractors.links import Link, hinted, named
+from saguru.pipelines.items import Seed
+
+QUERY_WORDS = 10  # the paper's
+
+
+class AttributesSpider(SearchSpider):
+    """An entity's attributes and their values."""
+
+    name = "attributes"
+    example = "-a keyword=喫茶こもれび -a hypernym=喫茶店 -O out.csv"
+    extract = ("attributes",)
+    kinds = ("attribute",)
+
+    @cached_property
+    def _words(self) -> AttributeWords:
+        return AttributeWords(self)
+
+    async def prepare(self, seed: Seed) -> Seed:
+        return seed if seed.attributes else replace(seed, attributes=await self._words.of(seed))
+
+    def queries(self, seed: Seed) -> Iterable[Query]:
+        """The paper's step 1: the name, the hypernym, and any of the hypernym's attribute words."""
+        yield Query(phrases=(seed.keyword,), all_of=present(seed.hypernym), any_of=seed.attributes[:QUERY_WORDS])
+
+    def links(self, seed: Seed, links: list[Link]) -> Iterable[Link]:
+        return hinted(links, "attributes") + named(links, seed.keyword)

@@ -1,0 +1,141 @@
+"""The end of a run: a few lines for a person, a JSON file for monitoring, and the seeds to try again."""
+
+import json
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Self
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+
+from saguru.crawler.feeds.publisher import Publisher, local_path
+from saguru.crawler.outcome import exit_code
+from saguru.crawler.seeds.queue import as_row
+from saguru.pipelines.ledger import Account, Ledger, seed_completed
+
+LISTED_SEEDS = 20
+
+
+def say(crawler: Crawler, text: str) -> None:
+    """Speak to the user whatever the log level. Only ``--nolog`` silences it."""
+    if crawler.settings.getbool("LOG_ENABLED"):
+        print(printable(text), file=sys.stderr, flush=True)
+
+
+def printable(text: str) -> str:
+    """Text from a page or a file must not drive the terminal."""
+    return "".join(c if c.isprintable() or c in "\n\u3000" else " " for c in text)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+class Summary:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._unanswered = tempfile.TemporaryFile("w+", encoding="utf-8")  # noqa: SIM115
+        crawler.signals.connect(self._note, seed_completed)
+        crawler.signals.connect(self._finish, signals.engine_stopped)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def _note(self, account: Account) -> None:
+        if account.outcome != "found":
+            entry = {"seed": account.seed.label, "outcome": account.outcome, "why": account.why}
+            print(json.dumps(entry | {"row": as_row(account.seed)}), file=self._unanswered)
+
+    def _entries(self) -> Iterator[dict[str, Any]]:
+        self._unanswered.seek(0)
+        return map(json.loads, self._unanswered)
+
+    def _finish(self) -> None:
+        with self._unanswered:
+            facts = self._facts()
+            try:
+                facts["failed_seeds_file"] = self._write_failed_seeds(facts["feeds"])
+                if path := self._crawler.settings.get("SAGURU_SUMMARY"):
+                    unanswered = [{key: entry[key] for key in ("seed", "outcome", "why")} for entry in self._entries()]
+                    text = json.dumps(facts | {"seeds_without_records": unanswered}, ensure_ascii=False, indent=2)
+                    Path(path).parent.mkdir(parents=True, exist_ok=True)
+                    Path(path).write_text(text + "\n", encoding="utf-8")
+            except OSError as error:
+                say(self._crawler, f"Cannot write {error.filename}: {error.strerror}")
+            say(self._crawler, "\n".join(self._lines(facts)))
+
+    def _facts(self) -> dict[str, Any]:
+        ledger, stats = Ledger.of(self._crawler), self._crawler.stats
+        publisher = self._crawler.get_extension(Publisher)
+        code = exit_code(self._crawler)
+        seeds = ("total", "found", "empty", "failed", "resumed", "bad_rows")
+        return {
+            "spider": self._crawler.spidercls.name,
+            "status": code.name.lower(),
+            "exit_code": int(code),
+            "stopped": stats.get_value("saguru/stopped"),
+            "started_at": str(stats.get_value("start_time")).replace(" ", "T"),
+            "seconds": round(stats.get_value("elapsed_time_seconds", 0), 1),
+            "seeds": {name: ledger.total(f"seeds/{name}") for name in seeds},
+            **{name: ledger.total(name) for name in ("queries", "pages", "records", "unchanged", "resumed_records")},
+            "posts": ledger.totals("posts"),
+            "gave_nothing": ledger.totals("nothing"),
+            "failures": ledger.totals("failures"),
+            "feeds": publisher.stored if publisher else [],
+        }
+
+    def _write_failed_seeds(self, feeds: list[str]) -> str | None:
+        """The file exists just when the latest run into that feed had failures."""
+        beside = next(filter(None, map(local_path, feeds)), None)
+        default = beside.with_name(f"{beside.name}.failed.jsonl") if beside else self._default_path()
+        path = Path(self._crawler.settings.get("SAGURU_FAILED_SEEDS") or default)
+        rows = (
+            entry["row"] | {"seed_failure": entry["why"]} for entry in self._entries() if entry["outcome"] == "failed"
+        )
+        if Ledger.of(self._crawler).total("seeds/failed"):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("w", encoding="utf-8") as file:
+                file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+            return str(path)
+        seed_file = getattr(getattr(self._crawler.spider, "seeds", None), "path", None)
+        if beside and path == default and not (seed_file and seed_file.resolve() == path.resolve()):
+            path.unlink(missing_ok=True)
+        return None
+
+    def _default_path(self) -> Path:
+        paths = (local_path(str(uri)) for uri in self._crawler.settings.getdict("FEEDS") if "%(" not in str(uri))
+        return Path(f"{next(filter(None, paths), self._crawler.spidercls.name)}.failed.jsonl")
+
+    def _lines(self, facts: dict[str, Any]) -> Iterator[str]:
+        yield _headline(facts)
+        if facts["feeds"]:
+            yield f"Feed: {', '.join(facts['feeds'][:5])}" + (" …" if len(facts["feeds"]) > 5 else "")
+        elif facts["records"] and not self._crawler.settings.getdict("FEEDS"):
+            yield "No feed was named, so nothing was saved. Add, for example, -O out.csv."
+        for title, name in (("Posts", "posts"), ("Gave nothing", "gave_nothing"), ("Failed", "failures")):
+            if facts[name]:
+                yield f"{title}: " + ", ".join(f"{reason} ×{n:,}" for reason, n in list(facts[name].items())[:8])
+        for number, entry in enumerate(self._entries()):
+            if number == LISTED_SEEDS:
+                yield "  … and more: -s SAGURU_SUMMARY=summary.json lists them all."
+                break
+            yield f"  {entry['seed']}: {entry['outcome']} ({entry['why']})"
+        if path := facts.get("failed_seeds_file"):
+            yield f"To try the failed seeds again: -a seeds={path}"
+        if facts["stopped"] or facts["status"] == "interrupted":
+            yield f"Stopped: {facts['stopped'] or 'interrupted.'}"
+
+
+def _headline(facts: dict[str, Any]) -> str:
+    seeds = facts["seeds"]
+    words = {"found": "found", "empty": "empty", "failed": "failed", "resumed": "done earlier"}
+    outcomes = ", ".join(f"{seeds[name]:,} {word}" for name, word in words.items() if seeds[name])
+    parts = [counted(seeds["total"], "seed") + (f" ({outcomes})" if outcomes else "")] if seeds["total"] else []
+    parts += [f"{counted(seeds['bad_rows'], 'bad row')} skipped"] if seeds["bad_rows"] else []
+    parts += [counted(facts["queries"], "query", "queries")] if facts["queries"] else []
+    parts += [counted(facts["pages"], "page")] if seeds["total"] else []
+    parts += [counted(facts["records"], "record") + (f" ({facts['unchanged']:,} unchanged)" * bool(facts["unchanged"]))]
+    return f"{facts['spider']}: {', '.join(parts)} in {facts['seconds']:g} s"

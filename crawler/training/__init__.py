@@ -1,0 +1,1 @@
+"""One module per `saguru train` job, each with a ``main(argv)``."""

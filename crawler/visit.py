@@ -1,0 +1,216 @@
+"""One seed's way from its queries or source, through its pages and their links, to "seed complete"."""
+
+import asyncio
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import count, islice
+from typing import TYPE_CHECKING
+
+from w3lib.url import canonicalize_url, url_query_cleaner
+
+from saguru.crawler.collections import (
+    Collection,
+    EarlierCrawls,
+    Fetched,
+    Unavailable,
+    is_warc,
+    open_collection,
+    path_of,
+)
+from saguru.crawler.net.fetcher import Skipped
+from saguru.crawler.search.backend import SearchFailed
+from saguru.crawler.search.query import Query
+from saguru.crawler.seeds.queue import is_url
+from saguru.pipelines.items import Milestone, Page, Reading, Seed
+from saguru.pipelines.ledger import Account
+from saguru.pipelines.sites import site_of
+from saguru.pipelines.store import Store
+
+if TYPE_CHECKING:
+    from saguru.crawler.search_spider import SearchSpider
+
+logger = logging.getLogger(__name__)
+
+DEFAULT_RESULTS = 10
+# A folder's records go out after this many documents.
+FOLDER_STEP = 64
+_TRACKING = ("utm_source", "utm_medium", "utm_campaign", "utm_term", "utm_content", "gclid", "fbclid", "srsltid")
+
+
+@dataclass(slots=True)
+class _Allowance:
+    """How many more links may be followed from one result, also through the pages that they lead to."""
+
+    links: int
+
+
+@dataclass(frozen=True, slots=True)
+class Lead:
+    url: str
+    allowance: _Allowance
+    collection: Collection | None = None
+    typed: bool = False  # The user gave this URL.
+    query: str | None = None
+    rank: int | None = None
+
+
+class Visit:
+    def __init__(self, spider: "SearchSpider", account: Account, extract: Sequence[str]) -> None:
+        self._spider = spider
+        self._account = account
+        self._extract = extract
+        self._ledger = spider.ledger
+        self._seed = account.seed
+        self._met: set[str] = set()
+        self._page_numbers = count()
+
+    async def run(self, seed: Seed) -> None:
+        self._seed = seed
+        if seed.source:
+            await self._read_source(seed.source)
+            return
+        own_site = asyncio.ensure_future(self._read_own_site())
+        try:
+            for query in self._spider.queries(seed):
+                await self.search(query, after=own_site)
+        finally:
+            await own_site
+
+    async def finish(self) -> None:
+        await self._spider.submit(Milestone(self._account.number, last=True))
+        self._ledger.close(self._account)
+
+    async def search(self, query: Query, after: asyncio.Future[None] | None = None, follow: int | None = None) -> None:
+        """Read a query's results, and those of ever looser queries for as long as they give nothing."""
+        spider, searcher = self._spider, self._spider.searcher
+        assert searcher
+        follow = self._follow(spider.default_follow) if follow is None else follow
+        any_hits = False
+        for step in spider.narrowed(query, self._seed).relaxations():
+            try:
+                hits = await searcher.find(step, spider.given.get("results", DEFAULT_RESULTS))
+            except SearchFailed as failure:
+                self._ledger.note_failure(self._account, f"search failed: {failure}", passing=True)
+                self._account.cut_short = True
+                return
+            if after:  # The entity's own site comes first, whichever answers sooner.
+                await after
+            any_hits |= bool(hits)
+            collection = searcher.backend.collection
+            await self._read_all(
+                Lead(hit.url, _Allowance(follow), collection, query=hit.query, rank=rank)
+                for rank, hit in enumerate(hits, 1)
+            )
+            if hits and (self._account.findings or self._account.worth_retrying):
+                return
+        if not any_hits and not query.in_title:
+            self._ledger.note_nothing(self._account, "no search results")
+
+    def _follow(self, default: int) -> int:
+        return int(self._spider.given.get("follow", default))
+
+    async def _read_own_site(self) -> None:
+        assert self._spider.searcher
+        url, collection = self._seed.url, self._spider.searcher.backend.collection
+        if url and (collection is None or collection.has(url)):
+            await self._read_all([Lead(url, _Allowance(self._follow(self._spider.default_follow)), collection, True)])
+
+    async def _read_source(self, source: str) -> None:
+        follow = self._follow(0)
+        if is_url(source):
+            await self._read_all([Lead(source, _Allowance(follow), typed=True)])
+            return
+        path = path_of(source)
+        try:
+            collection = open_collection(path)
+        except Unavailable as fault:
+            self._ledger.note_failure(self._account, fault.reason, passing=False)
+            return
+        if not (path.is_dir() or is_warc(path)):
+            await self._read_all([Lead(path.as_uri(), _Allowance(follow), collection)])
+            return
+        leads = (Lead(url, _Allowance(0), collection) for url, _ in collection.stamps())
+        while step := list(islice(leads, FOLDER_STEP)):
+            await self._read_all(step)
+            await self._spider.submit(Milestone(self._account.number, last=False))
+            self._met.clear()  # A collection lists each document once.
+
+    async def _read_all(self, leads: Iterable[Lead]) -> None:
+        """Links are chosen only when a whole wave is read, so the choice does not depend on which page was quickest."""
+        wave = [lead for lead in leads if self._meet(lead.url)]
+        while wave:
+            readings = await asyncio.gather(*map(self._read, wave))
+            self._account.readings += filter(None, readings)
+            for reading in filter(None, readings):
+                self._meet(reading.url)
+            pairs = zip(wave, readings, strict=True)
+            wave = [further for lead, reading in pairs if reading for further in self._further(lead, reading)]
+
+    def _meet(self, url: str) -> bool:
+        """Whether the URL is new to this seed."""
+        try:
+            known_as = canonicalize_url(url_query_cleaner(url, _TRACKING, remove=True, unique=False))
+        except ValueError:
+            known_as = url
+        is_new = known_as not in self._met
+        self._met.add(known_as)
+        return is_new
+
+    async def _read(self, lead: Lead) -> Reading | None:
+        fetcher = self._spider.fetcher
+        try:
+            async with (
+                fetcher.from_collection(lead.url, lead.collection)
+                if lead.collection
+                else fetcher.from_web(lead.url, language=self._spider.language(self._seed), typed=lead.typed)
+            ) as fetched:
+                return await self._submit(lead, fetched)
+        except Skipped as skip:
+            self._ledger.note_nothing(self._account, skip.reason)
+        except Unavailable as fault:
+            too_large = fault.reason.startswith("over ")
+            logger.log(logging.WARNING if too_large else logging.INFO, "Refused %s: %s", lead.url, fault.reason)
+            self._ledger.note_failure(self._account, fault.reason, passing=fault.passing)
+            if fault.passing and (copy := self._last_copy(lead.url)):
+                self._account.cut_short |= lead.typed
+                return await self._submit(lead, copy)
+        return None
+
+    def _last_copy(self, url: str) -> Fetched | None:
+        """A site that is down is not a change: where only changes are exported, its page counts as it last was."""
+        store = self._spider.crawler.get_extension(Store)
+        if store and self._spider.settings.getbool("SAGURU_ONLY_NEW") and EarlierCrawls(store).has(url):
+            return EarlierCrawls(store).get(url)
+        return None
+
+    async def _submit(self, lead: Lead, fetched: Fetched) -> Reading | None:
+        page = Page(
+            url=fetched.url,
+            body=fetched.body,
+            encoding=fetched.encoding,
+            seed=self._seed,
+            extract=self._extract,
+            options=self._spider.options,
+            query=lead.query,
+            rank=lead.rank,
+            fetched_at=fetched.fetched_at,
+            wants_links=lead.allowance.links > 0,
+            ticket=(self._account.number, next(self._page_numbers)),
+        )
+        await self._spider.submit(page)
+        return self._account.arrived.pop(page.ticket, None)
+
+    def _further(self, lead: Lead, reading: Reading) -> Iterable[Lead]:
+        links, reading.links = reading.links, []
+        if not (lead.allowance.links and links and (reading.mentions_keyword or lead.typed)):
+            return
+        if lead.collection:
+            links = [link for link in links if lead.collection.has(link.url)]
+        if not reading.url.startswith("file:"):
+            site = site_of(reading.url)
+            links = [link for link in links if site_of(link.url) == site]
+        for link in self._spider.links(self._seed, links):
+            if lead.allowance.links and self._meet(link.url):
+                lead.allowance.links -= 1
+                yield replace(lead, url=link.url, typed=False)

@@ -1,0 +1,44 @@
+"""How our items, and a crawl whose items do not all come from responses, come to an end."""
+
+import asyncio
+
+from scrapy.crawler import Crawler
+from scrapy.exceptions import DropItem
+from scrapy.utils.defer import deferred_from_coro
+
+STOPPED = "saguru_stopped"
+
+
+class Consumed(DropItem):
+    """One of our own items has done its job."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, log_level="DEBUG")
+
+
+def stop_crawl(crawler: Crawler, message: str) -> None:
+    """End the run early, with valid feeds. The message, a cause and its remedy, closes the summary."""
+    if not crawler.stats.get_value("saguru/stopped"):
+        crawler.stats.set_value("saguru/stopped", message)
+        if not is_closing(crawler):
+            deferred_from_coro(crawler.engine.close_spider_async(reason=STOPPED))
+
+
+def is_closing(crawler: Crawler) -> bool:
+    """True once Ctrl-C or a CLOSESPIDER setting has ended the crawl. Scrapy goes on reading ``start()`` regardless."""
+    engine = crawler.engine
+    busy = engine.downloader.needs_backout() or (engine.scraper.slot and engine.scraper.slot.needs_backout())
+    return engine.needs_backout() and not busy
+
+
+def let_scraper_close(crawler: Crawler) -> None:
+    """A closing scraper waits for its items, but notices the end only of those that came from a response."""
+    slot = crawler.engine.scraper.slot
+    if slot and slot.closing and not slot.closing.called and slot.is_idle() and crawler.spider:
+        slot.closing.callback(crawler.spider)
+
+
+def check_open(crawler: Crawler) -> None:
+    """Unwinds the calling task once the crawl is closing, so that no half-read seed counts as complete."""
+    if is_closing(crawler):
+        raise asyncio.CancelledError

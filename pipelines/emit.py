@@ -1,0 +1,69 @@
+"""Batch → records: the last of our stages, which hands each record to the user's pipelines and the feeds."""
+
+from typing import Any, Self
+
+from pydispatch.dispatcher import getAllReceivers, liveReceivers
+from scrapy import signals
+from scrapy.crawler import Crawler
+from scrapy.extensions.corestats import CoreStats
+from scrapy.extensions.feedexport import FeedExporter
+from scrapy.utils.asyncio import create_looping_call
+
+from saguru.pipelines.closing import Consumed, let_scraper_close
+from saguru.pipelines.items import Batch
+from saguru.pipelines.ledger import Ledger
+from saguru.pipelines.records import Record
+
+# A signal, sent once a batch's records have all been exported.
+batch_exported = object()
+
+CLOSE_CHECK_SECONDS = 0.2
+
+
+class EmitPipeline:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._ledger = Ledger.of(crawler)
+        self._close_check = create_looping_call(let_scraper_close, crawler)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def open_spider(self) -> None:
+        self._close_check.start(CLOSE_CHECK_SECONDS, now=False)
+
+    def close_spider(self) -> None:
+        if self._close_check.running:
+            self._close_check.stop()
+
+    async def process_item(self, item: Any) -> Any:
+        if not isinstance(item, Batch):
+            return item
+        await self.emit(item.records)
+        raise Consumed("became records")
+
+    async def emit(self, records: list[Record]) -> None:
+        if not records:
+            return
+        self._ledger.count("records", len(records))
+        if self._only_feeds_listen():
+            self._export_directly(records)
+        else:
+            for record in records:
+                await self._crawler.engine.scraper.start_itemproc_async(record, response=None)
+        self._crawler.signals.send_catch_log(batch_exported)
+
+    def _only_feeds_listen(self) -> bool:
+        pipelines = getattr(self._crawler.engine.scraper.itemproc, "middlewares", [None])
+        receivers = liveReceivers(getAllReceivers(self._crawler, signals.item_scraped))
+        return all(type(pipeline).__module__.startswith("saguru.") for pipeline in pipelines) and all(
+            isinstance(getattr(receiver, "__self__", None), CoreStats | FeedExporter) for receiver in receivers
+        )
+
+    def _export_directly(self, records: list[Record]) -> None:
+        """Scrapy's way through pipelines and signals costs more than extracting a cell does."""
+        self._crawler.stats.inc_value("item_scraped_count", len(records))
+        if (feeds := self._crawler.get_extension(FeedExporter)) and (spider := self._crawler.spider):
+            for record in records:
+                feeds.item_scraped(record, spider)

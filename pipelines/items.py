@@ -1,0 +1,150 @@
+"""What travels through the pipelines. Spiders yield ``Page`` and ``Post``; feeds receive records."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any, Self
+
+from saguru.extractors.base import Subject
+from saguru.extractors.links import Link
+from saguru.pipelines.records import Record, digest
+
+if TYPE_CHECKING:
+    from scrapy.http import Response
+
+# For a page of a seed that the ledger tracks: the account's number, and the page's number in it.
+Ticket = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Seed:
+    """One thing to find out about: a row of the seed file."""
+
+    keyword: str = ""
+    hypernym: str = ""
+    attributes: tuple[str, ...] = ()
+    source: str = ""
+    phone: str = ""
+    address: str = ""
+    corporate_number: str = ""
+    url: str = ""
+    columns: Mapping[str, Any] = field(default_factory=dict)  # the user's own
+    number: int = 1
+    id: str = ""
+
+    def __post_init__(self) -> None:
+        # The user's own columns stay out of the id, so that editing a memo does not make every record new.
+        if not self.id:
+            hints = (self.phone, self.address, self.corporate_number, self.url)
+            object.__setattr__(self, "id", digest(self.keyword, self.hypernym, self.source, *hints))
+
+    @property
+    def label(self) -> str:
+        return self.keyword or self.source or self.hypernym
+
+    def subject(self, options: Mapping[str, str]) -> Subject:
+        return Subject(
+            keyword=self.keyword,
+            hypernym=self.hypernym,
+            attributes=self.attributes,
+            phone=self.phone,
+            address=self.address,
+            corporate_number=self.corporate_number,
+            url=self.url,
+            options=options,
+        )
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Page:
+    """A document to extract from: a web page or a workbook."""
+
+    url: str
+    body: bytes = field(repr=False)
+    encoding: str | None = None  # the HTTP header's charset
+    seed: Seed = Seed()
+    extract: Sequence[str] = ()  # extractors by name; none means those that are relevant
+    options: Mapping[str, str] = field(default_factory=dict)
+    query: str | None = None
+    rank: int | None = None
+    fetched_at: str = field(default_factory=now)
+    wants_links: bool = False
+    ticket: Ticket | None = None
+
+    @classmethod
+    def from_response(
+        cls,
+        response: "Response",
+        *,
+        keyword: str = "",
+        hypernym: str = "",
+        attributes: Sequence[str] = (),
+        extract: Sequence[str] = (),
+        columns: Mapping[str, Any] | None = None,
+        **options: str,
+    ) -> Self:
+        """``columns`` come through to the records; ``options`` are the extractors' own, such as ``taste``."""
+        seed = Seed(keyword=keyword, hypernym=hypernym, attributes=_listed(attributes), columns=columns or {})
+        encoding = declared_encoding(response)
+        return cls(
+            url=response.url,
+            body=response.body,
+            encoding=encoding,
+            seed=seed,
+            extract=_listed(extract),
+            options=options,
+        )
+
+    def with_defaults(self, options: Mapping[str, str]) -> Self:
+        return replace(self, options={**options, **self.options}) if options else self
+
+
+def _listed(names: Sequence[str]) -> tuple[str, ...]:
+    return tuple(map(str.strip, names.split(","))) if isinstance(names, str) else tuple(names)
+
+
+def declared_encoding(response: "Response") -> str | None:
+    """The charset that the server named. ``response.encoding`` would be a guess, and a worse one than the parser's."""
+    if "playwright" in response.flags:  # A browser has decoded the page; its <meta> still names the old charset.
+        return getattr(response, "encoding", None)
+    return charset_of((response.headers.get("Content-Type") or b"").decode("latin-1"))
+
+
+def charset_of(content_type: str) -> str | None:
+    return content_type.lower().partition("charset=")[2].partition(";")[0].strip("\"' ") or None
+
+
+@dataclass(slots=True, kw_only=True)
+class Reading:
+    """What one page gave."""
+
+    url: str
+    ticket: Ticket | None
+    records: list[Record] = field(default_factory=list, repr=False)
+    reasons: list[str] = field(default_factory=list)  # why extractors gave nothing
+    problem: str | None = None  # why the page could not be read, with the details
+    fingerprint: str = ""  # the same for the same page under another URL
+    mentions_keyword: bool = False
+    links: list[Link] = field(default_factory=list, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Milestone:
+    """A seed's pages so far have all been read. After the last one the seed is complete."""
+
+    account: int
+    last: bool
+
+
+@dataclass(slots=True)
+class Batch:
+    """Records that pass our own stages together, since Scrapy's cost is per item."""
+
+    records: list[Record] = field(repr=False)
+    account: int | None = None
+    last: bool = False
+    checkpoint: tuple[str, bytes] | None = field(default=None, repr=False)  # name and state, stored with the records

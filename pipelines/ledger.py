@@ -1,0 +1,120 @@
+"""Each seed's open work and outcome. Merging, progress, the summary and resuming all hang on it."""
+
+import itertools
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, Self
+
+from scrapy.crawler import Crawler
+
+from saguru.pipelines.items import Reading, Seed, Ticket
+from saguru.pipelines.records import Record
+
+if TYPE_CHECKING:
+    from saguru.pipelines.mergers import Merger
+
+Outcome = Literal["found", "empty", "failed"]
+
+# Signals. ``seed_completed`` is sent with ``account`` after the seed's last record.
+seed_completed = object()
+
+
+@dataclass(slots=True, eq=False)
+class Account:
+    """One open seed."""
+
+    seed: Seed
+    merger: "Merger"
+    kept: list[Record] | None = None  # A list for the crawl's own errands, whose records reach no feed.
+    number: int = 0
+    pages: int = 0
+    findings: int = 0
+    reasons: Counter[str] = field(default_factory=Counter)  # why pages or searches gave nothing
+    failures: Counter[str] = field(default_factory=Counter)  # why they could not be had
+    worth_retrying: bool = False
+    cut_short: bool = False  # Its search or its one source failed, so what it did find is not the answer.
+    arrived: dict[Ticket | None, Reading] = field(default_factory=dict)  # until the spider has seen their links
+    readings: list[Reading] = field(default_factory=list)  # best first, until the next milestone
+
+    def fail(self, reason: str, *, passing: bool) -> None:
+        self.failures[reason] += 1
+        self.worth_retrying |= passing
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.findings and not self.cut_short:
+            return "found"
+        return "failed" if self.worth_retrying or (self.failures and not self.pages) else "empty"
+
+    @property
+    def why(self) -> str:
+        counts = self.failures.most_common() + self.reasons.most_common()
+        return "; ".join(f"{reason} ×{n}" if n > 1 else reason for reason, n in counts) or "nothing found"
+
+
+class Ledger:
+    """An extension. Its totals are Scrapy stats under ``saguru/``."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._numbers = itertools.count(1)
+        self.accounts: dict[int, Account] = {}
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    @classmethod
+    def of(cls, crawler: Crawler) -> Self:
+        ledger = crawler.get_extension(cls)
+        assert ledger, "saguru.Addon is not enabled"
+        return ledger
+
+    def count(self, name: str, amount: int = 1) -> None:
+        self._crawler.stats.inc_value(f"saguru/{name}", amount)
+
+    def total(self, name: str) -> int:
+        return int(self._crawler.stats.get_value(f"saguru/{name}", 0))
+
+    def totals(self, group: str) -> dict[str, int]:
+        """The counts under a group, largest first."""
+        prefix = f"saguru/{group}/"
+        stats = self._crawler.stats.get_stats()
+        return dict(
+            Counter({k.removeprefix(prefix): n for k, n in stats.items() if k.startswith(prefix)}).most_common()
+        )
+
+    def open(self, account: Account) -> Account:
+        account.number = next(self._numbers)
+        self.accounts[account.number] = account
+        return account
+
+    def close(self, account: Account) -> None:
+        del self.accounts[account.number]
+        if account.kept is None:
+            self.count(f"seeds/{account.outcome}")
+            self._crawler.signals.send_catch_log(seed_completed, account=account)
+
+    def note_nothing(self, account: Account | None, reason: str) -> None:
+        self.count(f"nothing/{reason}")
+        if account:
+            account.reasons[reason] += 1
+
+    def note_failure(self, account: Account | None, reason: str, *, passing: bool) -> None:
+        self.count(f"failures/{reason}")
+        if account:
+            account.fail(reason, passing=passing)
+
+    def note_reading(self, reading: Reading) -> None:
+        account = self.accounts[reading.ticket[0]] if reading.ticket else None
+        findings = sum(record["kind"] != "identity" for record in reading.records)
+        if reading.problem and not findings:
+            self.note_failure(account, reading.problem.partition(" (")[0], passing=False)
+            return
+        self.count("pages")
+        if not findings:
+            for reason in dict.fromkeys(reading.reasons or ["nothing found"]):
+                self.note_nothing(account, reason)
+        if account:
+            account.pages += 1
+            account.findings += findings

@@ -1,0 +1,44 @@
+"""Reading → Batch: gather a seed's pages, in an order that does not depend on timing."""
+
+from typing import Any, Self
+
+from scrapy.crawler import Crawler
+
+from saguru.pipelines.closing import Consumed
+from saguru.pipelines.items import Batch, Milestone, Reading
+from saguru.pipelines.ledger import Ledger
+
+
+class MergePipeline:
+    def __init__(self, crawler: Crawler) -> None:
+        self._ledger = Ledger.of(crawler)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def process_item(self, item: Any) -> Any:
+        if isinstance(item, Milestone):
+            return self._merge(item)
+        if not isinstance(item, Reading):
+            return item
+        if item.ticket is None:
+            return Batch(item.records)
+        self._ledger.accounts[item.ticket[0]].arrived[item.ticket] = item
+        raise Consumed("waits for the seed's other pages")
+
+    def _merge(self, milestone: Milestone) -> Batch:
+        account = self._ledger.accounts[milestone.account]
+        records = []
+        for reading in account.readings:
+            if account.merger.is_new(reading):
+                records += account.merger.add(reading.records)
+            else:
+                self._ledger.note_nothing(None, "same page under another URL")
+        account.readings.clear()
+        if milestone.last:
+            records += account.merger.finish(account)
+        if account.kept is not None:
+            account.kept += records
+            raise Consumed("kept for the crawl's own use")
+        return Batch(records, milestone.account, milestone.last)

@@ -1,0 +1,49 @@
+"""What becomes of the records of a seed's pages. A spider makes one merger per seed."""
+
+from saguru.pipelines.items import Reading
+from saguru.pipelines.ledger import Account
+from saguru.pipelines.records import Record, make_records
+
+
+class Merger:
+    """Passes each page's records on at once, so that a large folder needs little memory."""
+
+    def __init__(self) -> None:
+        self._fingerprints: set[int] = set()
+
+    def is_new(self, reading: Reading) -> bool:
+        """False for a page that the seed has had under another URL."""
+        if not reading.records:
+            return True
+        fingerprint = int(reading.fingerprint, 16)
+        known = fingerprint in self._fingerprints
+        self._fingerprints.add(fingerprint)
+        return not known
+
+    def add(self, records: list[Record]) -> list[Record]:
+        """Takes one page's records; returns those that can go out now."""
+        return records
+
+    def finish(self, account: Account) -> list[Record]:
+        return []
+
+
+class WordMerger(Merger):
+    """Ranks a hypernym's candidate attribute words by the number of sites."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._candidates: dict[tuple[str, str], None] = {}
+
+    def add(self, records: list[Record]) -> list[Record]:
+        self._candidates.update(dict.fromkeys((record["site"], record["word"]) for record in records))
+        return []
+
+    def finish(self, account: Account) -> list[Record]:
+        from saguru.extractors.attributes.words import rank_words
+
+        words = rank_words(self._candidates, account.seed.hypernym)
+        if self._candidates and not words:
+            account.reasons["no word is shared by several sites"] += 1
+        account.findings = len(words)
+        return make_records(words, account.seed)

@@ -1,0 +1,84 @@
+"""From one page to its records. This is what a worker process runs, so it does not import Scrapy."""
+
+import logging
+from collections.abc import Sequence
+
+from saguru.extractors import obstacles
+from saguru.extractors.base import Extractor, Finding, Refused, Rejected, Subject
+from saguru.extractors.document import Document
+from saguru.extractors.links import links_of
+from saguru.extractors.names import Name
+from saguru.pipelines.items import Page, Reading
+from saguru.pipelines.records import Source, digest, make_records
+from saguru.pipelines.registry import load_extractor
+from saguru.pipelines.sites import site_of
+
+logger = logging.getLogger(__name__)
+
+NOT_A_PAGE = "not a web page"
+
+
+def read(page: Page, extractor_paths: Sequence[str]) -> Reading:
+    """Never raises: whatever goes wrong costs this page only."""
+    reading = Reading(url=page.url, ticket=page.ticket)
+    try:
+        _fill(reading, page, [load_extractor(path) for path in extractor_paths])
+    except Refused as refusal:
+        reading.reasons, reading.problem = [refusal.reason], str(refusal)
+    except Rejected as rejection:
+        reading.reasons = [rejection.reason]
+    except Exception as error:
+        logger.debug("Extraction failed on %s", page.url, exc_info=True)
+        reading.reasons, reading.problem = ["extraction failed"], f"extraction failed ({error!r})"
+    return reading
+
+
+def _fill(reading: Reading, page: Page, extractors: list[Extractor]) -> None:
+    document = Document(page.body, page.url, page.encoding)
+    is_page = _admit(document, extractors)
+    subject = page.seed.subject(page.options)
+    findings: list[Finding] = []
+    for extractor in extractors:
+        if (is_page or _reads_workbooks(extractor)) and (page.extract or extractor.relevant(document, subject)):
+            findings += _run(extractor, document, subject, reading)
+    published_at = (document.canonical_url if is_page and page.url.startswith("file:") else None) or page.url
+    site = site_of(published_at)
+    source = Source(site=site, url=page.url, query=page.query, rank=page.rank, fetched_at=page.fetched_at)
+    reading.records = make_records(findings, page.seed, source)
+    # Copies on other sites count as their sites' word; saved files with no canonical URL are compared with each other.
+    scope = "" if site.startswith("file:") else site
+    reading.fingerprint = digest(scope, document.text if is_page else page.body.decode("latin-1"))
+    if is_page and not findings and (barrier := obstacles.barrier(document)):
+        reading.reasons = [barrier]
+    if is_page and page.wants_links:
+        reading.links = links_of(document)
+        reading.mentions_keyword = not subject.keyword or Name(subject.keyword).found_in(document.text)
+
+
+def _admit(document: Document, extractors: list[Extractor]) -> bool:
+    """Turn away what no extractor can use. Returns whether the document is a page, as against a workbook."""
+    if document.format in ("PDF", "image"):
+        raise Rejected(f"{document.format} skipped")
+    if document.format == "text":
+        if replacement := obstacles.replacement(document):
+            raise Rejected(replacement)
+        return True
+    if not any(map(_reads_workbooks, extractors)):
+        raise Rejected(NOT_A_PAGE)
+    return False
+
+
+def _reads_workbooks(extractor: Extractor) -> bool:
+    return bool(getattr(extractor, "READS_WORKBOOKS", False))
+
+
+def _run(extractor: Extractor, document: Document, subject: Subject, reading: Reading) -> list[Finding]:
+    findings: list[Finding] = []
+    try:
+        for finding in extractor.extract(document, subject):
+            findings.append(finding)
+    except Rejected as rejection:
+        reading.reasons.append(rejection.reason)
+        if isinstance(rejection, Refused):
+            reading.problem = str(rejection)
+    return findings

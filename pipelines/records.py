@@ -1,0 +1,93 @@
+"""A record is a finding as plain JSON values, with where it came from and its ids."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import fields, is_dataclass
+from functools import cache
+from hashlib import blake2b
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, TypedDict
+
+from saguru.extractors.base import Finding
+
+if TYPE_CHECKING:
+    from saguru.pipelines.items import Seed
+
+Record = dict[str, Any]
+_SCALARS = frozenset({str, int, float, bool, type(None)})
+
+
+class Source(TypedDict):
+    """The fields of a record that came from one page."""
+
+    site: str
+    url: str
+    query: str | None
+    rank: int | None
+    fetched_at: str
+
+
+class Identity(TypedDict):
+    """The fields of every record."""
+
+    keyword: str
+    kind: str
+    seed_number: int
+    seed_id: str
+    key: str
+    id: str
+
+
+ENVELOPE = frozenset({*Source.__annotations__, *Identity.__annotations__, "change", "previous"})
+
+
+def digest(*parts: str) -> str:
+    return blake2b("\x1f".join(parts).encode("utf-8", "surrogatepass"), digest_size=10).hexdigest()
+
+
+def make_records(findings: Iterable[Finding], seed: "Seed", source: Source | None = None) -> list[Record]:
+    """The user's columns come first, then the keyword and the finding, so that spreadsheets read well."""
+    records = []
+    templates: dict[type[Finding], Record] = {}
+    url = source["url"] if source else ""
+    occurrences: dict[str, int] = {}
+    for finding in findings:
+        kind: Any = type(finding)
+        if kind not in templates:
+            templates[kind] = _template(kind, seed, source)
+        key = digest(kind.kind, seed.id, url, finding.about())
+        occurrences[key] = count = occurrences.get(key, 0) + 1
+        if count > 1:
+            key = digest(key, str(count))
+        record = templates[kind].copy()
+        names, values_of = _accessors(kind)
+        for name, value in zip(names, values_of(finding), strict=False):
+            record[name] = value if type(value) in _SCALARS else plain(value)
+        record["key"] = key
+        record["id"] = digest(key, finding.content())
+        records.append(record)
+    return records
+
+
+def _template(kind: Any, seed: "Seed", source: Source | None) -> Record:
+    own = dict.fromkeys(_accessors(kind)[0])
+    columns = {f"user_{name}" if name in own or name in ENVELOPE else name: v for name, v in seed.columns.items()}
+    identity = {"kind": kind.kind, "seed_number": seed.number, "seed_id": seed.id, "key": "", "id": ""}
+    return {**columns, "keyword": seed.keyword, **own, **(source or {}), **identity}
+
+
+def plain(value: Any) -> Any:
+    """A value as JSON has it."""
+    if isinstance(value, tuple | list):
+        return [entry if type(entry) in _SCALARS else plain(entry) for entry in value]
+    if isinstance(value, dict):
+        return {name: plain(entry) for name, entry in value.items()}
+    if is_dataclass(value):
+        kind: type = type(value)
+        return {name: plain(getattr(value, name)) for name in _accessors(kind)[0]}
+    return value
+
+
+@cache
+def _accessors(kind: type) -> tuple[list[str], Callable[[Any], tuple[Any, ...]]]:
+    names = [field.name for field in fields(kind)]
+    return names, attrgetter(*names, "__class__")  # The extra name makes it give a tuple for a single field too.

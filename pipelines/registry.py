@@ -1,0 +1,39 @@
+"""The extractors and kinds of finding by name. They are imported only when used."""
+
+from functools import cache
+from pkgutil import resolve_name
+from typing import cast
+
+from saguru.extractors.base import Extractor, Finding
+
+# Those that run on a page that names no extractor, if they find it relevant.
+EXTRACTORS = {
+    "attributes": "saguru.extractors.attributes",
+    "reputation": "saguru.extractors.reputation",
+    "recipes": "saguru.extractors.recipes",
+    "tables": "saguru.extractors.tables",
+}
+# Those whose findings mean something only once a seed's pages are merged.
+HELPERS = {
+    "word_candidates": "saguru.extractors.attributes.words:word_candidates",
+    "identity": "saguru.extractors.profiles.identity",
+}
+KINDS = {
+    "attribute": "saguru.extractors.attributes.findings:Attribute",
+    "attribute_word": "saguru.extractors.attributes.findings:AttributeWord",
+    "review": "saguru.extractors.reputation.findings:Review",
+    "profile": "saguru.extractors.profiles.findings:Profile",
+    "recipe": "saguru.extractors.recipes.findings:Recipe",
+}
+
+
+@cache
+def load_extractor(path: str) -> Extractor:
+    loaded = resolve_name(path)
+    return cast("Extractor", loaded() if isinstance(loaded, type) else loaded)
+
+
+@cache
+def finding_class(kind: str) -> type[Finding]:
+    """A user's own kinds get the base class's behaviour."""
+    return cast("type[Finding]", resolve_name(KINDS[kind])) if kind in KINDS else Finding

@@ -1,0 +1,179 @@
+"""Batch → Batch: drop the records already exported, and keep the rest safe until their feed is published.
+
+The order is: spool a seed's records, publish the feed, and only then mark them seen. A run that
+dies in between leaves its spool, which the same command exports next time.
+"""
+
+import json
+import logging
+import sqlite3
+import time
+from collections.abc import Iterator
+from typing import Any, Self
+
+from filelock import BaseFileLock, FileLock, Timeout
+from scrapy import signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.extensions.feedexport import FeedExporter
+
+from saguru.pipelines.closing import Consumed, stop_crawl
+from saguru.pipelines.emit import EmitPipeline
+from saguru.pipelines.errors import CannotRun
+from saguru.pipelines.items import Batch
+from saguru.pipelines.ledger import Ledger
+from saguru.pipelines.records import ENVELOPE, Record
+from saguru.pipelines.store import Store
+
+logger = logging.getLogger(__name__)
+
+# A signal from the feeds, sent when all of them are stored. ``replaceable`` says that the same command would
+# overwrite them.
+feeds_published = object()
+
+REPLAY_ROWS = 1000
+
+
+class SeenPipeline:
+    def __init__(self, crawler: Crawler, store: Store) -> None:
+        self._crawler = crawler
+        self._store = store
+        self._ledger = Ledger.of(crawler)
+        self._only_new = crawler.settings.getbool("SAGURU_ONLY_NEW")
+        assert crawler.spider
+        # Runs of the same command are one job, which resumes.
+        self._job: str = getattr(crawler.spider, "job", crawler.spider.name)
+        self._lock = self._lock_of(self._job)
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise CannotRun(f"The same crawl is still running on the store {store.path}. Let it finish.") from None
+        self._published = not crawler.get_extension(FeedExporter)
+        self._replaceable = False
+        self._finished = False
+        self._resumed = False
+        crawler.signals.connect(self._resume, signals.engine_started)
+        crawler.signals.connect(self._note_publication, feeds_published)
+        crawler.signals.connect(self._note_close, signals.spider_closed)
+        store.before_close.append(self._settle)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not (store := crawler.get_extension(Store)):
+            raise NotConfigured
+        return cls(crawler, store)
+
+    def is_finished(self, seed_id: str) -> bool:
+        """Whether an earlier, broken-off run of this job completed the seed."""
+        query = "SELECT 1 FROM finished WHERE job = ? AND seed_id = ?"
+        return self._store.db.execute(query, (self._job, seed_id)).fetchone() is not None
+
+    def process_item(self, item: Any) -> Any:
+        if not isinstance(item, Batch):
+            return item
+        try:
+            with self._store.transaction() as db:
+                item.records = self._spool(db, item.records)
+                self._note_progress(db, item)
+        except sqlite3.Error as error:
+            stop_crawl(self._crawler, f"Cannot write to the store {self._store.path}: {error}")
+            raise Consumed("could not be spooled") from error
+        return item
+
+    def _note_progress(self, db: sqlite3.Connection, batch: Batch) -> None:
+        account = self._ledger.accounts.get(batch.account or 0)
+        if batch.last and account and account.outcome != "failed":
+            db.execute("REPLACE INTO finished VALUES (?, ?, ?)", (self._job, account.seed.id, time.time()))
+        if batch.checkpoint:
+            db.execute("REPLACE INTO checkpoints VALUES (?, ?, ?)", (*batch.checkpoint, time.time()))
+
+    def _spool(self, db: sqlite3.Connection, records: list[Record]) -> list[Record]:
+        fresh = []
+        now = time.time()
+        for record in records:
+            key = record["key"]
+            if self._is_on_its_way(db, record):
+                continue
+            if self._only_new:
+                seen = db.execute("UPDATE seen SET used = ? WHERE key = ? RETURNING id, fields", (now, key)).fetchone()
+                if seen and seen[0] == record["id"]:
+                    self._ledger.count("unchanged")
+                    continue
+                record["change"] = "changed" if seen else "new"
+                record["previous"] = _previous(json.loads(seen[1]), record) if seen else None
+            text = json.dumps(record, ensure_ascii=False, default=str)
+            db.execute("REPLACE INTO spool VALUES (?, ?, ?, ?)", (self._job, key, record["id"], text))
+            fresh.append(record)
+        return fresh
+
+    def _is_on_its_way(self, db: sqlite3.Connection, record: Record) -> bool:
+        """Whether this run has exported the record already, or another running job is about to."""
+        waiting = db.execute("SELECT job FROM spool WHERE key = ? AND id = ?", (record["key"], record["id"]))
+        for (job,) in waiting.fetchall():
+            if job == self._job or (self._only_new and self._is_running(job)):
+                return True
+            if self._only_new:  # A dead job may never be run again, so its record is ours to export.
+                db.execute("DELETE FROM spool WHERE key = ? AND job = ?", (record["key"], job))
+        return False
+
+    def _lock_of(self, job: str) -> BaseFileLock:
+        return FileLock(f"{self._store.path}.{job}.lock", timeout=0)
+
+    def _is_running(self, job: str) -> bool:
+        try:
+            with self._lock_of(job):
+                return False
+        except Timeout:
+            return True
+
+    async def _resume(self) -> None:
+        emitter = self._crawler.get_item_pipeline(EmitPipeline)
+        assert emitter
+        for records in self._spooled():
+            self._ledger.count("resumed_records", len(records))
+            await emitter.emit(records)
+        self._resumed = True
+
+    def _spooled(self) -> Iterator[list[Record]]:
+        query = "SELECT rowid, record FROM spool WHERE job = ? AND rowid > ? ORDER BY rowid LIMIT ?"
+        last = 0
+        while rows := self._store.db.execute(query, (self._job, last, REPLAY_ROWS)).fetchall():
+            last = rows[-1][0]
+            yield [json.loads(text) for _, text in rows]
+
+    def _note_publication(self, replaceable: bool) -> None:
+        self._published, self._replaceable = True, replaceable
+
+    def _note_close(self, reason: str) -> None:
+        self._finished = reason == "finished"
+
+    def _settle(self) -> None:
+        """The run's last act: if it is killed any earlier, the next run's feed is whole again."""
+        try:
+            if self._published and self._resumed and (self._finished or not self._replaceable):
+                with self._store.transaction() as db:
+                    self._mark_seen(db)
+        except sqlite3.Error as error:
+            logger.error("The store could not be updated, so the next run exports these records again: %s", error)
+        finally:
+            self._lock.release()
+
+    def _mark_seen(self, db: sqlite3.Connection) -> None:
+        now = time.time()
+        for records in self._spooled():
+            rows = [(r["key"], r["id"], json.dumps(_own_fields(r), ensure_ascii=False), now) for r in records]
+            db.executemany("REPLACE INTO seen VALUES (?, ?, ?, ?)", rows)
+        db.execute("DELETE FROM spool WHERE job = ?", (self._job,))
+        if self._finished:
+            db.execute("DELETE FROM finished WHERE job = ?", (self._job,))
+
+
+def _own_fields(record: Record) -> Record:
+    return {name: value for name, value in record.items() if name not in ENVELOPE and name not in ("score", "xpath")}
+
+
+def _previous(old: Record, record: Record) -> Any:
+    """The old ``value`` of a record that has one, and else the old fields that differ."""
+    if "value" in old:
+        return old["value"]
+    return {name: value for name, value in old.items() if record.get(name) != value}

@@ -1,0 +1,100 @@
+"""The one SQLite file: seen records, unfinished runs, learned words, cached pages, the local index, checkpoints."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+
+from saguru.pipelines.errors import CannotRun
+
+APPLICATION_ID = int.from_bytes(b"SAGU", "big")
+FORMAT_VERSION = 1
+LOCK_WAIT_SECONDS = 120
+
+_SCHEMA = """
+CREATE TABLE seen (key TEXT PRIMARY KEY, id TEXT NOT NULL, fields TEXT NOT NULL, used REAL NOT NULL) WITHOUT ROWID;
+CREATE TABLE spool (job TEXT NOT NULL, key TEXT NOT NULL, id TEXT NOT NULL, record TEXT NOT NULL, UNIQUE (key, job));
+CREATE INDEX spool_by_job ON spool (job);
+CREATE TABLE finished (job TEXT NOT NULL, seed_id TEXT NOT NULL, used REAL NOT NULL, PRIMARY KEY (job, seed_id));
+CREATE TABLE words (hypernym TEXT PRIMARY KEY, words TEXT NOT NULL, used REAL NOT NULL);
+CREATE TABLE pages (url TEXT PRIMARY KEY, headers BLOB NOT NULL, body BLOB NOT NULL, used REAL NOT NULL);
+CREATE TABLE checkpoints (name TEXT PRIMARY KEY, state BLOB NOT NULL, used REAL NOT NULL);
+CREATE TABLE indexed (id INTEGER PRIMARY KEY, collection TEXT NOT NULL, url TEXT NOT NULL, stamp TEXT NOT NULL,
+                      published_at TEXT NOT NULL, format TEXT NOT NULL, UNIQUE (collection, url));
+CREATE VIRTUAL TABLE indexed_text USING fts5(title, body);
+"""
+_AGING_TABLES = ("seen", "words", "pages", "checkpoints", "finished")
+
+
+class Store:
+    """Also an extension, which is enabled when SAGURU_STORE is set."""
+
+    def __init__(self, path: str | Path | None) -> None:
+        """With no path, a temporary store that is gone when it is closed."""
+        self.path = Path(path).expanduser() if path else None
+        self.before_close: list[Callable[[], None]] = []
+        try:
+            if self.path:
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+            self.db = sqlite3.connect(self.path or "", timeout=LOCK_WAIT_SECONDS, isolation_level=None)
+            self._prepare()
+        except (OSError, sqlite3.OperationalError) as error:
+            raise CannotRun(f"Cannot open the store {path}: {error}") from error
+        except sqlite3.DatabaseError as error:
+            raise CannotRun(f"{path} is not a saguru store ({error}). Give SAGURU_STORE another path.") from error
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not (path := crawler.settings.get("SAGURU_STORE")):
+            if crawler.settings.getbool("SAGURU_ONLY_NEW"):
+                raise CannotRun("SAGURU_ONLY_NEW needs somewhere to remember records: add -s SAGURU_STORE=saguru.db")
+            raise NotConfigured
+        store = cls(path)
+        crawler.signals.connect(store.close, signals.engine_stopped)
+        return store
+
+    def _prepare(self) -> None:
+        if self._is_blank():
+            with self.transaction():
+                if self._is_blank():  # Another run may have been quicker.
+                    for statement in _SCHEMA.split(";"):
+                        self.db.execute(statement)
+                    self.db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+                    self.db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+        if self._pragma("application_id") != APPLICATION_ID:
+            raise CannotRun(f"{self.path} is another program's database. Give SAGURU_STORE another path.")
+        if (version := self._pragma("user_version")) > FORMAT_VERSION:
+            raise CannotRun(f"The store {self.path} has format {version}, from a newer saguru. Upgrade saguru.")
+        self.db.execute("PRAGMA journal_mode = WAL")
+        # A power cut may then lose the last commits, which only repeats their work.
+        self.db.execute("PRAGMA synchronous = NORMAL")
+
+    def _is_blank(self) -> bool:
+        return not self._pragma("application_id") and not self.db.execute("SELECT 1 FROM sqlite_master").fetchone()
+
+    def _pragma(self, name: str) -> int:
+        return int(self.db.execute(f"PRAGMA {name}").fetchone()[0])
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """Takes the write lock at once, so that what is read inside still holds at the commit."""
+        self.db.execute("BEGIN IMMEDIATE")
+        with self.db:
+            yield self.db
+
+    def prune(self, before: float) -> dict[str, int]:
+        """Forget what no run has met since a time. Records that still await a feed stay."""
+        with self.transaction() as db:
+            counts = {t: db.execute(f"DELETE FROM {t} WHERE used < ?", (before,)).rowcount for t in _AGING_TABLES}
+        self.db.execute("VACUUM")
+        return counts
+
+    def close(self) -> None:
+        while self.before_close:
+            self.before_close.pop()()
+        self.db.close()

@@ -1,0 +1,33 @@
+"""A worker process: reads pages from standard input until the crawl closes it or dies."""
+
+import faulthandler
+import gc
+import os
+import pickle
+import signal
+import sys
+
+from saguru.pipelines.reading import read
+
+
+def serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the crawl decides when we stop.
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # An extractor's print() must not land among the answers.
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    # Records are many small containers with no cycles, which the default threshold would scan over and over.
+    gc.set_threshold(100_000)
+    while True:
+        try:
+            page, extractor_paths, seconds = pickle.load(sys.stdin.buffer)
+        except (EOFError, pickle.UnpicklingError):
+            return
+        # This watchdog needs no interpreter lock, so it also ends a page that is stuck inside a C library.
+        faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+        reading = read(page, extractor_paths)
+        faulthandler.cancel_dump_traceback_later()
+        try:
+            answers.write(pickle.dumps(reading, pickle.HIGHEST_PROTOCOL))
+            answers.flush()
+        except OSError:
+            os._exit(0)

@@ -1,0 +1,3 @@
+from saguru.crawler.cli import main
+
+main()
