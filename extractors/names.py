@@ -55,6 +55,16 @@ class Name:
         rest = self.around(text)
         return rest is not None and squash("".join(rest)) in ("", "the")
 
+    def runs_on_in(self, text: str) -> bool:
+        """Whether letters follow the first mention directly, as in a longer name.
+
+        >>> Name("あおば").runs_on_in("あおば販売㈱"), Name("あおば").runs_on_in("あおば㈱ 販売部")
+        (True, False)
+        """
+        folded = fold(text)
+        match = self._pattern.search(folded) if self._pattern else None
+        return bool(match and folded[match.end() :][:1].isalnum() and not _legal_forms().match(folded, match.end()))
+
     def around(self, text: str) -> tuple[str, str] | None:
         """The folded text before and after the first mention, less legal forms and readings; None without one.
 

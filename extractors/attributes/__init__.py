@@ -35,7 +35,7 @@ FEW_PAIRS = 3
 
 
 def relevant(document: Document, subject: Subject) -> bool:
-    return not subject.keyword or _is_mentioned(document, subject)
+    return not subject.keyword or _is_mentioned(document, subject) or _open(document, subject, False).is_branded
 
 
 def extract(document: Document, subject: Subject, *, paper_only: bool = False) -> list[Attribute]:

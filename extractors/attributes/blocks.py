@@ -5,27 +5,27 @@ things: a mention counts only where it heads what follows; its reach ends where 
 that names something else, or is one of a list, is not taken on the strength of the page's title.
 """
 
-from bisect import bisect_left
-from collections import Counter
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from enum import Enum
+from functools import cached_property
 from typing import NamedTuple
 
 from saguru.extractors.attributes.findings import label_key
-from saguru.extractors.attributes.induction import is_vouched
+from saguru.extractors.attributes.induction import MAX_GAP, is_vouched
 from saguru.extractors.attributes.labels import meaning, shipped_words
 from saguru.extractors.attributes.outline import Outline, Owner
 from saguru.extractors.attributes.page import HEADINGS, Page
-from saguru.extractors.attributes.pairs import Block, Layout, Pair, is_all_link
+from saguru.extractors.attributes.pairs import CLEAR, Block, Layout, Pair, agree, is_all_link
+from saguru.extractors.attributes.reach import Reach
 from saguru.extractors.lines import Line
 from saguru.extractors.names import bare
 from saguru.extractors.text import squash
 
-# Set on the corpus: lines from a name to its first pair, and from one of its blocks to the next.
-MAX_LEAD = 8
-MAX_LEAD_UNDER_HEADING = 40
 MAX_MENTIONS = 50
 
+_HEAD_OFFICE = re.compile("本社|本店|本院|本部|head ?(?:office|quarters)", re.IGNORECASE)
 CONTACTS = frozenset(("address", "phone", "fax", "toll-free", "email", "hours", "closed", "reception hours"))
 
 
@@ -71,15 +71,17 @@ class _Finder:
         self.outline = outline
         pairs = [pair for block in blocks for pair in block.pairs]
         self.pair_at = {number: pair for pair in pairs for number in range(pair.start, pair.stop)}
-        self.starts = sorted(pair.start for pair in pairs)
+        self.between_pairs = {number for block in blocks for number in _inner_lines(block)}
+        self.reach = Reach(page, outline, self.pair_at)
 
     def named(self) -> list[Claim]:
         """Blocks that say whose they are. An exact name beats one with a branch or a subtitle after it."""
-        page = self.page
-        found = [(block, _names_in(block)) for block in self.blocks]
-        exact = [block for block, names in found if block.named or any(map(page.name.equals, names))]
-        close = exact or [block for block, names in found if any(map(page.names, names))]
-        return [Claim(block, Tie.NAMED) for block in close]
+        close = (block for block in self.blocks if any(map(self.page.names, _names_in(block))))
+        return [Claim(block, Tie.NAMED) for block in self._exactly_named or close]
+
+    @cached_property
+    def _exactly_named(self) -> list[Block]:
+        return [block for block in self.blocks if block.named or any(map(self.page.name.equals, _names_in(block)))]
 
     def headed(self, mentions: list[Line]) -> list[Claim]:
         anchors = [line for line in mentions if self._is_anchor(line)]
@@ -94,7 +96,9 @@ class _Finder:
         pair = self.pair_at.get(line.number)
         if line.block.tag in ("title", "option") or (pair and not _is_name(pair)) or not page.names(line.text):
             return False
-        if pair and pair.layout is Layout.RECORD:
+        if (pair and pair.layout is Layout.RECORD) or _is_trail(line):
+            return False
+        if not pair and line.number in self.between_pairs and not page.name.equals(line.text):
             return False
         region = page.region(line.block)
         if line.block.tag == "h1" and self.outline.owner is Owner.PAGE:
@@ -103,7 +107,8 @@ class _Finder:
 
     def _claims_under(self, anchor: Line) -> Iterator[Claim]:
         page = self.page
-        for place, block in enumerate(find_spec_block(self.blocks, anchor.number, self._reach(anchor))):
+        lines = self.reach.of(anchor)
+        for place, block in enumerate(find_spec_block(self.blocks, lines.start, lines.stop)):
             adjacent = place == 0 and block.start - anchor.number <= 3
             if page.region(block.pairs[0].element) != page.region(anchor.block):
                 continue
@@ -112,77 +117,46 @@ class _Finder:
             elif self._names_another(block):
                 page.turn_down(block.pairs, "the block names something else")
                 return
-            elif adjacent or (is_vouched(page, block) and (place == 0 or self._suits(block))):
+            elif place == 0 and self._is_byline(anchor, block):
+                page.turn_down(block.pairs, "the name is only a detail of something else")
+                return
+            elif adjacent or self._suits(block) or (place == 0 and len(block.pairs) > 1 and is_vouched(page, block)):
                 yield Claim(block, Tie.HEADED)
 
-    def _reach(self, anchor: Line) -> int:
-        """The line where the next thing begins: a heading as high, a line styled like the name, or the card's end."""
+    def _is_byline(self, anchor: Line, block: Block) -> bool:
+        """Whether a name is a detail of another thing, as an author's is between a book's title and its facts."""
         page = self.page
-        place = bisect_left(self.starts, anchor.number)
-        rank = HEADINGS.get(str(anchor.block.tag))
-        lead = MAX_LEAD_UNDER_HEADING if rank else MAX_LEAD
-        if place == len(self.starts) or self.starts[place] - anchor.number > lead:
-            return anchor.number
-        first = self.starts[place]
-        card = anchor.block
-        while page.spans[card].stop <= first:
-            if card.tag == "li" or (card.tag == "article" and len(page.spans[card]) > 1):
-                return anchor.number
-            card = page.parent_block(card)
-        stop = page.spans[card].stop
-        if self._is_alone(card, anchor):
-            stop = page.spans[page.container(page.lines[stop - 1])].stop
-        last = first
-        for number in range(anchor.number + 1, stop):
-            if number in self.pair_at:
-                last = number
-            elif number - last > lead or self._begins_another(anchor, page.lines[number], number > first):
-                return number
-        return stop
-
-    def _is_alone(self, card: object, anchor: Line) -> bool:
-        """Whether no other line is styled like the name, so that its card is not one of several."""
-        page = self.page
-        style = page.style(anchor)
-        if style.is_plain or anchor.block.tag not in HEADINGS:
+        if anchor.number in self.pair_at:
             return False
-        return not any(page.style(line) == style for line in self.outline.headings if line.block is not anchor.block)
-
-    def _begins_another(self, anchor: Line, line: Line, begun: bool) -> bool:
-        page = self.page
-        if line.block is anchor.block and not begun:
+        is_remote = block.start - anchor.number > 2 and block.pairs[0] not in self.listed
+        if is_remote and anchor.block.tag not in HEADINGS and (is_all_link(anchor) or self.outline.has_other_subject):
+            return True
+        if any(page.lexicon.is_own(pair.label) for pair in block.pairs):
             return False
-        rank, own_rank = HEADINGS.get(str(line.block.tag)), HEADINGS.get(str(anchor.block.tag))
-        if page.name.equals(line.text) or (rank and self.outline.is_section_title(line.text) and not begun):
-            return False
-        style = page.style(anchor)
-        if rank and own_rank:
-            return rank <= own_rank
-        if rank:
-            return begun and not self.outline.is_section_title(line.text)
-        if page.style(line) != style:
-            return False
-        if line.block.getparent() is anchor.block.getparent() and style.is_plain:
-            return begun
-        return begun or not style.is_plain or line.block.tag in ("td", "li")
+        if anchor.block.tag not in HEADINGS and shipped_words(page.subject.hypernym):
+            return not page.name.equals(anchor.text) or self.outline.follows_other_subject(anchor)
+        return self.outline.follows_other_subject(anchor) and block.pairs[0] not in self.listed
 
     def of_whole_page(self, taken: set[Pair]) -> Iterator[Claim]:
         page, owner = self.page, self.outline.owner
-        listed = self._listed()
         claims = []
+        last: Block | None = None
         for whole in self.blocks:
             block = Block([pair for pair in whole.pairs if pair not in taken])
             if not block.pairs:
+                last = whole
                 continue
             region = page.region(block.pairs[0].element)
             if owner is Owner.NONE:
                 reason: str | None = "not in the entity's part of the page"
             elif region != "main":
                 block, reason = self._site_contacts(block, region)
-            elif whole in listed:
+            elif block.pairs[0] in self.listed:
                 reason = "one of a list of like things"
             else:
-                reason = self._objection(block, owner)
+                follows_on = last is not None and block.layout is last.layout and block.start - last.stop <= MAX_GAP
+                reason = self._objection(block, owner, follows_on)
+                last = last if reason else block
             if reason:
                 page.turn_down(block.pairs, reason)
             else:
@@ -193,18 +167,23 @@ class _Finder:
         contacts = [pair for pair in block.pairs if meaning(pair.label) in CONTACTS]
         if region == "side" and self.outline.owner is Owner.PAGE and len(block.pairs) > 2:
             return block, self._objection(block, Owner.SITE)
-        if contacts and region != "comments" and self.outline.signs_site and not self._names_another(block):
+        if (
+            contacts
+            and region not in ("comments", "form")
+            and self.outline.signs_site
+            and not self._names_another(block)
+        ):
             return Block(contacts), None
         return block, "outside the page's main part"
 
-    def _objection(self, block: Block, owner: Owner) -> str | None:
+    def _objection(self, block: Block, owner: Owner, follows_on: bool = False) -> str | None:
         if owner is Owner.PUBLISHER:
             return "the page is about something else"
         if self._names_another(block):
             return "the block names something else"
         if self.outline.leads_elsewhere(block.start):
             return "under a heading about something else"
-        if owner is Owner.PAGE and self._follows_main_heading(block):
+        if owner is Owner.PAGE and (self._follows_main_heading(block) or (follows_on and block.layout in CLEAR)):
             return None
         if not self._suits(block):
             return "no attribute word of the hypernym"
@@ -229,24 +208,45 @@ class _Finder:
         if not page.subject.keyword or block.named or not any(map(_is_name, block.pairs[:2])):
             return False
         keyword = squash(page.subject.keyword)
+        if self._exactly_named:  # then a longer name is a subsidiary's
+            return not any(map(page.names, _names_in(block)))
         return not any(page.name.found_in(name) or squash(bare(name)) in keyword for name in _names_in(block))
 
-    def _listed(self) -> set[Block]:
-        """Blocks that have the same labels as another, with other values. A head office is the entity itself."""
-        shapes = {
-            block: (block.layout, *(label_key(pair.label) for pair in block.pairs[:2]))
-            for block in self.blocks
-            if self.page.region(block.pairs[0].element) == "main"
-        }
-        variants = {(shape, *(squash(pair.value) for pair in block.pairs[:2])) for block, shape in shapes.items()}
-        counts = Counter(variant[0] for variant in variants)
-        return {block for block, shape in shapes.items() if counts[shape] > 1 and not self._is_head(block, shape)}
+    @cached_property
+    def listed(self) -> set[Pair]:
+        """The pairs of blocks that have the same labels as another, with other values."""
+        shapes: dict[tuple[object, ...], list[Block]] = defaultdict(list)
+        for block in self.blocks:
+            if self.page.region(block.pairs[0].element) == "main":
+                shapes[block.layout, *(label_key(pair.label) for pair in block.pairs[:2])].append(block)
+        lists = [
+            blocks
+            for blocks in shapes.values()
+            if not all(all(map(agree, blocks[0].pairs[:2], block.pairs)) for block in blocks[1:])
+        ]
+        others = (block for blocks in lists for block in blocks[self._is_the_owners(blocks[0]) :])
+        return {pair for block in others for pair in block.pairs}
 
-    def _is_head(self, block: Block, shape: tuple[object, ...]) -> bool:
-        above = self.page.lines[max(block.start - 2, 0) : block.start]
+    def _is_the_owners(self, block: Block) -> bool:
+        """Whether the first of a list is a head office, or comes straight after a heading that names nothing else."""
         heading = self.outline.heading_over(block.start)
-        texts = [line.text[:20] for line in [*above, *([heading] if heading else [])]]
-        return any(word in text for text in texts for word in ("本社", "本店", "本院", "本部", "Head"))
+        above = [*self.page.lines[max(block.start - 2, 0) : block.start], *([heading] if heading else [])]
+        if any(_HEAD_OFFICE.search(line.text[:30]) for line in above):
+            return True
+        if heading is None or block.start > heading.number + 1 or _is_name(block.pairs[0]):
+            return False
+        return self.page.name.equals(heading.text) or self.outline.is_section_title(heading.text)
+
+
+def _inner_lines(block: Block) -> range:
+    """A line in the middle of a table is a part of it, not a heading. Loose lines may have one between them."""
+    is_solid = block.layout in (Layout.TABLE, Layout.DEFINITION)
+    return range(block.start, block.stop) if is_solid else range(0)
+
+
+def _is_trail(line: Line) -> bool:
+    """Breadcrumbs and rows of links."""
+    return len({owner for text, owner in line.runs if owner.tag == "a" and text.strip()}) > 1 and is_all_link(line)
 
 
 def _is_name(pair: Pair) -> bool:

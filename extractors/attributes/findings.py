@@ -27,7 +27,7 @@ class Attribute(Finding):
     @staticmethod
     def row(record: dict[str, Any]) -> dict[str, Any]:
         """The normalised value gets a cell of its own, so that a sheet can sort and sum it."""
-        row = {}
+        row: dict[str, Any] = {}
         for field, value in record.items():
             if field == "normalized":
                 typed = value or {}

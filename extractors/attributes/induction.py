@@ -29,6 +29,7 @@ PRICE_LIST_SHARE = 0.7
 _PRICE = re.compile(r"[¥￥$£€]\s?\d|\d\s?円")
 _SENTENCE = re.compile(r"[。！？!?]|ます$|です$|ください|[a-z]{2}\.(?:\s|$)")
 _SECTION = re.compile(r"(?:会社|企業|店舗|施設|基本|商品|製品|開催|医院|詳細)(?:概要|情報|案内|紹介|データ)|.+について")
+_JOINING_MARKS = tuple("/=|-–—→")  # as in 代表取締役/建築士
 _DIGIT = re.compile(r"\d")
 _VALUE_FORMS = {
     **dict.fromkeys(("phone", "fax", "toll-free"), re.compile(r"\d\D{0,3}\d{3}|なし|非公開")),
@@ -46,15 +47,15 @@ def read_candidates(page: Page) -> list[Block]:
     """Every run of pairs that are written alike, whether or not they are attributes."""
     inline = read_inline(page)
     stacked = read_stacked(page, inline)
-    starts = {pair.start: pair.label for pair in stacked if page.lexicon.knows(pair.label)}
+    starts = {pair.start: pair.label for pair in stacked if pair.layout in CLEAR or page.lexicon.knows(pair.label)}
     starts |= {
         pair.start: pair.label
         for pair in reversed(inline)
-        if pair.layout is not Layout.SPACE or page.lexicon.knows(pair.label)
+        if pair.layout is not Layout.SPACE or pair.pattern or page.lexicon.knows(pair.label)
     }
     continue_values(page, inline, starts)
     blocks = list(read_tables(page))
-    for pairs in (read_definitions(page), inline, stacked):
+    for pairs in (read_definitions(page), sorted(inline + stacked, key=lambda pair: pair.start)):
         blocks += _group(page, pairs)
     return [part for block in blocks for part in _split_at_repeats(block)]
 
@@ -102,17 +103,19 @@ def _is_near(page: Page, last: Pair, pair: Pair) -> bool:
 
 
 def _split_at_repeats(block: Block) -> Iterator[Block]:
-    """A label that comes again begins the next thing's block."""
-    part = Block([], block.named)
-    seen: set[str] = set()
-    for pair in block.pairs:
-        key = label_key(pair.label)
-        if key in seen and block.layout is not Layout.RECORD:
-            yield part
-            part, seen = Block([]), set()
-        part.pairs.append(pair)
-        seen.add(key)
-    yield part
+    """A label that comes again is the next thing's. Its block began at the last gap, where its name would be."""
+    pairs, start, gap = block.pairs, 0, 0
+    places: dict[str, int] = {}
+    for place, pair in enumerate(pairs if block.layout is not Layout.RECORD else ()):
+        if place and pair.start > pairs[place - 1].stop:
+            gap = place
+        earlier = places.get(label_key(pair.label), -1)
+        if earlier >= start:
+            cut = gap if gap > earlier else place
+            yield Block(pairs[start:cut])
+            start = cut
+        places[label_key(pair.label)] = place
+    yield Block(pairs[start:], block.named)
 
 
 def sound_pairs(page: Page, block: Block) -> Block:
@@ -127,10 +130,13 @@ def sound_pairs(page: Page, block: Block) -> Block:
 
 def _fault(page: Page, pair: Pair) -> str | None:
     value, vague = pair.value, pair.layout not in CLEAR
-    if not value.strip(" -－—―ー:：") or len(value) > (MAX_STACKED_VALUE if vague else MAX_VALUE_LENGTH):
+    if not value.strip(" -－—―ー:：|") or len(value) > (MAX_STACKED_VALUE if vague else MAX_VALUE_LENGTH):
         return "the value is empty or too long"
     if page.name.found_in(pair.label) or _SECTION.fullmatch(pair.label):
         return "the label is a heading"
+    is_prose = len(value) > MAX_LONE_VALUE and _SENTENCE.search(value)
+    if is_prose and pair.layout is Layout.DECORATION and not page.lexicon.is_likely(pair.label):
+        return "the value is prose"
     sense = meaning(pair.label)
     form = _VALUE_FORMS.get(sense) or (_VAGUE_VALUE_FORMS.get(sense) if vague else None)
     if form and not form.search(value):
@@ -141,6 +147,8 @@ def _fault(page: Page, pair: Pair) -> str | None:
 
 
 def _is_menu_entry(page: Page, text: str) -> bool:
+    if text.startswith(("Main article", "See also")):
+        return True
     if len(text) > MAX_LABEL or _DIGIT.search(text):
         return False
     key = squash(text)
@@ -163,7 +171,7 @@ def _vouched_part(page: Page, block: Block) -> Block | None:
         return block if known or (likely >= 2 and 2 * likely >= len(pairs)) else None
     if sure and len(known) >= 2 and 3 * len(known) >= len(pairs):
         return Block([pair for pair in pairs if _fits_vague_block(page, pair, known)])
-    lone = [pair for pair in sure if len(pair.value) <= MAX_LONE_VALUE]
+    lone = [pair for pair in sure if len(pair.value) <= MAX_LONE_VALUE and pair.pattern not in _JOINING_MARKS]
     return Block(lone) if lone else None
 
 
@@ -185,9 +193,9 @@ def _joins_neighbour(page: Page, pair: Pair, edges: set[int]) -> bool:
     """A label that is styled apart from the rest of its block."""
     if pair.start not in edges or not page.lexicon.general:
         return False
-    if pair.layout is Layout.DECORATION or page.lines[pair.start].text.endswith((":", "：")):
+    if pair.layout is Layout.DECORATION:
         return len(pair.value) <= MAX_STACKED_VALUE and (page.lexicon.is_likely(pair.label) or pair.stop in edges)
-    return page.lexicon.knows(pair.label) and not _SENTENCE.search(pair.value)
+    return page.lexicon.knows(pair.label) and (pair.stop in edges or not _SENTENCE.search(pair.value))
 
 
 def _is_price_list(page: Page, block: Block) -> bool:
@@ -210,10 +218,14 @@ def _without_overlaps(page: Page, blocks: list[Block]) -> Iterator[Block]:
         kept = []
         for pair in block.pairs:
             rivals = {owners[number] for number in range(pair.start, pair.stop) if number in owners}
-            if all(rival.layout is pair.layout and rival.start == pair.start for rival in rivals):
+            if all(_share_line(pair, rival) for rival in rivals):
                 kept.append(pair)
+                owners.update(dict.fromkeys(range(pair.start, pair.stop), pair))
             else:
                 page.turn_down([pair], "overlaps another pair")
-        owners.update((number, pair) for pair in kept for number in range(pair.start, pair.stop))
         if kept:
             yield Block(kept, block.named)
+
+
+def _share_line(pair: Pair, other: Pair) -> bool:
+    return pair.start == other.start and pair.layout is other.layout and pair.label != other.label

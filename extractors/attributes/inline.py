@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from saguru.extractors.attributes.labels import BRACKETS, MAX_LABEL, Lexicon, as_label, meaning, undecorated
 from saguru.extractors.attributes.page import Page
-from saguru.extractors.attributes.pairs import MAX_VALUE_LENGTH, Layout, Pair, is_link, without_actions
+from saguru.extractors.attributes.pairs import MAX_VALUE_LENGTH, Layout, Pair, is_all_link, is_link, without_actions
 from saguru.extractors.lines import Line
 from saguru.extractors.text import has_japanese
 
@@ -18,15 +18,17 @@ _COLON = re.compile(rf"([^:：]{{1,{MAX_LABEL}}})(?:：|:(?!//))(?<!\d[:：](?=\
 _OTHER_SUFFIX = re.compile(r"([^/／…‥=＝|｜→]{1,14}?)\s*([/／=＝|｜→]|[…‥]+|・{2,}|\.{3,}|\s[-–—]\s)\s*")
 _SPACED = re.compile(r"(\W{0,3}(?:(?:\w[ 　]{1,4}){1,4}?\w(?=\s)|[^\s]{1,14}))([ 　]+)")
 _NEXT_LABEL = re.compile(
-    rf"[\s/／|｜、,]+[■□●○◆◇]?(?:([^\s\d:：/／|｜、,()（）]{{1,12}}(?: [A-Za-z]{{2,10}})?) ?(?:：|:(?!//))|【([^】]{{1,12}})】)\s*"
+    r"[\s/／|｜、,]+[■□●○◆◇]?"
+    r"(?:([^\s\d:：/／|｜、,()（）]{1,12}(?: [A-Za-z]{2,10})?) ?(?:：|:(?!//)|(?=\d\d?[:：]\d))|【([^】]{1,12})】)\s*"
 )
 _PHONE = re.compile(
-    r"(?<![a-z・/])((?:tel|ｔｅｌ|phone|電話)[ /／・&]{1,3}(?:fax|ｆａｘ)|tel|fax|ｔｅｌ|ｆａｘ|phone|電話番号|電話|(?<=\d/)fax)"
+    r"(?<![a-z・])((?:tel|ｔｅｌ|phone|電話)[ /／・&]{1,3}(?:fax|ｆａｘ)|tel|fax|ｔｅｌ|ｆａｘ|phone|電話番号|電話)"
     r"[\s.．:：/／]{0,4}([(（+]?\d[\d\-－‐−ー–()（） .]{7,18}\d(?:\s?[(（]代表?[)）])?)",
     re.IGNORECASE,
 )
 _RUNS_ON = re.compile(r"[はがをにのでともへや、。,.;)）'’]|から|まで|(?:is|are|was|and|or|of|to|in|for|the|with|has)\b")
 _BULLET = re.compile("[■□●○◆◇◎▼▽▶►★☆・*＊]")
+_WIDE_GAPS = ("　", "…", "‥", "・")
 _ASIDE = re.compile(r"[(（※\[]")
 
 
@@ -57,6 +59,8 @@ def continue_values(page: Page, pairs: list[Pair], labels: dict[int, str]) -> No
         for line in page.lines[pair.stop : pair.stop + MAX_CONTINUATION + 1]:
             if line.block is not pair.element or line.number in labels or _BULLET.match(line.text):
                 break
+            if page.begins_afresh(line):
+                break
             lines.append(line)
         stop = pair.stop + len(lines)
         closed = stop in labels and labels[stop] not in seen and page.lines[stop].block is pair.element
@@ -70,6 +74,8 @@ def continue_values(page: Page, pairs: list[Pair], labels: dict[int, str]) -> No
 def _read_line(line: Line, lexicon: Lexicon) -> Iterator[_Split]:
     text = without_actions(line) if len(line.runs) > 1 else line.text
     split = _decorated(text) or _emphasised(line, text) or _spaced(text, lexicon)
+    if split and split.layout is Layout.SPACE and is_all_link(line) and not lexicon.is_sure(split.label):
+        split = None
     phones = list(_PHONE.finditer(text)) if len(text) > 11 else []
     if split and lexicon.knows(split.label) and not (phones and meaning(split.label) in ("phone", "fax")):
         yield from _split_further(split, lexicon)
@@ -81,7 +87,7 @@ def _read_line(line: Line, lexicon: Lexicon) -> Iterator[_Split]:
 
 def _phones(text: str, phones: list[re.Match[str]]) -> Iterator[_Split]:
     """Phone numbers are labelled in mid-line, and without a colon. A note after one belongs to it."""
-    if "。" in text:
+    if re.search("。|ください|下さい|ます", text):
         return
     for phone in phones:
         note = re.match(r"\s?[(（][^()（）]{1,30}[)）]$", text[phone.end() :]) if phone is phones[-1] else None
@@ -125,7 +131,7 @@ def _spaced(text: str, lexicon: Lexicon) -> _Split | None:
             continue
         bulleted, plain = _BULLET.match(text), match[2] == " "
         known = lexicon.knows(match[1]) and (not plain or has_japanese(match[1]))
-        if (known or bulleted or "　" in match[2]) and (label := as_label(match[1])):
+        if (known or bulleted or match[2].strip(" ")[:1] in _WIDE_GAPS) and (label := as_label(match[1])):
             pattern = bulleted[0] if bulleted else match[2].strip()[:1]
             return _Split(label, text[match.end() :], Layout.SPACE, pattern)
     return None

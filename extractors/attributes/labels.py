@@ -26,7 +26,7 @@ _NOT_A_LABEL = re.compile(
     | ^(?:q|a|step|point|case|no|vol|day|その|ステップ|注|第)\W?\d+\W?[章回話位部条]?(?!\w) | ^[qa][.\s]
     | ^(?:(?:{_WEEKDAY})(?:\W|to|and){{0,4}}){{1,8}}$ | ^{_MONTH.replace(" ", "[ ]")}
     | (?:ます|です|ません|ました|ください|下さい|こちら|ましょう|[ぁ-ん]る|ない|たい|[^ぁ-ん][はをがに])$
-    | \b(?:is|are|was|were|we|you|i|said|says|wrote|click|please)\b""",
+    | \b(?:is|are|was|were|we|you|i|said|says|wrote|click|please|this|presents)\b""",
     re.VERBOSE,
 )
 _LETTER = re.compile(r"[^\W\d_]")
@@ -59,7 +59,8 @@ def _as_label(text: str) -> str | None:
     key = squash(main)
     if key in vocabulary():
         return label
-    if not _LETTER.search(key) or len(label) > MAX_LABEL or key in listed("not_labels") or _NOT_A_LABEL.search(main):
+    is_listed = key in listed("not_labels") or key in listed("value_parts")
+    if is_listed or not _LETTER.search(key) or len(label) > MAX_LABEL or _NOT_A_LABEL.search(main):
         return None
     if has_japanese(main):
         return label if len(_LATIN.sub("x", key)) <= MAX_JAPANESE_LABEL else None
@@ -74,6 +75,8 @@ def _keys(label: str) -> tuple[str, ...]:
     if has_japanese(main) and re.search("[a-z]{4}", main):
         keys.append(_LATIN.sub("", keys[1]))
     keys += map(squash, _JOINTS.split(main))
+    if "の" in main and squash(main.rpartition("の")[2]) not in listed("ambiguous"):
+        keys.append(squash(main.rpartition("の")[2]))
     return tuple(dict.fromkeys(filter(None, keys)))
 
 
@@ -127,10 +130,11 @@ class Lexicon:
 
     def is_sure(self, label: str) -> bool:
         """Known, and not a word that as often heads a section."""
-        return self.knows(label) and not all(key in listed("ambiguous") for key in _keys(label) if key in self._all)
+        known = [key for key in _keys(label) if key in self._all]
+        return bool(known) and listed("ambiguous").isdisjoint(known[:1] if known[0] == squash(label) else known)
 
     def is_likely(self, label: str) -> bool:
-        return self.knows(label) or (self.general and _endings().search(fold(label)) is not None)
+        return self.knows(label) or (self.general and _endings().search(_ASIDE.sub("", fold(label))) is not None)
 
     def is_own(self, label: str) -> bool:
         """Whether the label is an attribute word of the entity's hypernym, or a paraphrase of one."""

@@ -5,8 +5,8 @@ from bisect import bisect_right
 from enum import Enum
 from functools import cached_property
 
-from saguru.extractors.attributes.labels import cues
-from saguru.extractors.attributes.page import HEADINGS, MAX_NAMING_LINE, Page
+from saguru.extractors.attributes.labels import cues, shipped_words
+from saguru.extractors.attributes.page import HEADINGS, Page
 from saguru.extractors.lines import Line
 from saguru.extractors.names import has_legal_form
 from saguru.extractors.text import fold, squash
@@ -15,6 +15,10 @@ _TITLE_BREAK = re.compile(r"\s?[|｜│]\s?|\s[-–—―‐－/:»>]+\s|：|::|
 _COPYRIGHT = re.compile(r"©|copyright|\(c\)", re.IGNORECASE)
 _TOPIC = re.compile(
     r"\W{0,2}\s?(?:は|とは|では|の(?:公式)?(?:ホームページ|サイト|ウェブサイト)|へようこそ|です|is an?\b|is the\b)"
+)
+_STORY = re.compile(
+    r"([」』】”]\s?)?(?:[にへ](?:行|いっ|泊|宿泊|来|訪|参加)|が.{0,12}(?:オープン|開店|発売|開催|登場)|の(?:感想|レポ)"
+    r"|を.{0,6}(?:レビュー|読|買|購入|使|試|訪|紹介|発売|発表|開催|リリース)|(で.{0,20}(?:食|飲|ランチ|ディナー|堪能)))"
 )
 _MAX_HEADING = 60
 
@@ -49,10 +53,10 @@ class Outline:
         if places and (places[0] == 0 or self._is_page_heading(self._title[places[0]])):
             return Owner.PAGE
         if places or self.signs_site:
-            if not self._has_other_subject():
+            if not self.has_other_subject:
                 return Owner.SITE
             return Owner.PUBLISHER if self.signs_site else Owner.NONE
-        return Owner.SITE if self._introduces_itself() else Owner.NONE
+        return Owner.SITE if self._introduces_itself() or self._is_story() else Owner.NONE
 
     @cached_property
     def signs_site(self) -> bool:
@@ -60,6 +64,8 @@ class Outline:
         page = self.page
         if not page.subject.keyword:
             return len(self._title) <= 1 or self.is_section_title(self._title[0])
+        if page.is_branded:
+            return True
         if self._title and page.names(self._title[-1]) and len(self._title) == 1:
             return not any(_COPYRIGHT.search(line.text) for line in page.lines[-5:]) or self._is_signed()
         return self._is_signed() or (len(self._title) > 1 and page.names(self._title[-1]))
@@ -68,10 +74,12 @@ class Outline:
         page = self.page
         in_title = page.name.found_in(page.document.title)
         for line in self.mentions:
-            if _COPYRIGHT.search(line.text[:MAX_NAMING_LINE]) and line.number > len(page.lines) - 10:
+            notice = _COPYRIGHT.search(line.text) if line.number > len(page.lines) - 10 else None
+            if notice and page.name.found_in(line.text[notice.start() : notice.end() + _MAX_HEADING].partition("|")[0]):
                 return True
             region = page.region(line.block)
-            is_logo = region == "header" and line.block.tag != "li" and page.name.equals(line.text)
+            is_first = line.block.tag == "h1" or (line.number <= 2 and line.block.tag != "li")
+            is_logo = region == "header" and is_first and page.name.equals(line.text)
             if is_logo or (in_title and region in ("header", "footer") and line.block.tag != "li"):
                 return True
         return False
@@ -81,17 +89,37 @@ class Outline:
         main = (line for line in self.headings if self.page.region(line.block) == "main")
         return any(squash(line.text) == key for line, _ in zip(main, range(1), strict=False))
 
-    def _has_other_subject(self) -> bool:
+    @cached_property
+    def has_other_subject(self) -> bool:
         """Whether the title names something else, which a heading repeats."""
         others = [part for part in self._title if not self.page.name.found_in(part) and not self.is_section_title(part)]
-        keys = set(map(squash, others[:1]))
-        tops = (line for line in self.headings if HEADINGS[str(line.block.tag)] <= 2)
-        return any(squash(line.text) in keys and self.page.region(line.block) == "main" for line in tops)
+        if not others or (others[0] != self._title[0] and not self.page.name.found_in(self._title[0])):
+            return False
+        tops = (line for line in self.headings if line.block.tag in ("h1", "h2"))
+        repeats = (line for line in tops if squash(line.text).startswith(squash(others[0])))
+        return any(
+            self.page.region(line.block) == "main" and not self.page.name.found_in(line.text) for line in repeats
+        )
+
+    def follows_other_subject(self, line: Line) -> bool:
+        """Whether a line comes just after the name of what the title says that the page is about."""
+        first = self._title[0] if self._title else ""
+        if self.page.name.found_in(first) or self.is_section_title(first) or shipped_words(first):
+            return False
+        before = self.page.lines[max(line.number - 3, 1) : line.number]
+        return any(squash(one.text) == squash(first) and self.page.region(one.block) == "main" for one in before)
+
+    def _is_story(self) -> bool:
+        """A post or a press release whose title tells of visiting, trying or launching the entity."""
+        around = self.page.name.around(self.page.document.title[:300])
+        match = _STORY.match(around[1]) if around else None
+        # Without quotation marks or a known hypernym, "a meal at X" may mean the town X.
+        return bool(match and (match[1] or not match[2] or shipped_words(self.page.subject.hypernym)))
 
     def _introduces_itself(self) -> bool:
         """A page whose title says nothing, and whose text says twice what the entity is."""
         around = (self.page.name.around(line.text[:1000]) for line in self.mentions[:20])
-        return sum(bool(one and _TOPIC.match(one[1])) for one in around) >= 2 and not self._has_other_subject()
+        return sum(bool(one and _TOPIC.match(one[1])) for one in around) >= 2 and not self.has_other_subject
 
     def is_section_title(self, text: str) -> bool:
         """Whether a heading names a part of a page, such as 店舗情報, rather than a thing."""

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from saguru.extractors.attributes.labels import Lexicon, cues
-from saguru.extractors.attributes.pairs import Pair
+from saguru.extractors.attributes.pairs import Pair, is_all_link
 from saguru.extractors.base import Loser, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.lines import Line
@@ -17,13 +17,14 @@ HEADINGS = {f"h{rank}": rank for rank in range(1, 7)}
 MAX_NAMING_LINE = 120
 # Letters that a heading may have around a name: a catch phrase before it, a subtitle after it.
 MAX_BEFORE_NAME, MAX_AFTER_NAME = 45, 40
+_WRAPPER_SHARE = 0.7  # of the page's lines
 
-Region = Literal["main", "header", "footer", "side", "navigation", "comments"]
+Region = Literal["main", "header", "footer", "side", "navigation", "comments", "form"]
 _REGION_TAGS: dict[object, Region] = {"nav": "navigation", "aside": "side", "footer": "footer", "header": "header"}
 _REGION_NAMES: list[tuple[Region, re.Pattern[str]]] = [
     ("navigation", re.compile(r"(?:^|[\s_-])(?:g?navi?|globalnavi?|breadcrumbs?|topicpath|navbox|drawer|pankuzu)\b")),
     ("comments", re.compile(r"\b(?:comments|comment-list|commentlist|related|recommend\w*|(?:post|entry)-meta)\b")),
-    ("footer", re.compile(r"(?:^|\s)(?:(?:site|global|page|main|l|g|p|c)[_-]?)?(?:footer|foot\b|ft\b)")),
+    ("footer", re.compile(r"(?<!card.)(?<!panel.)(?<!box.)(?<!item.)(?<!__)footer|(?:^|\s)(?:foot|ft)\b")),
     ("header", re.compile(r"(?:^|\s)(?:(?:site|global|l|g)[_-]?)?(?:header|masthead)(?:\s|$)")),
     ("side", re.compile(r"(?:^|\s)(?:l-)?(?:side|sidebar|side-bar|sidemenu|secondary)(?:\s|$)")),
 ]
@@ -32,7 +33,7 @@ _SENTENCE = re.compile(r"。.|[ますでした]{2}[。！!]?$|\b(?:is|are|was|we
 _RUNS_ON = re.compile(
     r"[」』”\"】)]?\s?(?:[はがをにでともへや、]|から|まで|より|など)(?!ついて|は\W*$|ようこそ)|['’]s\b"
 )
-_LEADS_IN = re.compile(r"\b(?:near|in|for|with|by|from|of|like|at|and|on)\W*$")
+_LEADS_IN = re.compile(r"\b(?:near|in|for|with|by|from|of|like|at|and|on)(?: the)?\W*$")
 
 
 class Style(NamedTuple):
@@ -59,6 +60,7 @@ class Page:
         self.spans = document.spans
         self.losers: list[tuple[Pair, str]] = []
         self._styles: dict[int, Style] = {}
+        self._alike: dict[Style, list[int]] = {}
         self._regions: dict[Element, Region] = {}
         self._containers: dict[int, Element] = {}
 
@@ -88,13 +90,16 @@ class Page:
         if cues("elsewhere").search(after[:4]) and not re.match("の?(?:口コミ|クチコミ|レビュー)", after):
             return False
         attached = re.match(r"\w+", after)
-        if not attached or fold(text)[: -len(after)].endswith((" ", ")")) or not fold(text).endswith(after):
+        if not attached or not self.name.runs_on_in(text):
             return True
         word, hypernym = attached[0], fold(self.subject.hypernym)
         is_part = cues("sections").search(word[:8]) or re.search("口コミ|クチコミ|レビュー", word[:6])
         return bool(
             is_part or word == hypernym or (len(word) <= 6 and word.endswith(("店", "様", "さん", "氏", "先生")))
         )
+
+    def is_sentence(self, line: Line) -> bool:
+        return len(line.text) > MAX_NAMING_LINE or "。" in line.text or _SENTENCE.search(line.text) is not None
 
     def style(self, line: Line) -> Style:
         if (style := self._styles.get(line.number)) is None:
@@ -104,6 +109,31 @@ class Page:
             style = Style(str(block.tag), _class_of(block), *inline, self.spans[block].start == line.number)
             self._styles[line.number] = style
         return style
+
+    def lines_like(self, line: Line) -> list[int]:
+        """The numbers of the lines that are styled like one, itself included."""
+        style = self.style(line)
+        if style not in self._alike:
+            same_tag = (other for other in self.lines if other.block.tag == style.block)
+            self._alike[style] = [other.number for other in same_tag if self.style(other) == style]
+        return self._alike[style]
+
+    def begins_afresh(self, line: Line) -> bool:
+        """Whether a line after a line break looks like the next name, rather than the rest of a value."""
+        text, owner = line.runs[0]
+        is_bold = len(line.runs) <= 2 and owner.tag in ("b", "strong") and text.strip() == line.text
+        return is_bold or text in self._after_blank_lines or self.name.equals(line.text)
+
+    @cached_property
+    def _after_blank_lines(self) -> set[str | None]:
+        """The first runs of the lines that follow two line breaks."""
+        runs = set()
+        for first in self.document.tree.iter("br"):
+            second = first.getnext()
+            if second is not None and second.tag == "br" and not (first.tail or "").strip():
+                following = second.getnext()
+                runs.add(second.tail if (second.tail or "").strip() or following is None else following.text)
+        return runs
 
     def parent_block(self, element: Element) -> Element:
         return next((parent for parent in element.iterancestors() if parent in self.spans), element)
@@ -139,13 +169,36 @@ class Page:
             and next(element.iterancestors("article", "main", "section"), None) is not None
         ):
             return "main" if region == "header" else region
+        if element.tag == "form" and len(self.spans[element]) < _WRAPPER_SHARE * len(self.lines):
+            return "form" if element.find(".//textarea") is not None else "main"
         if region is None and element.attrib:
             names = f"{element.get('id', '')} {element.get('class', '')}".lower()
             region = next((region for region, pattern in _REGION_NAMES if pattern.search(names)), None)
+            if region == "navigation" and not self._is_mostly_links(element):
+                return "main"
             # Wrappers of the whole page have such names too: "has-nav", "header".
-            if len(self.spans.get(element, ())) > 0.7 * len(self.lines) or element.tag in ("td", "th", "tr", "dt"):
+            if len(self.spans.get(element, ())) > _WRAPPER_SHARE * len(self.lines) or element.tag in (
+                "td",
+                "th",
+                "tr",
+                "dt",
+            ):
                 return "main"
         return region or "main"
+
+    def _is_mostly_links(self, element: Element) -> bool:
+        span = self.spans.get(element, range(0))[:40]
+        return 2 * sum(is_all_link(self.lines[number]) for number in span) >= len(span)
+
+    @cached_property
+    def is_branded(self) -> bool:
+        """Whether the site is the entity's by its address, its declared name or its logo."""
+        own, here = (_bare_url(url) for url in (self.subject.url, self.document.canonical_url or self.document.url))
+        if own and here.startswith(own):
+            return True
+        declared = self.document.tree.xpath("head/meta[@property='og:site_name']/@content")
+        logos = self.document.tree.xpath("(//img[@alt])[position() <= 3][ancestor::h1 or contains(@src, 'logo')]/@alt")
+        return any(self.names(text) for text in [*declared, *logos])
 
     def has_field(self, element: Element) -> bool:
         """Whether an element holds something to fill in, which makes its label a form's."""
@@ -161,6 +214,12 @@ class Page:
                         break
                     holders.add(ancestor)
         return holders
+
+
+def _bare_url(url: str) -> str:
+    """A URL's host and folder, ending in a slash: on a shared host, the folder is the site."""
+    bare = re.sub(r"^(?:https?://)?(?:www\.)?|(?<=\w/)[^/]*\.\w+$", "", url.strip().lower()[:500]).rstrip("/")
+    return bare and f"{bare}/"
 
 
 def _class_of(element: Element) -> str:

@@ -1,25 +1,31 @@
 """The one kind of candidate that every layout yields."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum
+from itertools import pairwise
 
+from saguru.extractors.attributes.labels import meaning
 from saguru.extractors.lines import Line
+from saguru.extractors.text import squash
 from saguru.extractors.tidy import Element
+from saguru.extractors.values import find_phones
 
 # The longest value in the corpus has about 600 characters. Past these limits a value is a part of the page.
 MAX_VALUE_LINES = 50
 MAX_VALUE_LENGTH = 1500
 
 _ACTION = re.compile(
-    r"こちら|コチラ|を見る|をみる|を表示|で見る|で開く|する\W*$|詳細|詳しく|もっと|地図|マップ|^\W*編集\W*$|^\[\w{1,3}\]$"
-    r"|\bmaps?\b|^\W*(?:(?:see|view|read|show|learn|get|click|write)\b|(?:more|edit|directions)\W*$)",
+    r"こちら|コチラ|を見る|をみる|を表示|で見る|で開く|する\W*$|詳細|詳しく|もっと|地図|マップ"
+    r"|^\W*編集\W*$|^\[[\w ]{1,6}\]$|探す|を開く|一覧\W*$|口コミを|^\W*(?:google ?map|map)"
+    r"|\bmaps?\b|^\W*(?:(?:see|view|read|show|learn|get|click|write|add to)\b|(?:more|edit|directions)\W*$)",
     re.IGNORECASE,
 )
 _EMPTY_BRACKETS = re.compile(r"[(（\[【][\s*]*[)）\]】]")
 _SPACES = re.compile(r"[ \t\r\n\f\xa0]+")
 _MAX_ACTION = 40
+_SAME_VALUE_SHARE = 0.6
 
 
 class Layout(Enum):
@@ -70,17 +76,36 @@ class Block:
         return self.pairs[-1].stop
 
 
+def agree(pair: Pair, other: Pair) -> bool:
+    """Whether two values say the same, if at different length."""
+    if meaning(pair.label) in ("phone", "fax") and (phones := set(find_phones(pair.value))):
+        return not phones.isdisjoint(find_phones(other.value))
+    short, long = sorted((squash(pair.value), squash(other.value)), key=len)
+    pieces = [short[start : start + 3] for start in range(max(len(short) - 2, 1))]
+    return sum(piece in long for piece in pieces) >= _SAME_VALUE_SHARE * len(pieces)
+
+
 def value_of(lines: Iterable[Line]) -> str:
     return "\n".join(filter(None, map(without_actions, lines)))
 
 
 def without_actions(line: Line) -> str:
     """A line's text less its buttons, footnote marks and links such as "see the map"."""
-    kept = [text for text, owner in line.runs if not _is_action(text, owner)]
-    if len(kept) == len(line.runs):
+    if len(line.runs) == 1 and line.runs[0][1] is line.block:
+        return line.text
+    kept = [text for text, owner in _spaced_runs(line) if not _is_action(text, owner)]
+    if kept == [text for text, _ in line.runs]:
         return line.text
     text = _EMPTY_BRACKETS.sub("", _SPACES.sub(" ", "".join(kept))).strip(" 　|｜/>＞→»")
     return text if any(map(str.isalnum, text)) else ""
+
+
+def _spaced_runs(line: Line) -> Iterator[tuple[str, Element]]:
+    """Style sheets set sibling links and spans apart, as in ``<a>Drama</a><a>Comedy</a>``."""
+    for (before, left), (text, owner) in pairwise([("", line.block), *line.runs]):
+        touch = before[-1:].isalnum() and text[:1].isalnum() and line.block not in (left, owner)
+        apart = touch and ((is_link(left) and is_link(owner)) or (before[-1].islower() and text[0].isupper()))
+        yield (f" {text}" if apart and left is not owner else text), owner
 
 
 def is_link(owner: Element) -> bool:

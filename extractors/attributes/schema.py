@@ -4,6 +4,7 @@ import html
 from collections.abc import Iterator
 from typing import Any
 
+from saguru.extractors.attributes.labels import meaning, shipped_words
 from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import MAX_VALUE_LENGTH, Block, Layout, Pair
 from saguru.extractors.markup import as_list, things, types_of
@@ -11,6 +12,7 @@ from saguru.extractors.text import has_japanese
 from saguru.models.wordlists import words
 
 _ABOUT_THE_PAGE = ("Page", "Article", "Posting", "WebSite", "List", "Review", "Question", "Object", "Element", "Action")
+MIN_PROPERTIES = 3  # a name and one more is a stub
 _ADDRESS = ("streetAddress", "addressLocality", "addressRegion", "postalCode")
 
 
@@ -21,7 +23,7 @@ def read_markup(page: Page) -> Block | None:
             if isinstance(thing, dict) and _is_entity(page, thing):
                 place = page.document.tree if element is None else element
                 pairs = [Pair(label, value, 0, 0, place, Layout.MARKUP) for label, value in _facts(thing)]
-                if len(pairs) > 1:
+                if len(pairs) >= MIN_PROPERTIES:
                     return Block(pairs, named=True)
     return None
 
@@ -30,6 +32,10 @@ def _is_entity(page: Page, thing: dict[str, Any]) -> bool:
     name = _text(thing.get("name"))
     if not name or any(kind.endswith(_ABOUT_THE_PAGE) for kind in types_of(thing)):
         return False
+    hypernym = page.subject.hypernym
+    wants_event = not hypernym or "venue" in map(meaning, shipped_words(hypernym)[:3])
+    if not wants_event and any("Event" in kind for kind in types_of(thing)):
+        return False  # a concert is named after its performer
     return page.names(name) if page.subject.keyword else page.document.title.startswith(name)
 
 
@@ -63,4 +69,4 @@ def _one_text(value: Any) -> str:
 
 def _scalar(value: Any) -> str:
     is_scalar = isinstance(value, str | int | float) and not isinstance(value, bool)
-    return " ".join(html.unescape(str(value)).split()) if is_scalar else ""
+    return " ".join(html.unescape(str(value)).split()).removeprefix("tel:").removeprefix("mailto:") if is_scalar else ""

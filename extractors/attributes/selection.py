@@ -10,13 +10,10 @@ from saguru.extractors.attributes.blocks import Claim, Tie
 from saguru.extractors.attributes.findings import label_key
 from saguru.extractors.attributes.labels import meaning
 from saguru.extractors.attributes.page import Page
-from saguru.extractors.attributes.pairs import Pair
-from saguru.extractors.text import squash
-from saguru.extractors.values import find_phones
+from saguru.extractors.attributes.pairs import Pair, agree
 
 # A thing has one of each of these, under whichever paraphrase.
 _SINGLE = frozenset(("name", "address", "phone", "fax", "born", "isbn", "capital"))
-_SAME_VALUE_SHARE = 0.6
 
 
 def stop_at_repeat(page: Page, claims: list[Claim]) -> Iterator[tuple[Pair, Tie]]:
@@ -29,7 +26,7 @@ def stop_at_repeat(page: Page, claims: list[Claim]) -> Iterator[tuple[Pair, Tie]
         rivals = {pair: _rivals(pair, by_label, by_meaning) for pair in pairs}
         if not page.lexicon.general and any(label_key(pair.label) in by_label for pair in pairs):
             return
-        clashes = {pair for pair in pairs if rivals[pair] and not any(_agree(pair, one) for one in rivals[pair])}
+        clashes = {pair for pair in pairs if rivals[pair] and not any(agree(pair, one) for one in rivals[pair])}
         if clashes and (2 * len(clashes) >= len(pairs) or any(meaning(pair.label) == "name" for pair in clashes)):
             page.turn_down(pairs, "the block repeats an attribute with another value")
             continue
@@ -46,12 +43,3 @@ def _rivals(pair: Pair, by_label: dict[str, Pair], by_meaning: dict[str, list[Pa
     if same := by_label.get(label_key(pair.label)):
         return [same]
     return by_meaning.get(meaning(pair.label), [])[:5] if meaning(pair.label) in _SINGLE else []
-
-
-def _agree(pair: Pair, other: Pair) -> bool:
-    """Whether two values say the same, if at different length."""
-    if meaning(pair.label) in ("phone", "fax") and (phones := set(find_phones(pair.value))):
-        return not phones.isdisjoint(find_phones(other.value))
-    short, long = sorted((squash(pair.value), squash(other.value)), key=len)
-    pieces = [short[start : start + 3] for start in range(max(len(short) - 2, 1))]
-    return sum(piece in long for piece in pieces) >= _SAME_VALUE_SHARE * len(pieces)

@@ -7,7 +7,7 @@ section 3.4, with class names as well as tags).
 from collections.abc import Iterator
 
 from saguru.extractors.attributes.labels import BRACKETS, MAX_LABEL, as_label, meaning
-from saguru.extractors.attributes.page import HEADINGS, Page, Style
+from saguru.extractors.attributes.page import HEADINGS, Page
 from saguru.extractors.attributes.pairs import Layout, Pair, is_all_link, value_of
 from saguru.extractors.lines import Line
 from saguru.extractors.tidy import Element
@@ -18,15 +18,15 @@ _NEVER = ("title", "option", "th", "caption", "summary")
 
 
 def read_stacked(page: Page, inline: list[Pair]) -> list[Pair]:
-    known_inline = {pair.start: pair for pair in inline if page.lexicon.knows(pair.label) and not _is_twin(pair)}
+    known_inline = {pair.start: pair for pair in reversed(inline) if _leads_line(page, pair) and not _is_twin(pair)}
     labels = {
         line.number: label
         for line in page.lines[:-1]
         if len(line.text) <= MAX_LABEL and line.number not in known_inline and (label := _own_line_label(page, line))
     }
-    seeds = {number for number, label in labels.items() if page.lexicon.knows(label) or _is_marked(page.lines[number])}
+    seeds = {number for number, label in labels.items() if page.lexicon.knows(label) or _mark(page.lines[number])}
     patterns = {_pattern(page, page.lines[number]) for number in seeds}
-    reader = _Reader(page, seeds, known_inline)
+    reader = _Reader(page, seeds, known_inline, {pair.start for pair in inline if pair.layout is Layout.DECORATION})
     pairs = []
     for number, label in labels.items():
         line = page.lines[number]
@@ -35,6 +35,10 @@ def read_stacked(page: Page, inline: list[Pair]) -> list[Pair]:
         if (number in seeds or induced) and (pair := reader.read(line, label, pattern)):
             pairs.append(pair)
     return pairs
+
+
+def _leads_line(page: Page, pair: Pair) -> bool:
+    return page.lexicon.knows(pair.label) and pair.label[0] in page.lines[pair.start].text[:4]
 
 
 def _is_twin(pair: Pair) -> bool:
@@ -46,21 +50,25 @@ def _own_line_label(page: Page, line: Line) -> str | None:
     block = line.block
     if block.tag in _NEVER or (block.tag in ("td", "dd") and len(page.spans[block]) == 1):
         return None
+    if block.tag == "dt" and (following := block.getnext()) is not None and following.tag == "dd":
+        return None
     label = as_label(line.text)
     return label if label and not is_all_link(line) else None
 
 
-def _is_marked(line: Line) -> bool:
-    return line.text.endswith((":", "：")) or line.text.startswith(_MARKS)
+def _mark(line: Line) -> str:
+    """A line's colon, opening bracket or bullet, if it has one."""
+    return ":" if line.text.endswith((":", "：")) else line.text[0] if line.text.startswith(_MARKS) else ""
 
 
-def _pattern(page: Page, line: Line) -> tuple[Style, bool, str]:
-    """A label's style, with its place and decoration where the style alone does not tell it from its value."""
+def _pattern(page: Page, line: Line) -> object:
+    """A label's decoration or style, with its place where the style alone does not tell it from its value."""
     style = page.style(line)
+    if style.is_plain and _mark(line):
+        return _mark(line)
     if line.number + 1 == len(page.lines) or style != page.style(page.lines[line.number + 1]):
-        return style, False, ""
-    mark = ":" if line.text.endswith((":", "：")) else line.text[0] if _is_marked(line) else ""
-    return style, page.spans[page.container(line)].start == line.number, mark
+        return style
+    return style, page.spans[page.container(line)].start == line.number
 
 
 def _stands_out(page: Page, line: Line) -> bool:
@@ -69,11 +77,18 @@ def _stands_out(page: Page, line: Line) -> bool:
     return opens or (not page.style(line).is_plain and page.style(line) != page.style(page.lines[line.number + 1]))
 
 
+def _is_matrix(lines: list[Line]) -> bool:
+    """A timetable or a table of prices is not a value."""
+    rows = (line.block.getparent() for line in lines[:3] if line.block.tag in ("td", "th"))
+    return any(row is not None and len(row) > 2 for row in rows)
+
+
 class _Reader:
-    def __init__(self, page: Page, seeds: set[int], inline: dict[int, Pair]) -> None:
+    def __init__(self, page: Page, seeds: set[int], inline: dict[int, Pair], decorated: set[int]) -> None:
         self.page = page
         self.seeds = seeds
         self.inline = inline
+        self.decorated = decorated
 
     def read(self, line: Line, label: str, pattern: object) -> Pair | None:
         page = self.page
@@ -81,27 +96,34 @@ class _Reader:
         if first + 1 < len(page.lines) and self._is_twin(label, page.lines[first]):
             first += 1
         container = page.container(page.lines[first - 1])
-        if self._is_caption(line, container) or container.tag in ("tr", "tbody", "table", "thead"):
+        if figure := self._figure_above(line):
+            if page.spans[page.container(figure)].start != figure.number or not page.lexicon.is_sure(label):
+                return None
+            return Pair(label, figure.text, figure.number, line.number + 1, figure.block, Layout.STACKED, pattern)
+        if line.block.tag == "li" and container not in (line.block, line.block.getparent()):
+            return None
+        if container.tag in ("tr", "tbody", "table", "thead"):
             return None
         lines = list(self._value_lines(line, first, container))
-        if not lines or any(page.has_field(one.block) for one in (line, lines[0])):
+        if not lines or any(page.has_field(one.block) for one in (line, lines[0])) or _is_matrix(lines):
             return None
         stop = lines[-1].number + 1
         holder = lines[0].block
         while page.spans[holder].stop < stop:
             holder = page.parent_block(holder)
+        if _mark(line) == ":" or _mark(line) in BRACKETS:
+            return Pair(label, value_of(lines), line.number, stop, holder, Layout.DECORATION, _mark(line))
         return Pair(label, value_of(lines), line.number, stop, holder, Layout.STACKED, pattern)
 
     @staticmethod
     def _is_twin(label: str, line: Line) -> bool:
         return len(line.text) <= MAX_LABEL and meaning(line.text) == meaning(label)
 
-    def _is_caption(self, line: Line, container: Element) -> bool:
-        """A word under its figure, as in "120 / employees", must not take the next figure."""
-        above = self.page.lines[line.number - 1]
-        wrapper = self.page.container(above)
-        shared = wrapper is not container and line.number in self.page.spans[wrapper]
-        return shared and any(map(str.isdigit, above.text))
+    def _figure_above(self, line: Line) -> Line | None:
+        """The number that a word is the caption of, as in "120 / employees"."""
+        above = self.page.lines[max(line.number - 1, 0)]
+        closes = self.page.spans[self.page.container(above)].stop == line.number + 1
+        return above if closes and any(map(str.isdigit, above.text[:8])) and len(above.text) <= MAX_LABEL else None
 
     def _value_lines(self, label: Line, first: int, container: Element) -> Iterator[Line]:
         page = self.page
@@ -110,10 +132,12 @@ class _Reader:
         closed = span.start >= label.number - 1 and span.stop - first <= MAX_STACKED_LINES
         for line in page.lines[first : min(span.stop, first + MAX_STACKED_LINES)]:
             alike = page.style(line) == style
-            if self._ends_value(label, line, bool(lines)) or (alike and lines and not closed):
-                closed = closed or (alike and not style.is_plain) or line.number in self.seeds
+            if self._ends_value(label, line, bool(lines)) or (alike and not style.is_plain):
+                closed = closed or alike or line.number in self.seeds
                 break
-            if alike and (label.block.tag == "li" or not style.is_plain) and not closed:
+            if alike and not closed and (line.block.tag == "li" or (lines and self._may_be_label(label, line))):
+                break
+            if lines and line.block is label.block and page.begins_afresh(line):
                 break
             lines.append(line)
         if closed or not lines:
@@ -125,11 +149,21 @@ class _Reader:
         stop = first + 1 if following is container else page.spans[following].stop
         return iter(lines[: stop - first] if stop - first <= MAX_STACKED_LINES else [])
 
+    @staticmethod
+    def _may_be_label(label: Line, line: Line) -> bool:
+        """Where labels and values look alike, a short word may be a label that we do not know."""
+        return not _mark(label) and as_label(line.text) is not None and not any(map(str.isdigit, line.text))
+
     def _ends_value(self, label: Line, line: Line, begun: bool) -> bool:
         if line.block.tag in HEADINGS and line.block is not label.block:
             return True
+        if line.number in self.decorated and not self.page.lexicon.knows(label.text):
+            return True
         if line.number in self.seeds:
-            return self.page.style(line) == self.page.style(label) or self.page.lexicon.is_sure(line.text)
+            marked_alike = _mark(line) != "" and _mark(line) == _mark(label)
+            return (
+                self.page.style(line) == self.page.style(label) or marked_alike or self.page.lexicon.is_sure(line.text)
+            )
         if pair := self.inline.get(line.number):
             same = meaning(pair.label) == meaning(label.text)
             inside = begun and meaning(pair.label) in ("phone", "fax") and not self.page.style(label).is_plain

@@ -43,11 +43,12 @@ def read_tables(page: Page) -> Iterator[Block]:
 
 def read_definitions(page: Page) -> Iterator[Pair]:
     for term in page.document.tree.iter("dt"):
-        details = []
+        details: list[Element] = []
         for sibling in term.itersiblings():
-            if sibling.tag != "dd":
+            if sibling.tag == "dt" or (details and sibling.tag != "dd"):
                 break
-            details.append(sibling)
+            if sibling.tag == "dd":
+                details.append(sibling)
         label = as_label(_short_text(page, term))
         if label and details and not any(map(page.has_field, details)):
             lines = range(page.spans[details[0]].start, page.spans[details[-1]].stop)
@@ -114,17 +115,23 @@ def _labels_run_across(page: Page, header: Row, body: list[Row]) -> bool:
     across, down = _known(page, header[1:]), _known(page, [row[0] for row in body])
     if len(header) % 2 == 0 and down and not _known(page, header[1::2]):
         return False
-    if across > down:
+    if not header[-1].is_header and any(cell.is_header for cell in header[1:]):
+        return False
+    if across > down or (across and not _known(page, body[0][:1]) and _is_header_row(header)):
         return True
-    marked = all(cell.is_header for cell in header[1:]) and not all(cell.is_header for cell in body[-1])
+    marked = all(cell.is_header for cell in header[1:]) and not _is_header_row(body[-1])
     if len(header) == 2:
         return marked and not down and bool(_known(page, header[:1]) or page.name.equals(body[0][0].text))
     return marked and not down and not any(page.names(cell.text) for cell in header)
 
 
+def _is_header_row(row: Row) -> bool:
+    return all(cell.is_header for cell in row)
+
+
 def _read_rows(page: Page, header: Row, body: list[Row]) -> Iterator[Block]:
     """The entity's row, or the only row, or rows of labels and of values in turn."""
-    if len(body) > 1 and all(cell.is_header for cell in body[0]):  # a second tier of labels
+    if len(body) > 1 and _is_header_row(body[0]):  # a second tier of labels
         header, body = body[0], body[1:]
     subjects = _subject_columns(page, header)
     rows = [(row, cell) for row in body if len(row) > 1 for cell in row if cell.column in subjects]
@@ -132,7 +139,7 @@ def _read_rows(page: Page, header: Row, body: list[Row]) -> Iterator[Block]:
     own = own or [row for row, cell in rows if page.names(cell.text)]
     if own:
         tiers = [(header, row) for row in own] if len(own) == 1 or _is_one_thing(page, header) else []
-    elif len(body) % 2 and all(all(cell.is_header for cell in row) for row in body[1::2]):
+    elif len(body) % 2 and all(map(_is_header_row, body[1::2])) and not _is_timetable(header):
         tiers = list(zip([header, *body[1::2]], body[::2], strict=True))
     else:
         return
@@ -141,6 +148,10 @@ def _read_rows(page: Page, header: Row, body: list[Row]) -> Iterator[Block]:
         cells = [(label, below[label.column]) for label in labels if label.column in below]
         if pairs := _record(page, [(label, value) for label, value in cells if value.width <= label.width]):
             yield Block(pairs, named=bool(own))
+
+
+def _is_timetable(header: Row) -> bool:
+    return 2 * sum(not as_label(cell.text) for cell in header) > len(header)
 
 
 def _subject_columns(page: Page, header: Row) -> set[int]:
@@ -187,6 +198,7 @@ def _alternates(page: Page, row: Row) -> bool:
 
 def _read_side_by_side(page: Page, grid: list[Row]) -> Iterator[Pair]:
     entries: list[tuple[Cell, list[Cell]]] = []
+    one_column = all(len(row) == 1 for row in grid)
     for above, row in pairwise([[], *grid]):
         cells = [cell for cell in row if (cell.lines or cell.text) and cell.text not in _JOINERS] or row
         if not cells[0].lines and len(cells) > 2:  # a picture
@@ -194,8 +206,9 @@ def _read_side_by_side(page: Page, grid: list[Row]) -> Iterator[Pair]:
         if entries and _continues(entries[-1], row, cells):
             entries[-1][1].extend(cell for cell in cells if cell is not entries[-1][0] and cell.row == row[-1].row)
         elif len(cells) == 1:
-            if len(above) == len(row) == 1 and above[0].is_header and not row[0].is_header:
-                entries += [(above[0], cells)] * _known(page, above)
+            stacked = len(above) == len(row) == 1 and above[0].is_header and not row[0].is_header
+            if stacked and (one_column or _known(page, above)):
+                entries.append((above[0], cells))
         else:
             entries += _split_row(page, cells)
     for label, values in entries:
@@ -233,6 +246,7 @@ def _pair(page: Page, label: Cell, values: list[Cell], layout: Layout) -> Pair |
     if any(page.has_field(cell.element) for cell in values):
         return None
     value = value_of(page.lines[number] for cell in values for number in cell.lines)
+    value = value.removeprefix(f"{text}\n")
     start = values[0].lines.start if layout is Layout.RECORD else label.lines.start
     holder = values[0].element
     if len(values) > 1:
