@@ -87,7 +87,11 @@ class _Finder:
         anchors = [line for line in mentions if self._is_anchor(line)]
         exact = [line for line in anchors if self.page.name.equals(line.text)]
         for lines in (exact, anchors):
-            if claims := [claim for line in lines[:MAX_MENTIONS] for claim in self._claims_under(line)]:
+            claims: list[Claim] = []
+            for line in lines[:MAX_MENTIONS]:
+                if not claims or line.number >= claims[-1].block.start:
+                    claims += self._claims_under(line)
+            if claims:
                 return claims
         return []
 

@@ -15,7 +15,7 @@ from saguru.extractors.attributes.findings import label_key
 from saguru.extractors.attributes.inline import continue_values, read_inline
 from saguru.extractors.attributes.labels import MAX_LABEL, cues, listed, meaning
 from saguru.extractors.attributes.page import HEADINGS, Page
-from saguru.extractors.attributes.pairs import CLEAR, MAX_VALUE_LENGTH, Block, Layout, Pair
+from saguru.extractors.attributes.pairs import CLEAR, MAX_VALUE_LENGTH, SOLID, Block, Layout, Pair
 from saguru.extractors.attributes.stacked import read_stacked
 from saguru.extractors.attributes.tables import read_definitions, read_tables
 from saguru.extractors.text import fold, squash
@@ -71,7 +71,7 @@ def induce_patterns(page: Page, candidates: list[Block]) -> list[Block]:
             continue
         if beside := [pair for pair in block.pairs if _joins_neighbour(page, pair, edges)]:
             vouched[block] = Block(beside)
-        elif block.layout in CLEAR and len(block.pairs) > 1 and not _is_price_list(page, block):
+        elif block.layout in CLEAR and _is_terse(block) and not _is_price_list(page, block):
             unvouched.append(block)
         else:
             page.turn_down(block.pairs, "no attribute word is written this way")
@@ -198,6 +198,12 @@ def _joins_neighbour(page: Page, pair: Pair, edges: set[int]) -> bool:
     return page.lexicon.knows(pair.label) and (pair.stop in edges or not _SENTENCE.search(pair.value))
 
 
+def _is_terse(block: Block) -> bool:
+    """With no known word to vouch for them, values must look like facts rather than prose."""
+    terse = sum(len(pair.value) <= MAX_LONE_VALUE and not _SENTENCE.search(pair.value) for pair in block.pairs)
+    return terse > 1 and 2 * terse > len(block.pairs)
+
+
 def _is_price_list(page: Page, block: Block) -> bool:
     priced = sum(bool(_PRICE.search(pair.value)) and not page.lexicon.is_sure(pair.label) for pair in block.pairs)
     return len(block.pairs) > 1 and priced >= PRICE_LIST_SHARE * len(block.pairs)
@@ -205,7 +211,7 @@ def _is_price_list(page: Page, block: Block) -> bool:
 
 def _precedence(page: Page, block: Block) -> tuple[int, int]:
     """A label inside a value stays in the value, so outer blocks come first; but a heading over pairs is no label."""
-    if block.layout in (Layout.RECORD, Layout.TABLE, Layout.DEFINITION):
+    if block.layout in SOLID:
         return 0, block.start
     if block.layout is Layout.STACKED:
         return (1 if sum(page.lexicon.is_sure(pair.label) for pair in block.pairs) > 1 else 3), block.start

@@ -29,6 +29,8 @@ _PHONE = re.compile(
 _RUNS_ON = re.compile(r"[はがをにのでともへや、。,.;)）'’]|から|まで|(?:is|are|was|and|or|of|to|in|for|the|with|has)\b")
 _BULLET = re.compile("[■□●○◆◇◎▼▽▶►★☆・*＊]")
 _WIDE_GAPS = ("　", "…", "‥", "・")
+_CLEAR_MARK = re.compile(rf"[:：{_OPEN}]|\d{{4}}$|\d[-－(（)）]\d")
+_ANY_GAP = re.compile(r"[\s/／…‥=＝|｜→]|・・|\.\.")
 _ASIDE = re.compile(r"[(（※\[]")
 
 
@@ -42,17 +44,28 @@ class _Split(NamedTuple):
 def read_inline(page: Page) -> list[Pair]:
     pairs = []
     for line in page.lines:
-        if len(line.text) <= MAX_VALUE_LENGTH and line.block.tag not in ("title", "option", "dt"):
+        if _may_hold_pair(line):
             for label, value, layout, pattern in _read_line(line, page.lexicon):
                 pairs.append(Pair(label, value, line.number, line.number + 1, line.block, layout, pattern))
     return pairs
+
+
+def _may_hold_pair(line: Line) -> bool:
+    """A cheap test that most lines, and nearly all links, fail."""
+    if len(line.text) > MAX_VALUE_LENGTH or line.block.tag in ("title", "option", "dt"):
+        return False
+    if _CLEAR_MARK.search(line.text):
+        return True
+    return (len(line.runs) > 1 or _ANY_GAP.search(line.text) is not None) and not is_all_link(line)
 
 
 def continue_values(page: Page, pairs: list[Pair], labels: dict[int, str]) -> None:
     """Let values run on over line breaks, as far as the next label. ``labels`` has the lines that begin with one."""
     seen: set[str] = set()
     for pair, following in zip(pairs, [*pairs[1:], None], strict=False):
-        seen = {pair.label} if pair.label in seen else seen | {pair.label}
+        if pair.label in seen:
+            seen.clear()
+        seen.add(pair.label)
         if following and following.start == pair.start:
             continue
         lines = []
@@ -143,6 +156,9 @@ def _split_further(split: _Split, lexicon: Lexicon) -> Iterator[_Split]:
     for match in _NEXT_LABEL.finditer(split.value):
         value = split.value[start : match.start()]
         following = match[1] or match[2]
+        if " " in following and not lexicon.knows_exactly(following):  # "57 cm Height:"
+            unit, _, following = following.partition(" ")
+            value = f"{value} {unit}"
         if value and _is_closed(value) and match.end() < len(split.value) and lexicon.knows_exactly(following):
             yield split._replace(label=label, value=value)
             label, start = following, match.end()

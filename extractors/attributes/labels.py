@@ -25,6 +25,7 @@ _NOT_A_LABEL = re.compile(
     | ^(?:明治|大正|昭和|平成|令和|[mtshr]\.?|同)?\s?[\d元]+\s?(?:年(?!度?\w{{3}})|月|日(?!\w)|時(?!間)|位|代)
     | ^(?:q|a|step|point|case|no|vol|day|その|ステップ|注|第)\W?\d+\W?[章回話位部条]?(?!\w) | ^[qa][.\s]
     | ^(?:(?:{_WEEKDAY})(?:\W|to|and){{0,4}}){{1,8}}$ | ^{_MONTH.replace(" ", "[ ]")}
+    | [しっ]た[^ち]
     | (?:ます|です|ません|ました|ください|下さい|こちら|ましょう|[ぁ-ん]る|ない|たい|[^ぁ-ん][はをがに])$
     | \b(?:is|are|was|were|we|you|i|said|says|wrote|click|please|this|presents)\b""",
     re.VERBOSE,
@@ -69,14 +70,15 @@ def _as_label(text: str) -> str | None:
 
 @lru_cache(maxsize=8192)
 def _keys(label: str) -> tuple[str, ...]:
-    """Spellings to look a label up by: whole, without its note, without its English twin, and in parts."""
+    """Spellings to look a label up by: whole, without its note, without its English twin, in parts, and its head."""
     main = _ASIDE.sub("", fold(label))
     keys = [squash(label), squash(main)]
     if has_japanese(main) and re.search("[a-z]{4}", main):
         keys.append(_LATIN.sub("", keys[1]))
     keys += map(squash, _JOINTS.split(main))
-    if "の" in main and squash(main.rpartition("の")[2]) not in listed("ambiguous"):
-        keys.append(squash(main.rpartition("の")[2]))
+    head = squash(main.rpartition("の")[2])  # 販売業者の住所
+    if head in _paraphrases() and head not in listed("ambiguous"):
+        keys.append(head)
     return tuple(dict.fromkeys(filter(None, keys)))
 
 

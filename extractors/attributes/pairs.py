@@ -24,6 +24,7 @@ _ACTION = re.compile(
 )
 _EMPTY_BRACKETS = re.compile(r"[(（\[【][\s*]*[)）\]】]")
 _SPACES = re.compile(r"[ \t\r\n\f\xa0]+")
+_LETTER = re.compile(r"\w")
 _MAX_ACTION = 40
 _SAME_VALUE_SHARE = 0.6
 
@@ -41,8 +42,9 @@ class Layout(Enum):
     MARKUP = "schema.org"
 
 
-# Layouts that are used for little but labelled values.
-CLEAR = (Layout.RECORD, Layout.TABLE, Layout.DEFINITION, Layout.DECORATION)
+# Layouts whose markup says where a value ends, and those that are used for little but labelled values.
+SOLID = (Layout.RECORD, Layout.TABLE, Layout.DEFINITION)
+CLEAR = (*SOLID, Layout.DECORATION)
 
 
 @dataclass(slots=True, eq=False)
@@ -110,15 +112,16 @@ def _spaced_runs(line: Line) -> Iterator[tuple[str, Element]]:
 
 def is_link(owner: Element) -> bool:
     """Whether text directly in this element can be clicked."""
-    parent = owner.getparent()
-    return any(
-        element is not None and (element.tag == "button" or (element.tag == "a" and "href" in element.attrib))
-        for element in (owner, parent)
-    )
+    for element in (owner, owner.getparent()):
+        if element is not None and (
+            (tag := element.tag) == "button" or (tag == "a" and element.get("href") is not None)
+        ):
+            return True
+    return False
 
 
 def is_all_link(line: Line) -> bool:
-    return all(is_link(owner) for text, owner in line.runs if any(map(str.isalnum, text)))
+    return not any(_LETTER.search(text) and not is_link(owner) for text, owner in line.runs)
 
 
 def _is_action(text: str, owner: Element) -> bool:

@@ -52,8 +52,7 @@ def _own_line_label(page: Page, line: Line) -> str | None:
         return None
     if block.tag == "dt" and (following := block.getnext()) is not None and following.tag == "dd":
         return None
-    label = as_label(line.text)
-    return label if label and not is_all_link(line) else None
+    return None if is_all_link(line) else as_label(line.text)
 
 
 def _mark(line: Line) -> str:
@@ -168,4 +167,4 @@ class _Reader:
             same = meaning(pair.label) == meaning(label.text)
             inside = begun and meaning(pair.label) in ("phone", "fax") and not self.page.style(label).is_plain
             return not inside and not (same and not begun)
-        return line.block.tag == "dt" and line.block is not label.block
+        return line.block.tag in ("dt", "th") and line.block is not label.block and as_label(line.text) is not None

@@ -13,8 +13,9 @@ from collections.abc import Iterable, Iterator
 from saguru.extractors.attributes.findings import AttributeWord, WordCandidate
 from saguru.extractors.attributes.induction import read_candidates, sound_pairs
 from saguru.extractors.attributes.labels import Lexicon, canonical_attribute, shipped_words
+from saguru.extractors.attributes.outline import Outline
 from saguru.extractors.attributes.page import Page
-from saguru.extractors.attributes.pairs import CLEAR, Block
+from saguru.extractors.attributes.pairs import CLEAR, SOLID, Block
 from saguru.extractors.base import Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.text import fold, has_japanese, squash
@@ -64,10 +65,16 @@ word_candidates = _WordCandidates()
 
 
 def _labelled_blocks(page: Page) -> Iterator[Block]:
-    for candidate in read_candidates(page):
-        block = sound_pairs(page, candidate)
-        if block.pairs and page.region(block.pairs[0].element) in ("main", "side"):
-            yield block
+    """The blocks of the page's own matter, less labels that are inside a table's values, such as TEL in 所在地."""
+    blocks = [block for block in (sound_pairs(page, one) for one in read_candidates(page)) if block.pairs]
+    solid = (pair for block in blocks if block.layout in SOLID for pair in block.pairs)
+    inside = {number for pair in solid if page.lexicon.knows(pair.label) for number in range(pair.start, pair.stop)}
+    outline = Outline(page, [])
+    for block in blocks:
+        is_own_matter = page.region(block.pairs[0].element) in ("main", "side")
+        if is_own_matter and not outline.leads_elsewhere(block.start):
+            pairs = [pair for pair in block.pairs if block.layout in SOLID or pair.start not in inside]
+            yield from [Block(pairs)] if pairs else []
 
 
 def _is_word(page: Page, label: str, block: Block) -> bool:
