@@ -1,7 +1,9 @@
 """A spider's ``-a`` arguments, checked before anything is fetched."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from datetime import date, timedelta
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -38,6 +40,17 @@ def one_of(*choices: str) -> Callable[[str], str]:
 
 def yes_or_no(text: str) -> bool:
     return one_of("yes", "no", "true", "false", "1", "0")(text) in ("yes", "true", "1")
+
+
+def day(text: str) -> str:
+    """An ISO date, from a date in any usual spelling or from a number of days ago, as in 30d."""
+    from saguru.extractors.values import parse_date
+
+    if match := re.fullmatch(r"(\d{1,5}) ?(?:d|days?|日)", fold(text)):
+        return (date.today() - timedelta(int(match[1]))).isoformat()
+    if found := text if re.fullmatch(r"\d{4}(-\d\d)?", text) else parse_date(text):
+        return date.fromisoformat(f"{found}-01-01"[:10]).isoformat()
+    raise ValueError("expected a date such as 2026-04-01, or days ago such as 30d")
 
 
 def existing_file(text: str) -> str:

@@ -29,7 +29,7 @@ class BaseSpider(Spider):
     def __init__(self, **given: Any) -> None:
         super().__init__()
         self.given = read_arguments(given, self.arguments)
-        defining = {name: value for name, value in self.given.items() if name not in _LIMITS}
+        defining = {name: given[name] for name in self.given if name not in _LIMITS}
         self.job = f"{self.name}-{digest(json.dumps(defining, sort_keys=True, default=str))[:12]}"
         for name in ("keyword", "hypernym"):  # for %(keyword)s in a feed's name
             setattr(self, name, "".join(c if c.isalnum() else "_" for c in self.given.get(name, "")))

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Iterable, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import cached_property
@@ -31,6 +31,7 @@ logger = logging.getLogger(__name__)
 
 # Most open seeds only wait for a host, at little cost. The documents in flight have their own bound.
 OPEN_SEEDS = 256
+_ENTITY_ARGUMENTS = ("attributes", "phone", "address", "corporate_number", "url")
 
 
 def _sites(text: str) -> tuple[str, ...]:
@@ -43,9 +44,8 @@ def _sites(text: str) -> tuple[str, ...]:
 class SearchSpider(BaseSpider):
     """Subclass it, name the extractors, and override ``queries`` or ``links``."""
 
-    extract: ClassVar[tuple[str, ...]] = ()  # none means those that are relevant to each page
+    extract: ClassVar[Sequence[str]] = ()  # none means those that are relevant to each page
     default_follow: ClassVar[int] = 2
-    needs_keyword: ClassVar[bool] = False  # even with a source
     arguments: ClassVar[dict[str, Argument]] = {
         "keyword": Argument("the name to find out about"),
         "hypernym": Argument("what kind of thing it is, such as 喫茶店"),
@@ -65,6 +65,11 @@ class SearchSpider(BaseSpider):
         "max_queries": Argument("stop after this many search requests", whole_number(0)),
     }
 
+    @staticmethod
+    def arguments_for_pages() -> dict[str, Argument]:
+        """Those that make sense where the keyword is a topic and not one entity."""
+        return {name: argument for name, argument in SearchSpider.arguments.items() if name not in _ENTITY_ARGUMENTS}
+
     def queries(self, seed: Seed) -> Iterable[Query]:
         """The searches for a seed. Each is relaxed step by step while it finds nothing."""
         yield Query(phrases=(seed.keyword,), all_of=present(seed.hypernym), any_of=seed.attributes)
@@ -75,8 +80,6 @@ class SearchSpider(BaseSpider):
 
     def lack(self, seed: Seed) -> str | None:
         """What a seed is missing, if anything."""
-        if self.needs_keyword and not seed.keyword:
-            return "keyword is needed"
         return None if seed.keyword or seed.source else "keyword or source is needed"
 
     def merger(self, seed: Seed) -> Merger:

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
+from scrapy.settings import BaseSettings
 
 from saguru.crawler.feeds.publisher import Publisher, local_path
 from saguru.crawler.outcome import exit_code
@@ -31,6 +32,12 @@ def printable(text: str) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def write_summary(settings: BaseSettings, facts: dict[str, Any]) -> None:
+    if path := settings.get("SAGURU_SUMMARY"):
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        Path(path).write_text(json.dumps(facts, ensure_ascii=False, indent=2) + "\n", encoding="utf-8")
 
 
 class Summary:
@@ -58,11 +65,9 @@ class Summary:
             facts = self._facts()
             try:
                 facts["failed_seeds_file"] = self._write_failed_seeds(facts["feeds"])
-                if path := self._crawler.settings.get("SAGURU_SUMMARY"):
+                if self._crawler.settings.get("SAGURU_SUMMARY"):
                     unanswered = [{key: entry[key] for key in ("seed", "outcome", "why")} for entry in self._entries()]
-                    text = json.dumps(facts | {"seeds_without_records": unanswered}, ensure_ascii=False, indent=2)
-                    Path(path).parent.mkdir(parents=True, exist_ok=True)
-                    Path(path).write_text(text + "\n", encoding="utf-8")
+                    write_summary(self._crawler.settings, facts | {"seeds_without_records": unanswered})
             except OSError as error:
                 say(self._crawler, f"Cannot write {error.filename}: {error.strerror}")
             say(self._crawler, "\n".join(self._lines(facts)))
@@ -110,6 +115,9 @@ class Summary:
         return Path(f"{next(filter(None, paths), self._crawler.spidercls.name)}.failed.jsonl")
 
     def _lines(self, facts: dict[str, Any]) -> Iterator[str]:
+        if facts["stopped"] and not any((facts["records"], facts["pages"], facts["failures"], facts["posts"])):
+            yield facts["stopped"]
+            return
         yield _headline(facts)
         if facts["feeds"]:
             yield f"Feed: {', '.join(facts['feeds'][:5])}" + (" …" if len(facts["feeds"]) > 5 else "")

@@ -74,8 +74,9 @@ class Visit:
         try:
             for query in self._spider.queries(seed):
                 await self.search(query, after=own_site)
-        finally:
             await own_site
+        finally:
+            own_site.cancel()
 
     async def finish(self) -> None:
         await self._spider.submit(Milestone(self._account.number, last=True))

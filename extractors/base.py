@@ -32,6 +32,10 @@ class Finding:
     """
 
     kind: ClassVar[str]
+    # In spreadsheets: columns that hold a row's rank by another column, highest first;
+    rank_columns: ClassVar[Mapping[str, str]] = {}
+    # and the two columns between which rows have columns of their own, to be put commonest first.
+    open_columns: ClassVar[tuple[str, str] | None] = None
 
     def about(self) -> str:
         """What tells this finding from the document's others, without its value or XPath: goes into ``key``."""

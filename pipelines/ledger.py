@@ -107,7 +107,7 @@ class Ledger:
 
     def note_reading(self, reading: Reading) -> None:
         account = self.accounts[reading.ticket[0]] if reading.ticket else None
-        findings = sum(record["kind"] != "identity" for record in reading.records)
+        findings = len(reading.records)
         if reading.problem and not findings:
             self.note_failure(account, reading.problem.partition(" (")[0], passing=False)
             return

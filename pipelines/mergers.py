@@ -1,8 +1,14 @@
 """What becomes of the records of a seed's pages. A spider makes one merger per seed."""
 
+from dataclasses import fields, replace
+from typing import TYPE_CHECKING
+
 from saguru.pipelines.items import Reading
 from saguru.pipelines.ledger import Account
 from saguru.pipelines.records import Record, make_records
+
+if TYPE_CHECKING:
+    from saguru.extractors.profiles.findings import SourcePage
 
 
 class Merger:
@@ -47,3 +53,53 @@ class WordMerger(Merger):
             account.reasons["no word is shared by several sites"] += 1
         account.findings = len(words)
         return make_records(words, account.seed)
+
+
+class ReviewMerger(Merger):
+    """Ranks a seed's reviews across its pages, and counts copied text once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._reviews: list[Record] = []
+
+    def add(self, records: list[Record]) -> list[Record]:
+        self._reviews += records
+        return []
+
+    def finish(self, account: Account) -> list[Record]:
+        from saguru.extractors.profiles.opinions import originals
+
+        return originals(self._reviews)
+
+
+class ProfileMerger(Merger):
+    """One record for the seed, whatever was found."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._pages: list[SourcePage] = []
+
+    def add(self, records: list[Record]) -> list[Record]:
+        from saguru.extractors.profiles.findings import Identity, SourcePage
+
+        of_kind = {kind: [r for r in records if r["kind"] == kind] for kind in ("identity", "attribute", "review")}
+        for found in of_kind["identity"]:
+            identity = Identity(**{field.name: found[field.name] for field in fields(Identity)})
+            attributes, reviews = of_kind["attribute"], of_kind["review"]
+            self._pages.append(
+                SourcePage(
+                    url=found["url"], site=found["site"], identity=identity, attributes=attributes, reviews=reviews
+                )
+            )
+        return []
+
+    def finish(self, account: Account) -> list[Record]:
+        from saguru.extractors.profiles import build_profile
+
+        profile = build_profile(account.seed.subject({}), self._pages)
+        if profile.status == "empty" and account.findings:
+            account.findings = 0
+            account.reasons["only namesakes were found"] += 1
+        if account.outcome != "found":
+            profile = replace(profile, status=account.outcome, note=account.why)
+        return make_records([profile], account.seed)

@@ -39,6 +39,8 @@ def _fill(reading: Reading, page: Page, extractors: list[Extractor]) -> None:
     subject = page.seed.subject(page.options)
     findings: list[Finding] = []
     for extractor in extractors:
+        if getattr(extractor, "ACCOMPANIES", False) and not findings:  # It only describes pages that gave something.
+            continue
         if (is_page or _reads_workbooks(extractor)) and (page.extract or extractor.relevant(document, subject)):
             findings += _run(extractor, document, subject, reading)
     published_at = (document.canonical_url if is_page and page.url.startswith("file:") else None) or page.url

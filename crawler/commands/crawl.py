@@ -8,7 +8,7 @@ from scrapy.commands import crawl
 
 from saguru.crawler.help import spider_help
 from saguru.crawler.outcome import Exit, exit_code
-from saguru.crawler.summary import printable
+from saguru.crawler.summary import printable, write_summary
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.ledger import Ledger
 
@@ -44,7 +44,9 @@ class Command(crawl.Command):
                 self.exitcode = self._crawl(args[0], opts.spargs)
         except CannotRun as error:
             print(printable(str(error)), file=sys.stderr)
-            self.exitcode = Exit.COULD_NOT_RUN
+            self.exitcode = code = Exit.COULD_NOT_RUN
+            facts = {"spider": " ".join(args), "status": code.name.lower(), "exit_code": code, "stopped": str(error)}
+            write_summary(self.crawler_process.settings, facts)  # or monitoring would read the last run's
 
     def _crawl(self, name: str, arguments: dict[str, str]) -> int:
         assert self.crawler_process

@@ -3,6 +3,8 @@
 FEED_EXPORTERS = {
     "csv": "saguru.crawler.feeds.spreadsheets.CsvExporter",
     "xlsx": "saguru.crawler.feeds.spreadsheets.XlsxExporter",
+    "parquet": "saguru.crawler.feeds.parquet.ParquetExporter",
+    "recipe_json": "saguru.crawler.feeds.recipes.RecipeExporter",
     "xml": "saguru.crawler.feeds.text.XmlExporter",
     **dict.fromkeys(("jsonl", "jsonlines", "jl"), "saguru.crawler.feeds.text.JsonLinesExporter"),
 }

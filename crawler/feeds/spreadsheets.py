@@ -5,15 +5,18 @@ import csv
 import io
 import math
 import re
+import shutil
+import tempfile
 from collections import defaultdict
 from itertools import chain, islice
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 from unicodedata import east_asian_width
 
 from itemadapter import ItemAdapter
 from scrapy.exporters import BaseItemExporter
 
 from saguru.crawler.feeds.rows import Row, RowSpool, cell
+from saguru.extractors.base import Finding
 from saguru.pipelines.registry import finding_class
 
 SHEET_ROWS = 1_048_576
@@ -25,25 +28,32 @@ _NEGATIVE_NUMBER = re.compile(r"-[\d.]+")
 _NOT_IN_SHEET_NAMES = re.compile(r"[\[\]:*?/\\']")
 
 
-class _RowExporter(BaseItemExporter):
+class Shaped(NamedTuple):
+    record: Row
+    row: Row  # with the feed's ``fields`` applied
+    seed_number: int
+    kind: type[Finding]
+    sheet: str
+
+
+class RowExporter(BaseItemExporter):
     def __init__(self, file: IO[bytes], **options: Any) -> None:
         super().__init__(dont_fail=True, **options)
         self.file = file
 
-    def shape(self, item: Any) -> tuple[Row, Row]:
-        """An item as a record, and as a row with the feed's ``fields`` applied."""
+    def shape(self, item: Any) -> Shaped:
         record = item if type(item) is dict else ItemAdapter(item).asdict()
-        row = finding_class(str(record.get("kind"))).row(dict(record)) if "seed_id" in record else record
+        ours = "seed_id" in record and "kind" in record
+        kind = finding_class(str(record["kind"])) if ours else Finding
+        row = kind.row(dict(record))
         if self.fields_to_export:
             row = dict(self.get_serialized_fields({**record, **row}, include_empty=True))
-        return record, row
-
-    @staticmethod
-    def seed_number(record: Row) -> int:
-        return number if isinstance(number := record.get("seed_number"), int) else 0
+        return Shaped(
+            record, row, record.get("seed_number", 0) if ours else 0, kind, record["kind"] if ours else "items"
+        )
 
 
-class CsvExporter(_RowExporter):
+class CsvExporter(RowExporter):
     def __init__(self, file: IO[bytes], *, include_headers_line: bool = True, **options: Any) -> None:
         super().__init__(file, **options)
         self._with_header = include_headers_line
@@ -66,8 +76,8 @@ class CsvExporter(_RowExporter):
         self.file.seek(0)
 
     def export_item(self, item: Any) -> None:
-        record, row = self.shape(item)
-        self._spool.add(row, self.seed_number(record))
+        _, row, seed_number, kind, _ = self.shape(item)
+        self._spool.add(row, seed_number, kind)
 
     def finish_exporting(self) -> None:
         writer = csv.writer(codecs.getwriter(self._encoding)(self.file, self._errors), **self._kwargs)
@@ -80,7 +90,7 @@ def _is_formula(text: str) -> bool:
     return _FORMULA.match(text) is not None and not _NEGATIVE_NUMBER.fullmatch(text)
 
 
-class XlsxExporter(_RowExporter):
+class XlsxExporter(RowExporter):
     """One sheet per kind of record. Text is written as text, so a phone number keeps its leading zero."""
 
     def __init__(self, file: IO[bytes], *, sheet_rows: int = SHEET_ROWS, **options: Any) -> None:
@@ -89,16 +99,21 @@ class XlsxExporter(_RowExporter):
         self._spools: defaultdict[str, RowSpool] = defaultdict(RowSpool)
 
     def export_item(self, item: Any) -> None:
-        record, row = self.shape(item)
-        kind = str(record.get("kind")) if "seed_id" in record else "items"
-        self._spools[kind].add(_within_cell_limit(row), self.seed_number(record))
-        for evidence in finding_class(kind).evidence(record):
-            self._spools["evidence"].add(_within_cell_limit(evidence), self.seed_number(record))
+        record, row, seed_number, kind, sheet = self.shape(item)
+        self._spools[sheet].add(_within_cell_limit(row), seed_number, kind)
+        for evidence in kind.evidence(record):
+            self._spools["evidence"].add(_within_cell_limit(evidence), seed_number)
 
     def finish_exporting(self) -> None:
+        with tempfile.TemporaryFile() as file:  # A zip needs to seek, which a compressed or piped feed cannot.
+            self._write_book(file)
+            file.seek(0)
+            shutil.copyfileobj(file, self.file)
+
+    def _write_book(self, file: IO[bytes]) -> None:
         import xlsxwriter
 
-        book = xlsxwriter.Workbook(self.file, {"constant_memory": True, "use_zip64": True})
+        book = xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True})
         for kind, spool in self._spools.items():
             rows = spool.rows()
             name = _NOT_IN_SHEET_NAMES.sub("_", kind)[:25] or "items"

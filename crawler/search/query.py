@@ -24,7 +24,7 @@ class Query:
 
     def relaxations(self) -> Iterator["Query"]:
         """This query, then ever looser ones: without ``any_of``, without ``all_of``, and with phrases split."""
-        steps = [self, replace(self, any_of=())]
+        steps = [self, replace(self, any_of=())] if self.phrases or self.all_of or self.in_title else [self]
         if self.phrases:
             steps.append(replace(self, any_of=(), all_of=()))
         if len(words := " ".join(self.phrases).split()) > len(self.phrases):

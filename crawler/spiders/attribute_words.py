@@ -8,8 +8,6 @@ from saguru.crawler.search_spider import SearchSpider
 from saguru.pipelines.items import Seed
 from saguru.pipelines.mergers import Merger, WordMerger
 
-_UNUSED = ("keyword", "attributes", "phone", "address", "corporate_number", "url")
-
 
 class AttributeWordsSpider(SearchSpider):
     """The words in which sites give the facts of a kind of thing."""
@@ -20,7 +18,7 @@ class AttributeWordsSpider(SearchSpider):
     kinds = ("attribute_word",)
     default_follow = 0
     arguments: ClassVar[dict[str, Argument]] = {
-        name: argument for name, argument in SearchSpider.arguments.items() if name not in _UNUSED
+        name: argument for name, argument in SearchSpider.arguments_for_pages().items() if name != "keyword"
     }
 
     def lack(self, seed: Seed) -> str | None:

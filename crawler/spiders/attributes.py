@@ -1,6 +1,7 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import ClassVar
 
 from saguru.crawler.attribute_words import AttributeWords
 from saguru.crawler.search.query import Query, present
@@ -16,7 +17,7 @@ class AttributesSpider(SearchSpider):
 
     name = "attributes"
     example = "-a keyword=喫茶こもれび -a hypernym=喫茶店 -O out.csv"
-    extract = ("attributes",)
+    extract: ClassVar[Sequence[str]] = ("attributes",)
     kinds = ("attribute",)
 
     @cached_property

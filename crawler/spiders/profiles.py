@@ -1,0 +1,34 @@
+from collections.abc import Iterable
+from itertools import chain, zip_longest
+from typing import ClassVar
+
+from saguru.crawler.arguments import Argument
+from saguru.crawler.search.query import Query
+from saguru.crawler.spiders import attributes
+from saguru.crawler.spiders.reputation import REVIEW_ARGUMENTS, review_links, review_queries
+from saguru.extractors.links import Link
+from saguru.pipelines.items import Seed
+from saguru.pipelines.mergers import Merger, ProfileMerger
+
+
+class ProfilesSpider(attributes.AttributesSpider):
+    """One record per seed: its attributes and its reputation, merged across pages."""
+
+    name = "profiles"
+    example = "-a seeds=companies.xlsx -a attributes=住所,電話番号,設立 -O profiles.xlsx"
+    extract = ("attributes", "reputation", "identity")
+    kinds = ("profile",)
+    default_follow = 3
+    arguments: ClassVar[dict[str, Argument]] = attributes.AttributesSpider.arguments | REVIEW_ARGUMENTS
+
+    def lack(self, seed: Seed) -> str | None:
+        return None if seed.keyword else "keyword is needed"
+
+    def queries(self, seed: Seed) -> Iterable[Query]:
+        return [*super().queries(seed), *review_queries(seed, self.language(seed), by_name=1)]
+
+    def links(self, seed: Seed, links: list[Link]) -> Iterable[Link]:
+        return filter(None, chain.from_iterable(zip_longest(super().links(seed, links), review_links(seed, links))))
+
+    def merger(self, seed: Seed) -> Merger:
+        return ProfileMerger()

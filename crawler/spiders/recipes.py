@@ -1,0 +1,42 @@
+from collections.abc import Iterable
+from typing import Any, ClassVar
+
+from saguru.crawler.arguments import Argument, existing_file
+from saguru.crawler.search.query import Query, present
+from saguru.crawler.search_spider import SearchSpider
+from saguru.extractors.links import Link, hinted, named, next_pages
+from saguru.pipelines.errors import CannotRun
+from saguru.pipelines.items import Seed
+
+
+class RecipesSpider(SearchSpider):
+    """Recipes, with their titles, ingredients, steps and tastes."""
+
+    name = "recipes"
+    example = "-a keyword=豚肉 -a taste=さっぱり -O recipes.xlsx"
+    extract = ("recipes",)
+    kinds = ("recipe",)
+    arguments: ClassVar[dict[str, Argument]] = SearchSpider.arguments_for_pages() | {
+        "taste": Argument("only recipes that are 辛い, こってり, さっぱり or すっぱい (spicy, rich, light, sour)"),
+        "taste_model": Argument("a taste model from `saguru train recipes`", existing_file),
+        "title_model": Argument("a title model, likewise", existing_file),
+    }
+
+    def __init__(self, **given: Any) -> None:
+        from saguru.extractors.recipes import check_options
+
+        super().__init__(**given)
+        try:
+            check_options(self.options)
+        except ValueError as error:
+            raise CannotRun(str(error)) from None
+
+    def queries(self, seed: Seed) -> Iterable[Query]:
+        """The keyword, and any of the words that the paper found on recipe pages."""
+        from saguru.extractors.recipes import query_words
+
+        words = query_words(japanese=self.language(seed) == "ja")
+        yield Query(all_of=(*seed.keyword.split(), *present(seed.hypernym)), any_of=words)
+
+    def links(self, seed: Seed, links: list[Link]) -> Iterable[Link]:
+        return named(links, seed.keyword) if seed.keyword else hinted(links, "recipes") + next_pages(links)

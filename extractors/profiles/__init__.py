@@ -1,0 +1,31 @@
+"""One profile per seed, from the attributes and reviews of all its pages.
+
+``identity`` notes what tells a page's entity from its namesakes, ``entities`` chooses the pages of the right one,
+``facts`` merges their attributes and ``opinions`` sums up their reviews.
+"""
+
+from collections.abc import Sequence
+
+from saguru.extractors.base import Subject
+from saguru.extractors.profiles.entities import choose_entity
+from saguru.extractors.profiles.facts import merge_facts
+from saguru.extractors.profiles.findings import Profile, SourcePage
+from saguru.extractors.profiles.opinions import sum_up
+
+_HINTS = ("hypernym", "phone", "address", "corporate_number", "url")
+
+
+def build_profile(subject: Subject, pages: Sequence[SourcePage]) -> Profile:
+    """``pages`` come best first. ``subject.attributes`` are the words that the user asked for, if any."""
+    choice = choose_entity(subject, pages)
+    return Profile(
+        given={name: value for name in _HINTS if (value := getattr(subject, name))},
+        attributes=merge_facts(choice.pages, subject.attributes),
+        reviews=sum_up(choice.pages),
+        status="found" if choice.pages else "empty",
+        note=choice.note,
+        ambiguous=choice.ambiguous,
+        namesakes=choice.namesakes,
+        sites=len({page.site for page in choice.pages}),
+        score=choice.match,
+    )

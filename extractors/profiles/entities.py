@@ -1,0 +1,199 @@
+"""Which of a seed's pages are about its entity, and which about another of the same name.
+
+Pages are grouped by address, phone and 法人番号. The seed's hints choose a group; without them the
+best-attested one is taken, and the profile says that it is ambiguous.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from saguru.extractors.attributes.labels import meaning
+from saguru.extractors.base import Subject
+from saguru.extractors.profiles.addresses import Address, read_address, towns_in
+from saguru.extractors.profiles.facts import weight_of
+from saguru.extractors.profiles.findings import Namesake, SourcePage
+from saguru.extractors.text import squash
+from saguru.extractors.values import find_phones
+
+# Match scores: an order of trust, not probabilities.
+BY_CORPORATE_NUMBER, BY_PHONE_OR_URL, BY_ADDRESS, BY_AREA = 1.0, 0.95, 0.9, 0.75
+BY_NAME, PER_FURTHER_SITE, BEST_BY_NAME, UNCONFIRMED = 0.6, 0.1, 0.8, 0.4
+# Mobile, IP and free numbers say nothing of where a shop is.
+_PLACELESS = ("020", "050", "060", "070", "080", "090", "0120", "0570")
+
+
+@dataclass(slots=True, eq=False)
+class Entity:
+    pages: list[SourcePage] = field(default_factory=list)
+    addresses: list[tuple[Address, str]] = field(default_factory=list)
+    phones: list[str] = field(default_factory=list)
+    numbers: set[str] = field(default_factory=set)
+    own_sites: set[str] = field(default_factory=set)
+
+    def absorb(self, other: "Entity") -> None:
+        self.pages += other.pages
+        self.addresses += other.addresses
+        self.phones += other.phones
+        self.numbers |= other.numbers
+        self.own_sites |= other.own_sites
+
+    def is_tied_to(self, other: "Entity") -> bool:
+        if self.numbers and other.numbers:
+            return not self.numbers.isdisjoint(other.numbers)
+        return self.shares_phone(other) or self.shares_address(other)
+
+    def shares_phone(self, other: "Entity") -> bool:
+        # A chain's branches share its free number.
+        shared = set(self.phones) & set(other.phones)
+        return any(not phone.startswith(_PLACELESS) for phone in shared) or (bool(shared) and not self._is_far(other))
+
+    def shares_address(self, other: "Entity") -> bool:
+        return any(a.numbers and b.numbers and a.is_same(b) for a, _ in self.addresses for b, _ in other.addresses)
+
+    def is_near(self, other: "Entity") -> bool:
+        return any(a.is_near(b) for a, _ in self.addresses for b, _ in other.addresses)
+
+    def _is_far(self, other: "Entity") -> bool:
+        return bool(self.addresses and other.addresses) and not self.is_near(other)
+
+    def contradicts(self, other: "Entity") -> bool:
+        if self.is_tied_to(other):
+            return False
+        if (self.numbers and other.numbers) or self._is_far(other):
+            return True
+        # Another number in the same street is a conflict of values. With no address to say so, it is another shop.
+        own, theirs = ([p for p in e.phones if not p.startswith(_PLACELESS)] for e in (self, other))
+        return bool(own and theirs) and not self.is_near(other) and self.own_sites.isdisjoint(other.own_sites)
+
+    @property
+    def towns(self) -> set[str]:
+        return {town for address, _ in self.addresses for town in towns_in(address.area)}
+
+
+class Choice(NamedTuple):
+    pages: list[SourcePage]
+    match: float
+    ambiguous: bool = False
+    namesakes: tuple[Namesake, ...] = ()
+    note: str | None = None
+
+
+def choose_entity(subject: Subject, pages: Sequence[SourcePage]) -> Choice:
+    entities = [_entity_of(page) for page in pages]
+    groups = _group([entity for entity in entities if _is_placed(entity)])
+    unplaced = [entity.pages[0] for entity in entities if not _is_placed(entity)]
+    hinted = _hinted(subject)
+    matches = {group: _match(group, hinted) for group in groups}
+    possible = [group for group in groups if matches[group] or not group.contradicts(hinted)]
+    possible.sort(key=lambda group: (-matches[group], -weight_of(group.pages)))
+    chosen = possible[0] if possible else Entity()
+    rivals = [group for group in groups if group is not chosen]
+    ambiguous = len(possible) > 1 and matches[possible[1]] == matches[chosen]
+    chosen.absorb(hinted)
+    kept = set(chosen.pages) | {page for page in unplaced if not rivals or _belongs(page, chosen, rivals)}
+    kept_pages = [page for page in pages if page in kept]
+    confirmed = max([matches.get(chosen, 0), *(_page_match(page, hinted) for page in kept_pages)])
+    match = confirmed or _match_by_name(kept_pages, has_hints=_is_placed(hinted) or bool(subject.url))
+    if ambiguous:
+        match *= weight_of(chosen.pages) / sum(weight_of(group.pages) for group in possible)
+    note = _note(ambiguous, len(rivals), len(pages) - len(kept_pages))
+    return Choice(kept_pages, round(match, 2), ambiguous, tuple(map(_namesake, rivals)), note)
+
+
+def _entity_of(page: SourcePage) -> Entity:
+    entity = Entity([page], own_sites={page.site} if page.identity.on_own_site else set())
+    for record in page.attributes:
+        about, value = meaning(record["attribute"]), record["value"]
+        if about == "address" and (address := read_address(value)).area:
+            entity.addresses.append((address, value))
+        if about in ("phone", "address"):
+            entity.phones += find_phones(value)
+        if squash(record["attribute"]) == "法人番号":
+            entity.numbers.add(squash(value))
+    return entity
+
+
+def _hinted(subject: Subject) -> Entity:
+    # Excel drops the leading zero of a phone number that was typed without hyphens.
+    phones = find_phones(subject.phone) or find_phones(f"0{subject.phone}")
+    address = read_address(subject.address)
+    return Entity(
+        addresses=[(address, subject.address)] if address.area else [],
+        phones=phones,
+        numbers={squash(subject.corporate_number)} - {""},
+    )
+
+
+def _is_placed(entity: Entity) -> bool:
+    return bool(entity.addresses or entity.phones or entity.numbers)
+
+
+def _group(entities: list[Entity]) -> list[Entity]:
+    """First join what shares an identifier; then what does not disagree, if there is just one place for it."""
+    groups: list[Entity] = []
+    for entity in entities:
+        tied = [group for group in groups if group.is_tied_to(entity)]
+        groups = [group for group in groups if group not in tied[1:]]
+        home = tied[0] if tied else Entity()
+        for other in [*tied[1:], entity]:
+            home.absorb(other)
+        groups += [] if tied else [home]
+    for group in sorted(groups, key=lambda group: len(group.addresses) + len(group.phones)):
+        homes = [other for other in groups if other is not group and not other.contradicts(group)]
+        if len(homes) == 1:
+            homes[0].absorb(group)
+            groups.remove(group)
+    return groups
+
+
+def _match(group: Entity, hinted: Entity) -> float:
+    if group.numbers and hinted.numbers:
+        return BY_CORPORATE_NUMBER * group.is_tied_to(hinted)
+    signs = [
+        (BY_CORPORATE_NUMBER, any(page.identity.has_corporate_number for page in group.pages)),
+        (BY_PHONE_OR_URL, group.shares_phone(hinted) or any(page.identity.on_given_site for page in group.pages)),
+        (BY_ADDRESS, group.shares_address(hinted)),
+        (BY_AREA, group.is_near(hinted)),
+    ]
+    return next((score for score, holds in signs if holds), 0.0)
+
+
+def _page_match(page: SourcePage, hinted: Entity) -> float:
+    if page.identity.has_corporate_number:
+        return BY_CORPORATE_NUMBER
+    return BY_PHONE_OR_URL * (page.identity.on_given_site or not set(hinted.phones).isdisjoint(page.identity.phones))
+
+
+def _belongs(page: SourcePage, chosen: Entity, rivals: list[Entity]) -> bool:
+    """Where there are namesakes, a page with no address of its own must show a clue to this entity alone."""
+    identity = page.identity
+    if identity.on_given_site or identity.has_corporate_number:
+        return True
+    others = Entity()
+    for rival in rivals:
+        others.absorb(rival)
+    own, theirs = ({*e.phones, *e.towns, *e.own_sites} for e in (chosen, others))
+    clues = {*identity.phones, *identity.towns, page.site}
+    return bool(clues & (own - theirs)) and not clues & (theirs - own)
+
+
+def _match_by_name(pages: list[SourcePage], *, has_hints: bool) -> float:
+    sites = len({page.site for page in pages})
+    if not sites:
+        return 0.0
+    return UNCONFIRMED if has_hints else min(BY_NAME + PER_FURTHER_SITE * (sites - 1), BEST_BY_NAME)
+
+
+def _note(ambiguous: bool, rivals: int, left_out: int) -> str | None:
+    if ambiguous:
+        return f"{rivals + 1} entities bear this name; give a phone, address, 法人番号 or URL to choose one"
+    return f"left out {left_out} page(s) that may be about another entity of this name" if left_out else None
+
+
+def _namesake(entity: Entity) -> Namesake:
+    return Namesake(
+        address=" ".join(entity.addresses[0][1].split()) if entity.addresses else None,
+        phone=next(iter(entity.phones), None),
+        urls=tuple(page.url for page in entity.pages),
+    )

@@ -1,0 +1,49 @@
+"""An extractor of what tells a page's entity from others of its name."""
+
+import re
+from urllib.parse import urlsplit
+
+from saguru.extractors.base import Subject
+from saguru.extractors.document import Document
+from saguru.extractors.names import Name
+from saguru.extractors.profiles.addresses import towns_in
+from saguru.extractors.profiles.findings import Identity
+from saguru.extractors.text import fold, squash
+from saguru.extractors.values import find_phones
+
+ACCOMPANIES = True
+MAX_CLUES = 30
+FOOTER_LINES = 15
+_COPYRIGHT = re.compile(r"©|\(c\)|copyright", re.IGNORECASE)
+
+
+def relevant(document: Document, subject: Subject) -> bool:
+    return bool(subject.keyword)
+
+
+def extract(document: Document, subject: Subject) -> list[Identity]:
+    number = squash(subject.corporate_number)
+    on_given_site = bool(subject.url) and any(
+        _bare(url).startswith(_bare(subject.url)) for url in (document.url, document.canonical_url) if url
+    )
+    identity = Identity(
+        phones=tuple(find_phones(document.text)[:MAX_CLUES]),
+        towns=tuple(towns_in(document.text)[:MAX_CLUES]),
+        has_corporate_number=bool(number) and number in re.sub("[ -]", "", fold(document.text)),
+        on_given_site=on_given_site,
+        on_own_site=on_given_site or _bears_name(document, Name(subject.keyword)),
+    )
+    return [identity]
+
+
+def _bare(url: str) -> str:
+    parts = urlsplit(url)
+    folder = re.sub(r"/[^/]*\.\w+$", "", parts.path).rstrip("/")
+    return f"{parts.netloc.lower().removeprefix('www.')}{folder}/"
+
+
+def _bears_name(document: Document, name: Name) -> bool:
+    """A directory puts the name in its title too, but not in its own name or its copyright."""
+    declared = document.tree.xpath("head/meta[@property='og:site_name']/@content")
+    notices = [line.text for line in document.lines[-FOOTER_LINES:] if _COPYRIGHT.search(line.text)]
+    return any(map(name.found_in, [*declared, *notices]))

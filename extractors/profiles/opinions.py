@@ -1,0 +1,64 @@
+"""Summing up a seed's reviews."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+from typing import Any
+
+from saguru.extractors.profiles.findings import Opinions, Passage, SourcePage
+from saguru.extractors.reputation.copies import Copies
+
+Review = dict[str, Any]
+
+PASSAGES_PER_POLARITY = 3
+READABLE_CHARACTERS = 400
+CONFIDENCE_Z = 1.96
+_FAVOUR = {"positive": 1.0, "mixed": 0.5, "neutral": 0.5, "negative": 0.0}
+
+
+def originals(reviews: Iterable[Review]) -> list[Review]:
+    """Best first, as the paper ranks them, and a text that was copied between pages only once."""
+    copies = Copies()
+    return [review for review in sorted(reviews, key=lambda r: -r["score"]) if copies.add(review["text"]) is None]
+
+
+def sum_up(pages: Sequence[SourcePage]) -> Opinions:
+    reviews = originals(review for page in pages for review in page.reviews)
+    aspects: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for review in reviews:
+        for aspect in review["aspects"]:
+            aspects[aspect][review["polarity"]] += 1
+    ratings = [review["rating"] for review in reviews if review["rating"] is not None]
+    return Opinions(
+        count=len(reviews),
+        polarities=dict(Counter(review["polarity"] for review in reviews)),
+        aspects={name: dict(counts) for name, counts in sorted(aspects.items(), key=lambda pair: -pair[1].total())},
+        rating=round(fmean(ratings), 2) if ratings else None,
+        score=round(standing(sum(_FAVOUR[r["polarity"]] for r in reviews), len(reviews)), 3) if reviews else None,
+        passages=tuple(passage for polarity in _FAVOUR for passage in _representative(reviews, polarity)),
+    )
+
+
+def standing(favourable: float, count: int) -> float:
+    """The lower end of Wilson's interval for the favourable share, so that few reviews cannot rank high.
+
+    >>> round(standing(1, 1), 2), round(standing(40, 50), 2)
+    (0.21, 0.67)
+    """
+    share, z2 = favourable / count, CONFIDENCE_Z**2
+    spread = CONFIDENCE_Z * math.sqrt(share * (1 - share) / count + z2 / (4 * count**2))
+    return max((share + z2 / (2 * count) - spread) / (1 + z2 / count), 0.0)
+
+
+def _representative(reviews: list[Review], polarity: str) -> list[Passage]:
+    """Those that are short enough to read, one per site before any site's second."""
+    turns: Counter[str] = Counter()
+    ranked = []
+    for review in sorted(reviews, key=lambda review: len(review["text"]) > READABLE_CHARACTERS):
+        if review["polarity"] == polarity:
+            ranked.append((turns[review["site"]], review))
+            turns[review["site"]] += 1
+    best = sorted(ranked, key=lambda pair: pair[0])[:PASSAGES_PER_POLARITY]
+    names = ("text", "polarity", "rating", "date", "site", "url", "xpath")
+    return [Passage(**{name: review[name] for name in names}) for _, review in best]

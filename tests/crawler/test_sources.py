@@ -1,0 +1,166 @@
+import io
+
+import pytest
+from loopback import shop
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import WARCWriter
+
+FRONT = (
+    '<meta charset="utf-8"><title>喫茶こもれび</title><h1>喫茶こもれび</h1><p>ようこそ。</p>'
+    '<a href="news.html">お知らせ</a><a href="{away}">会社概要</a><a href="info.html#top">店舗情報</a>'
+)
+
+
+def warc(pages):
+    buffer = io.BytesIO()
+    writer = WARCWriter(buffer, gzip=True)
+    for url, body in pages.items():
+        headers = StatusAndHeaders("200 OK", [("Content-Type", "text/html; charset=euc-jp")], protocol="HTTP/1.1")
+        payload = io.BytesIO(body.encode("euc-jp"))
+        writer.write_record(writer.create_warc_record(url, "response", payload=payload, http_headers=headers))
+    return buffer.getvalue()
+
+
+def facts(run):
+    return [(record["attribute"], record["value"], record["xpath"]) for record in run.records]
+
+
+def test_a_url_a_file_a_folder_and_a_warc_give_the_same_facts(crawl, serve, write):
+    page = shop("喫茶こもれび")
+    sources = [
+        serve({"/": page}).url,
+        write("saved/店.html", page),
+        "saved",
+        write("a.warc.gz", warc({"https://www.komorebi.example.co.jp/": page})),
+    ]
+    first, *others = [facts(crawl(keyword="喫茶こもれび", source=source)) for source in sources]
+    assert [attribute for attribute, *_ in first] == ["住所", "電話番号", "定休日"]
+    assert others == [first] * 3
+
+
+def test_a_changed_value_keeps_its_key_and_gets_a_new_id(crawl, write):
+    def ids(phone):
+        run = crawl(keyword="喫茶こもれび", source=write("a.html", shop("喫茶こもれび", phone)))
+        return {record["attribute"]: (record["key"], record["id"]) for record in run.records}
+
+    before, after = ids("03-5550-0100"), ids("03-5550-0199")
+    assert before["住所"] == after["住所"]
+    assert before["電話番号"][0] == after["電話番号"][0]
+    assert before["電話番号"][1] != after["電話番号"][1]
+
+
+def test_a_saved_file_has_the_site_of_its_canonical_url(crawl, write):
+    write("saved/a.html", shop("喫茶こもれび", extra='<link rel="canonical" href="https://www.example.co.jp/a">'))
+    other = write("saved/b.html", shop("喫茶こもれび"))
+    assert {r["site"] for r in crawl(keyword="喫茶こもれび", source="saved").records} == {
+        "example.co.jp",
+        other.as_uri(),
+    }
+
+
+def test_follow_reads_the_promising_links_of_the_same_site_only(crawl, serve):
+    other = serve({"*": shop("喫茶こもれび", "03-5550-0999")})
+    site = serve({"/": FRONT.format(away=other.url + "/about"), "/info.html": shop("喫茶こもれび")})
+    assert crawl(keyword="喫茶こもれび", source=site.url).records == []
+    assert crawl(keyword="喫茶こもれび", source=site.url, follow=3).values() == ["03-5550-0100"]
+    assert (site.paths, other.log) == (["/", "/", "/info.html"], [])
+
+
+@pytest.mark.parametrize("away", ["../secret.html", "link.html", "{url}"])
+def test_a_files_links_stay_inside_its_folder(crawl, serve, write, tmp_path, away):
+    site = serve({"*": shop("喫茶こもれび", "03-5550-0999")})
+    secret = write("secret.html", shop("喫茶こもれび", "03-5550-0999"))
+    write("site/info.html", shop("喫茶こもれび"))
+    (tmp_path / "site/link.html").symlink_to(secret)
+    front = write("site/index.html", FRONT.format(away=away.format(url=site.url)))
+    assert crawl(keyword="喫茶こもれび", source=front, follow=5).values() == ["03-5550-0100"]
+    assert site.log == []
+
+
+def test_a_cut_warc_gives_its_whole_pages_and_names_the_damage(crawl, write):
+    filler = "".join(f"<p>{number * 7919}</p>" for number in range(3000))
+    pages = {"https://a.example/": shop("喫茶こもれび"), "https://b.example/": shop("喫茶こもれび", "03-1", filler)}
+    run = crawl(keyword="喫茶こもれび", source=write("a.warc.gz", warc(pages)[:-2000]))
+    assert run.values() == ["03-5550-0100"]
+    assert "a.warc.gz is cut short" in run.stderr
+
+
+def test_the_summary_says_why_each_seed_has_no_records(crawl, write):
+    write("shop.html", shop("喫茶こもれび"))
+    run = crawl(seeds=write("s.csv", "keyword,source\n喫茶こもれび,shop.html\nあおば旅館,shop.html\n松風,none.html\n"))
+    assert run.stderr.startswith("attributes: 3 seeds (1 found, 1 empty, 1 failed), 2 pages, 3 records in ")
+    assert "Feed: out.jsonl" in run.stderr
+    assert "あおば旅館: empty (" in run.stderr
+    assert "松風: failed (no such file or folder" in run.stderr
+    assert run.code == 3
+
+
+def test_a_plain_crawl_leaves_only_its_feed(command, write, tmp_path):
+    write("shop.html", shop("喫茶こもれび"))
+    assert command("crawl", "attributes", "-a", "source=shop.html", "-O", "out.csv").code == 0
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["out.csv", "shop.html"]
+
+
+class TestLocalSearch:
+    @pytest.fixture(autouse=True)
+    def web(self, write):
+        write("web/komorebi.html", shop("喫茶こもれび", extra="<p>駅前の喫茶店です。</p>"))
+        write("web/neotec.html", shop("㈱ネオ・テック", "06-5550-0100"))
+        write("web/inn.html", shop("民宿A館", "0555-50-0100"))
+
+    @pytest.mark.parametrize(
+        ("keyword", "phone"),
+        [("喫茶 コモレビ", "03-5550-0100"), ("株式会社ネオテック", "06-5550-0100"), ("民宿Ａ館", "0555-50-0100")],
+    )
+    def test_it_finds_a_name_in_another_spelling(self, crawl, keyword, phone):
+        assert crawl(keyword=keyword, search="local", settings={"SAGURU_LOCAL_PATH": "web"}).values() == [phone]
+
+    def test_operators_in_a_keyword_stay_text(self, crawl):
+        run = crawl(keyword='x" OR "住所* NEAR(', search="local", settings={"SAGURU_LOCAL_PATH": "web"})
+        assert (run.code, run.records, run.summary["pages"]) == (0, [], 0)
+
+    def test_a_stored_index_follows_the_folder(self, crawl, write, tmp_path):
+        def found():
+            settings = {"SAGURU_LOCAL_PATH": "web", "SAGURU_STORE": "s.db"}
+            return crawl(keyword="喫茶こもれび", search="local", settings=settings).values()
+
+        assert found() == ["03-5550-0100"]
+        (tmp_path / "web/komorebi.html").unlink()
+        write("web/inn.html", shop("喫茶こもれび", "03-5550-0777"))
+        assert found() == ["03-5550-0777"]
+
+    def test_it_searches_earlier_crawls(self, crawl, serve):
+        site = serve({"/": shop("あおば旅館")})
+        crawl(source=site.url, settings={"SAGURU_STORE": "s.db"})
+        run = crawl(keyword="あおば旅館", search="local", settings={"SAGURU_STORE": "s.db"})
+        assert (run.values(), site.paths) == (["03-5550-0100"], ["/"])
+
+
+class TestAttributeWords:
+    @pytest.fixture(autouse=True)
+    def web(self, write):
+        for number, name in enumerate(["青葉池", "若葉池", "紅葉池"]):
+            facts = {
+                "魚種": f"{name}のニジマス",
+                "貸竿": f"{number + 1}00円",
+                "水深": f"{number + 2}m",
+                f"独自{name}": "あり",
+            }
+            rows = "".join(f"<dt>{label}</dt><dd>{value}</dd>" for label, value in facts.items())
+            write(
+                f"web/{number}.html", f'<meta charset="utf-8"><title>釣堀 {name}</title><h1>{name}</h1><dl>{rows}</dl>'
+            )
+
+    def test_words_are_ranked_by_their_sites(self, crawl):
+        run = crawl("attribute_words", hypernym="釣堀", search="local", settings={"SAGURU_LOCAL_PATH": "web"})
+        assert {(r["word"], r["sites"]) for r in run.records[:3]} == {("魚種", 3), ("貸竿", 3), ("水深", 3)}
+
+    def test_a_new_hypernyms_words_are_learned_once_and_then_read_from_the_store(self, crawl, write):
+        seeds = write("seeds.txt", "青葉池\n若葉池\n")
+        settings = {"SAGURU_LOCAL_PATH": "web", "SAGURU_STORE": "s.db"}
+        first = crawl(seeds=seeds, hypernym="釣堀", search="local", settings=settings)
+        assert first.summary["queries"] == 4 + 2
+        assert all("魚種" in record["query"] and record["kind"] == "attribute" for record in first.records)
+        second = crawl(seeds=seeds, hypernym="釣堀", search="local", settings=settings)
+        assert second.summary["queries"] == 2
+        assert len(second.values("魚種")) == 2

@@ -1,0 +1,140 @@
+import random
+
+import pytest
+
+from saguru.extractors.base import Subject
+from saguru.extractors.profiles import build_profile
+from saguru.extractors.profiles.addresses import read_address
+from saguru.extractors.profiles.findings import Identity, SourcePage
+from saguru.extractors.values import normalize
+from saguru.pipelines.records import plain
+
+TOKYO = {"住所": "東京都渋谷区神宮前1-2-3", "電話": "03-5550-0100", "定休日": "水曜日"}
+OSAKA = {"所在地": "大阪府大阪市北区梅田9-9", "TEL": "06-5550-0100", "定休日": "月曜日"}
+
+
+def page(site, facts=(), reviews=(), **identity):
+    place = {"site": site, "url": f"https://{site}/", "xpath": "/html", "fetched_at": ""}
+    return SourcePage(
+        url=place["url"],
+        site=site,
+        identity=Identity(**identity),
+        attributes=[
+            {"attribute": label, "value": value, "normalized": plain(normalize(value, label)), **place}
+            for label, value in dict(facts).items()
+        ],
+        reviews=[
+            {
+                "text": text,
+                "polarity": polarity,
+                "aspects": ["taste"],
+                "rating": None,
+                "date": None,
+                "score": 1,
+                **place,
+            }
+            for text, polarity in reviews
+        ],
+    )
+
+
+def profile(*pages, **hints):
+    return build_profile(Subject(keyword="こもれび", **hints), pages)
+
+
+def values(found, attribute):
+    (fact,) = [fact for fact in found.attributes if fact.attribute == attribute]
+    return [(value.value, value.sites) for value in fact.values]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (("住所", "〒150-0001 東京都渋谷区神宮前一丁目2番3号 青葉ビル4F"), ("所在地", "渋谷区神宮前１−２−３")),
+        (("電話番号", "03(5550)0100"), ("TEL", "+81-3-5550-0100")),
+        (("資本金", "1億2,000万円"), ("資本金", "120,000,000円")),
+        (("設立", "平成2年5月1日"), ("設立", "1990年5月")),
+        (("定休日", "毎週水曜日"), ("定休日", "水曜")),
+        (("営業時間", "9時～18時30分"), ("営業時間", "09:00 - 18:30")),
+        (("会社名", "株式会社こもれび"), ("商号", "㈱こもれび")),
+        (("Address", "12 Maple Street, Springfield"), ("address", "12 Maple St., Springfield, OR")),
+    ],
+)
+def test_one_value_in_two_spellings_is_one_value_from_two_sites(one, other):
+    (fact,) = profile(page("a", [one]), page("b", [other])).attributes
+    assert [(value.sites, len(value.sources)) for value in fact.values] == [(2, 2)]
+
+
+@pytest.mark.parametrize(
+    ("label", "one", "other"),
+    [("重量", "1.5kg", "15kg"), ("住所", "渋谷区神宮前1-2-3", "渋谷区神宮前1-2-4"), ("設立", "1990年5月", "1990年6月")],
+)
+def test_different_values_stay_apart(label, one, other):
+    assert len(values(profile(page("a", {label: one}), page("b", {label: other})), label)) == 2
+
+
+def test_a_conflict_is_led_by_more_sites_and_one_site_counts_once():
+    wrong = TOKYO | {"定休日": "木曜日"}
+    found = profile(page("a", wrong), page("a", wrong), page("a", wrong), page("b", TOKYO), page("c", TOKYO))
+    assert values(found, "定休日") == [("水曜日", 2), ("木曜日", 1)]
+
+
+def test_the_entitys_own_site_outweighs_directories():
+    found = profile(page("a", TOKYO), page("b", TOKYO), page("own", TOKYO | {"定休日": "木曜日"}, on_own_site=True))
+    assert values(found, "定休日") == [("木曜日", 1), ("水曜日", 2)]
+
+
+@pytest.mark.parametrize(
+    "hint", [{"phone": "0655500100"}, {"phone": "655500100"}, {"address": "大阪市北区"}, {"url": "https://c/"}]
+)
+def test_a_hint_chooses_between_namesakes(hint):
+    found = profile(page("a", TOKYO), page("b", TOKYO), page("c", OSAKA, on_given_site="url" in hint), **hint)
+    assert values(found, "定休日") == [("月曜日", 1)]
+    assert (found.ambiguous, found.score >= 0.75) == (False, True)
+    assert found.namesakes[0].urls == ("https://a/", "https://b/")
+
+
+def test_without_a_hint_namesakes_are_not_blended_and_the_profile_says_so():
+    found = profile(page("c", OSAKA), page("a", TOKYO), page("b", TOKYO))
+    assert values(found, "定休日") == [("水曜日", 2)]
+    assert found.ambiguous
+    assert found.score < profile(page("a", TOKYO)).score
+
+
+def test_a_page_that_contradicts_the_hint_is_no_answer():
+    found = profile(page("a", TOKYO), phone="06-5550-0100")
+    assert (found.status, found.attributes, len(found.namesakes)) == ("empty", (), 1)
+
+
+def test_corporate_numbers_outrank_a_shared_address():
+    one, other = (page(site, TOKYO | {"法人番号": number}) for site, number in (("a", "1" * 13), ("b", "2" * 13)))
+    found = profile(one, other, corporate_number="2" * 13)
+    assert (values(found, "法人番号"), found.score) == ([("2" * 13, 1)], 1.0)
+
+
+def test_among_namesakes_a_review_needs_a_clue_to_its_shop():
+    blogs = [page(town, reviews=[(town, "positive")], towns=(town,)) for town in ("渋谷区", "大阪市", "札幌市")]
+    found = profile(page("a", TOKYO), page("c", OSAKA), *blogs, phone=TOKYO["電話"])
+    assert [passage.text for passage in found.reviews.passages] == ["渋谷区"]
+    assert profile(page("a", TOKYO), *blogs).reviews.count == 3
+
+
+def test_copied_reviews_count_once_and_one_good_review_does_not_beat_fifty():
+    text = "煮干しの香りが強く、細麺によく絡む。替え玉も頼んでしまった。"
+    single = profile(page("a", reviews=[(text, "positive")]), page("b", reviews=[(text, "positive")])).reviews
+    many = profile(page("a", reviews=[(str(n), "positive" if n < 35 else "negative") for n in range(50)])).reviews
+    assert (single.count, many.aspects) == (1, {"taste": {"positive": 35, "negative": 15}})
+    assert many.score > single.score
+
+
+def test_the_facts_do_not_depend_on_the_order_of_the_pages():
+    pages = [page("a", TOKYO), page("b", {"住所": TOKYO["住所"]}), page("c", OSAKA), page("d", {"電話": TOKYO["電話"]})]
+    chance = random.Random(2)
+    for _ in range(20):
+        found = profile(*chance.sample(pages, len(pages)))
+        assert (found.sites, [namesake.phone for namesake in found.namesakes]) == (3, ["0655500100"])
+
+
+def test_a_county_and_a_prefecture_may_be_left_out_of_an_address():
+    assert read_address("神奈川県足柄下郡箱根町大字湯本100番地の2").is_same(read_address("箱根町湯本100-2"))
+    assert not read_address("京都府京都市中区本町1").is_near(read_address("東京都中央区本町1"))

@@ -1,0 +1,50 @@
+import os
+import signal
+from pathlib import Path
+
+import pytest
+from loopback import Reply, shop
+from running import crawl_command, read_lines, start
+
+FRAGILE = {"SAGURU_EXTRACTORS": {"attributes": "plugins.Fragile"}}
+
+
+def test_the_output_is_the_same_for_any_number_of_workers(crawl, write):
+    for number in range(80):
+        write(f"pages/{number}.html", shop(f"店{number}号館", f"03-5550-{number:04}"))
+    runs = [crawl(source="pages", settings={"SAGURU_WORKERS": count}).records for count in (0, 1, 3)]
+    assert len(runs[0]) == 240
+    assert runs[0] == runs[1] == runs[2] == crawl(source="pages").records
+
+
+def test_a_page_that_crashes_hangs_or_raises_costs_only_itself(crawl, write):
+    for number, title in enumerate(["one", "crash", "two", "hang", "raise", "three"]):
+        write(f"pages/{number}.html", f"<title>{title}</title>")
+    run = crawl(source="pages", settings=FRAGILE | {"SAGURU_WORKERS": 1, "SAGURU_PAGE_TIMEOUT": 2})
+    assert [record["url"][-6] for record in run.records] == ["0", "2", "5"]
+    assert run.summary["failures"] == {"extraction crashed": 1, "took too long to read": 1, "extraction failed": 1}
+    assert "3.html: took too long to read (over 2 s)" in run.stderr
+
+
+def is_running(pid):
+    status = Path(f"/proc/{pid}/stat")
+    try:
+        os.kill(pid, 0)
+        return not (status.exists() and ") Z" in status.read_text())
+    except OSError:
+        return False
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
+def test_no_worker_outlives_the_crawl(serve, write, tmp_path, wait_until, how):
+    site = serve({"/a": "<title>a</title>", "/b": Reply(delay=100)})
+    seeds = write("seeds.txt", f"{site.url}/a\n{site.url}/b\n")
+    process = start(crawl_command(seeds=seeds, settings=FRAGILE | {"SAGURU_WORKERS": 2}), tmp_path)
+    feed = tmp_path / "out.jsonl"
+    wait_until(lambda: feed.exists() and feed.read_text().endswith("\n"))
+    worker = read_lines(feed)[0]["pid"]
+    assert worker != process.pid
+    assert is_running(worker)
+    process.send_signal(how)
+    process.wait(20)
+    wait_until(lambda: not is_running(worker), 20)

@@ -1,0 +1,58 @@
+"""Components that tests plug into a crawl."""
+
+import os
+import re
+from dataclasses import dataclass
+from typing import ClassVar
+
+from scrapy.extensions.feedexport import ItemFilter
+from scrapy.resolver import CachingThreadedResolver
+from twisted.internet.defer import succeed
+
+import saguru
+
+
+class FickleResolver(CachingThreadedResolver):
+    """Gives a name one loopback address the first time, and another from then on."""
+
+    asked = False
+
+    def getHostByName(self, name, timeout=()):
+        if name != "localhost":
+            return succeed(name)
+        asked, self.asked = self.asked, True
+        return succeed("127.0.0.1" if asked else "127.0.0.2")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Process(saguru.Finding):
+    kind: ClassVar[str] = "process"
+    pid: int
+
+    def about(self):
+        return ""
+
+    def content(self):
+        return ""
+
+
+class Fragile:
+    """Does what the page's title says."""
+
+    def relevant(self, document, subject):
+        return True
+
+    def extract(self, document, subject):
+        print("noise on standard output")
+        if document.title == "crash":
+            os.abort()
+        if document.title == "hang":
+            re.fullmatch("(a+)+b", "a" * 100)
+        if document.title == "raise":
+            raise KeyError("oops")
+        return [Process(pid=os.getpid())]
+
+
+class OnlyAddresses(ItemFilter):
+    def accepts(self, item):
+        return item["attribute"] == "住所"
