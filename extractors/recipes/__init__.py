@@ -1,0 +1,135 @@
+"""Recipes from any page, after 田島 and 奥村, 「Web上の料理レシピの抽出とその利用」.
+
+A recipe is a list of ingredients (``lists``) paired (``pairing``) with a method (``steps``,
+``endings``); ``candidates`` sets schema.org markup beside these. ``titles`` and ``tastes`` are
+learned. The cost is linear in the page's lines, and MeCab sees only a few steps and the title.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from saguru.extractors.base import Loser, Rejected, Subject
+from saguru.extractors.document import Document
+from saguru.extractors.names import Name
+from saguru.extractors.recipes import tastes, titles
+from saguru.extractors.recipes.candidates import Candidate, find_candidates, settings
+from saguru.extractors.recipes.details import details_of
+from saguru.extractors.recipes.export import as_schema_org
+from saguru.extractors.recipes.findings import Ingredient, Recipe
+from saguru.extractors.recipes.headings import read_heading
+from saguru.extractors.recipes.ingredients import parse_ingredient
+from saguru.extractors.recipes.layout import Layout
+from saguru.extractors.recipes.tastes import parse_taste
+from saguru.extractors.recipes.vocabulary import narrow
+from saguru.models.wordlists import rows
+
+__all__ = [
+    "Ingredient",
+    "Recipe",
+    "as_schema_org",
+    "check_options",
+    "explain",
+    "extract",
+    "parse_ingredient",
+    "parse_taste",
+    "query_words",
+    "relevant",
+]
+
+OFF_TOPIC = 0.5  # what is left of the score of a recipe that does not mention the keyword
+_KITCHEN_UNIT = re.compile(
+    r"[大小](?:さじ|匙)|適量|[\d½¼¾] ?(?:cups?|tbsp|tsp|t(?:ea|able)spoons?|g|ml|cc|ｇ)\b", re.IGNORECASE
+)
+
+
+def query_words(japanese: bool) -> tuple[str, ...]:
+    """Words that recipe pages tend to hold, to search for beside the keyword (§2.1)."""
+    return tuple(word for word, language in rows("recipes/queries") if (language == "ja") == japanese)
+
+
+def check_options(options: Mapping[str, str]) -> None:
+    """Raise ValueError, with a message for the user, for an unknown taste or an unusable model."""
+    if options.get("taste"):
+        parse_taste(options["taste"])
+    if options.get("taste_model"):
+        tastes.model(options["taste_model"])
+    if options.get("title_model"):
+        titles.models(options["title_model"])
+
+
+def relevant(document: Document, subject: Subject) -> bool:
+    if _KITCHEN_UNIT.search(document.text) or any("Recipe" in script for script in document.tidied.json_ld):
+        return True
+    headings = (read_heading(narrow(line.text[:100])) for line in document.lines)
+    return any(heading and heading.kind == "ingredients" for heading in headings)
+
+
+def extract(document: Document, subject: Subject, paper_only: bool = False) -> list[Recipe]:
+    """The page's recipes. ``paper_only`` is for benchmarks: it leaves out what we add to the paper."""
+    recipes, losers, reason = _decide(document, subject, paper_only)
+    if not recipes:
+        raise Rejected(reason or (losers[0].reason if losers else "no ingredients or steps"))
+    return recipes
+
+
+def explain(document: Document, subject: Subject) -> list[Loser]:
+    return _decide(document, subject, paper_only=False)[1]
+
+
+def _decide(document: Document, subject: Subject, paper_only: bool) -> tuple[list[Recipe], list[Loser], str | None]:
+    """The recipes, the losers, and the reason if the user's own conditions turned a recipe down."""
+    layout = Layout(document, paper_only)
+    candidates, losers = find_candidates(layout)
+    recipes, others = _about_keyword(list(_describe(layout, candidates, subject.options)), subject.keyword)
+    losers += [
+        Loser(recipe.title or "", "another recipe on the page fits the keyword", recipe.xpath) for recipe in others
+    ]
+    if not subject.options.get("taste") or not recipes:
+        return recipes, losers, None
+    taste, reason = parse_taste(subject.options["taste"]), "not of the taste asked for"
+    losers += [Loser(recipe.title or "", reason, recipe.xpath) for recipe in recipes if taste not in recipe.tastes]
+    return [recipe for recipe in recipes if taste in recipe.tastes], losers, reason
+
+
+def _describe(layout: Layout, candidates: list[Candidate], options: Mapping[str, str]) -> Iterator[Recipe]:
+    seen: Counter[str | None] = Counter()
+    for candidate, setting in zip(candidates, settings(candidates), strict=True):
+        lines = titles.title_lines(layout, candidate, setting)
+        title = titles.title_of(lines, *titles.models(options.get("title_model")))
+        seen[title] += 1
+        names = [ingredient.name for ingredient in candidate.ingredients]
+        yield Recipe(
+            title=title,
+            ingredients=candidate.ingredients,
+            steps=tuple(candidate.steps),
+            tastes=tastes.tastes_of(tastes.model(options.get("taste_model")), title or "", names, candidate.steps),
+            **details_of(layout, candidate, title, setting)._asdict(),
+            position=seen[title],
+            score=round(candidate.score, 3),
+            xpath=_place(layout, candidate),
+        )
+
+
+def _about_keyword(recipes: list[Recipe], keyword: str) -> tuple[list[Recipe], list[Recipe]]:
+    """Those that have the most of the keyword's words, and the rest.
+
+    If none has any, all stay with a lower score: dishes have too many spellings to be sure.
+    """
+    names = [Name(word) for word in keyword.split()]
+    texts = ([recipe.title or "", *(found.name for found in recipe.ingredients)] for recipe in recipes)
+    counts = [sum(any(map(name.found_in, text)) for name in names) for text in texts]
+    most = max(counts, default=0)
+    if names and not most:
+        return [replace(recipe, score=round(recipe.score * OFF_TOPIC, 3)) for recipe in recipes], []
+    ranked = list(zip(recipes, counts, strict=True))
+    return [recipe for recipe, count in ranked if count == most], [recipe for recipe, count in ranked if count < most]
+
+
+def _place(layout: Layout, candidate: Candidate) -> str:
+    if candidate.rows:
+        first, last = layout.rows[candidate.rows.start], layout.rows[candidate.rows.stop - 1]
+        return layout.document.xpath(layout.holder(first, last))
+    element = candidate.marked.element if candidate.marked else None
+    return "/html" if element is None else layout.document.xpath(element)

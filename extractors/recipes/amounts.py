@@ -1,0 +1,143 @@
+"""Amounts: 大さじ1と1/2, 2〜3本, 少々, "1 ½ cups". All texts here are narrowed."""
+
+import re
+import unicodedata
+from fractions import Fraction
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from saguru.extractors.recipes.vocabulary import mask_brackets
+from saguru.extractors.values.numbers import parse_number
+from saguru.models.wordlists import alternatives, words
+
+_VULGAR = "[¼-¾⅐-⅞]"
+_KANJI = "[一二三四五六七八九十百]{1,4}"
+_FRACTION = rf"(?:\d{{1,3}} ?/ ?\d{{1,2}}|{_VULGAR}|(?:\d|{_KANJI})分の(?:\d|{_KANJI}))"
+_DECIMAL = r"(?:\d{1,5}(?:[.,]\d{1,3})?|(?<![^ ])\.\d{1,2})"
+_FIGURE = rf"(?:(?:\d{{1,3}} ?(?:と|・|\+|&|and|-(?=\d/))? ?)??{_FRACTION}|{_DECIMAL})"
+_NUMBER = rf"(?:{_FIGURE}|{_KANJI}|半)"
+_MIXED = re.compile(rf"(?:(\d+)(?: ?(?:と|・|\+|&|and|-) ?| |(?={_VULGAR})))?({_FRACTION})")
+_NUMBER_WORDS = {"半": 0.5, "ひと": 1, "ふた": 2, "half": 0.5, "half a": 0.5, "a": 1, "an": 1, "one": 1, "two": 2}
+_NUMBER_WORDS |= {"three": 3, "four": 4, "five": 5, "six": 6, "et": 1, "en": 1, "une": 1, "un": 1, "eine": 1}
+_ROUGHLY = r"(?:分|半|弱|強|程度|程|ほど|くらい|ぐらい|位|前後|ずつ|づつ|以上|目安|山盛り?)"
+_DITTO = re.compile(r"(?:〃|同上|々)\s*$")
+
+
+class Amount(NamedTuple):
+    start: int
+    end: int
+    quantity: int | float | None = None
+    quantity_max: int | float | None = None
+    unit: str | None = None
+    sure: bool = True  # not just a number
+    ditto: bool = False
+
+
+def find_japanese(text: str) -> Amount | None:
+    """The first amount outside brackets, or else one that fills a bracket."""
+    masked = mask_brackets(text)
+    found = [_read(match) for match in _japanese().finditer(masked)]
+    if found:
+        # In "お好みで ねぎ 少々" the first is not the amount.
+        return next((amount for amount in found if amount.start), found[0])
+    if ditto := _DITTO.search(text):
+        return Amount(ditto.start(), len(text), ditto=True) if ditto[0] != "々" or " 々" in text else None
+    if bare := _bare_number().search(masked):
+        return _read(bare)._replace(sure=False)
+    inside = (match for match in _japanese().finditer(text) if text[match.start() - 1 : match.start()] == "(")
+    return next((_read(match)._replace(sure=False) for match in inside), None)
+
+
+def find_western(text: str) -> Amount | None:
+    """An amount that opens the line, or else one that closes it."""
+    leading, trailing, vague = _western()
+    match = leading.match(text)
+    if match and (match["unit"] or match["low"].lower() not in ("a", "an", "et", "en", "un")):
+        return _read(match)._replace(sure=bool(match["unit"]))
+    if match := trailing.search(mask_brackets(text)):
+        return _read(match)._replace(sure=bool(match["unit"]))
+    match = vague.search(text)
+    return Amount(match.start(), match.end()) if match else None
+
+
+def is_unit(text: str) -> bool:
+    return text.rstrip(".").lower() in _units()
+
+
+def _read(match: re.Match[str]) -> Amount:
+    parts = {name.rstrip("_"): value for name, value in match.groupdict().items() if value}
+    low, high = _value(parts.get("low")), _value(parts.get("high"))
+    if low and parts.get("roughly", "").startswith("半") and not parts["roughly"].startswith("半分"):
+        low += 0.5
+    return Amount(match.start(), match.end(), low, high, parts.get("unit"))
+
+
+@lru_cache(maxsize=1024)
+def _value(text: str | None) -> int | float | None:
+    if text is None:
+        return None
+    if text.lower() in _NUMBER_WORDS:
+        return _NUMBER_WORDS[text.lower()]
+    if mixed := _MIXED.fullmatch(text):
+        part = _fraction(mixed[2])
+        number = None if part is None else int(mixed[1] or 0) + part
+    else:
+        decimal = parse_number(re.sub(r",(?!\d{3})", ".", "0" + text if text[0] == "." else text))
+        number = None if decimal is None else Fraction(decimal)
+    if number is None:
+        return None
+    return int(number) if number.denominator == 1 else round(float(number), 3)
+
+
+def _fraction(text: str) -> Fraction | None:
+    if len(text) == 1:
+        return Fraction(unicodedata.numeric(text)).limit_denominator(10)
+    parts = text.split("/") if "/" in text else text.split("分の")[::-1]
+    above, below = (int(parse_number(part) or 0) for part in parts)
+    if not below:
+        return None
+    if above > 10 and 0 < above % 10 < below < 10:  # 11/2 is 1½ that has lost its space
+        return above // 10 + Fraction(above % 10, below)
+    return Fraction(above, below)
+
+
+@cache
+def _units() -> frozenset[str]:
+    return frozenset(words("recipes/units"))
+
+
+@cache
+def _japanese() -> re.Pattern[str]:
+    before, after, vague = (alternatives(words(f"recipes/{name}")) for name in ("units_before", "units_after", "vague"))
+    counted = (
+        rf"(?:[大中小] ?)?(?<![\d/])(?<!\d\.)(?P<low>{_NUMBER}|ひと|ふた)"
+        rf"(?: ?{after}? ?[~-] ?(?P<high>{_NUMBER}))? ?(?P<unit>{after})"
+    )
+    spooned = (
+        rf"(?P<unit_>{before}) ?(?:各|約|山盛り?|すりきり|軽く)? ?(?P<low_>{_NUMBER})"
+        rf"(?: ?[~-] ?{before}?(?P<high_>{_NUMBER}))?(?: ?杯)?"
+    )
+    # What follows tells 三つ and 70g from 三つ葉 and 70g瓶.
+    boundary = r"(?![\w/]|\.\d)|(?=[/x]\D|x\d|or|また)"
+    amount = rf"(?:各 ?)?(?:約|およそ|正味)? ?(?:{spooned}|{counted}|{vague})(?P<roughly>{_ROUGHLY}{{0,2}})"
+    return re.compile(rf"(?! ){amount}(?:{boundary}|(?<=[a-zスプド])(?=の))", re.IGNORECASE)
+
+
+@cache
+def _bare_number() -> re.Pattern[str]:
+    return re.compile(rf"(?<![^ .…‥・:\0ぁ-鿿])(?<!\d:)(?P<low>{_FIGURE})(?: ?[~-] ?(?P<high>{_FIGURE}))?(?=[ \0]*$)")
+
+
+@cache
+def _western() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
+    unit = rf"(?P<unit>{alternatives(_units())})(?:\(s\))?(?![\w'’-])\.?"
+    spelled = alternatives(word for word in _NUMBER_WORDS if word.isascii())
+    span = rf"(?: ?(?:-|~|to|or|à|bis) ?(?P<high>{_FIGURE}))?"
+    size = rf"(?: ?\([^()]{{1,30}}\)| (?:x )?{_FIGURE}[ -]?(?:ounce|oz|g|ml|inch|pound|lb)\.?(?= ))?"
+    size += rf"(?: {alternatives(words('recipes/modifiers'))})?"
+    leading = (
+        rf"(?:about |approx\.? |ca\.? )?(?P<low>{_FIGURE}|{spelled}\b){span}(?:(?:{size})? ?-?{unit}|(?![\w:/%.-]))"
+    )
+    trailing = rf"(?<=[ :\0])(?P<low>{_FIGURE}){span} ?(?:{unit})?(?=[ \0]*$)"
+    vague = rf"\b{alternatives(words('recipes/vague_phrases'))}(?!\w)"
+    return re.compile(leading, re.I), re.compile(trailing, re.I), re.compile(vague, re.I)

@@ -1,0 +1,139 @@
+"""A recipe's servings, times and image, from its markup or else from the rows around its head."""
+
+import re
+from typing import Any, NamedTuple
+
+from saguru.extractors.markup import as_list
+from saguru.extractors.recipes.candidates import Candidate, Setting
+from saguru.extractors.recipes.layout import Layout
+from saguru.extractors.recipes.markup import text_of
+from saguru.extractors.recipes.rows import Row
+from saguru.extractors.recipes.titles import meta
+from saguru.extractors.recipes.vocabulary import narrow
+from saguru.extractors.text import squash
+from saguru.extractors.tidy import Element
+
+HEAD_ROWS = 25  # before a recipe
+MAX_ROW = 100  # characters
+MIN_IMAGE = 120  # pixels, where a size is given
+_COUNT = r"(?:\d{1,3}|[一二三四五六七八九十])(?: ?(?:[~-]|to) ?\d{1,3})?"
+_SERVINGS = re.compile(
+    rf"((?:約 ?)?{_COUNT} ?(?:人[分前]|(?:[個枚本台皿杯食]|合)分))"
+    r"(?!あたり|当たり|の?[\W]*(?:カロリー|エネルギー|栄養|約?\d+ ?kcal))"
+    rf"|\b(?:serves|servings?|yields?|makes)\b[ :]*((?:about )?{_COUNT}(?: (?!cal|prep|cook|total)[a-z]+)?)"
+    rf"|\b({_COUNT} (?:servings|portions|people|personen|personnes|portionen|porzioni|porcje))",
+    re.IGNORECASE,
+)
+_LENGTH = re.compile(
+    r"[\W約]*(?:(\d{1,2}(?:\.\d)?) ?(?:時間|hours?|hrs?|h)(半)?(?: hours?)?\W*)?"
+    r"(?:(?:\d{1,3} ?[~-] ?)?(\d{1,4}) ?(?:分|min|m\b))?",
+    re.I,
+)
+_ISO = re.compile(
+    r"P(?:0Y)?(?:0M)?(?:(\d{1,3})D)?T?(?:(\d{1,4}(?:\.\d+)?)H)?(?:(\d{1,5}(?:\.\d+)?)M)?(?:(\d{1,6})(?:\.\d+)?S)?"
+)
+_TIMES = {
+    "prepTime": re.compile(r"(?:準備|下ごしらえ)時間|\bprep(?:aration)?(?: time)?", re.IGNORECASE),
+    "cookTime": re.compile(r"加熱時間|\b(?:cook|bake)(?:ing)?(?: time)?", re.IGNORECASE),
+    "totalTime": re.compile(
+        r"(?:調理|所要|目安|合計)時間(?:の?目安)?|合計|\b(?:total(?: time)?|ready in)|^time", re.IGNORECASE
+    ),
+}
+_NOT_A_PHOTO = re.compile(r"logo|icon|banner|bnr|btn|button|spacer|avatar|emoji|\.svg|\.gif|^data:", re.IGNORECASE)
+
+
+class Details(NamedTuple):
+    servings: str | None
+    prep_minutes: int | None
+    cook_minutes: int | None
+    total_minutes: int | None
+    image: str | None
+
+
+def details_of(layout: Layout, candidate: Candidate, title: str | None, setting: Setting) -> Details:
+    given: dict[str, Any] = candidate.marked.properties if candidate.marked else {}
+    texts = _texts(layout, candidate, setting.floor)
+    yields = [text_of(value) for value in as_list(given.get("recipeYield"))]
+    servings = max(yields, key=len, default="")
+    if not servings or servings.isdigit():
+        shown = _servings(texts)
+        servings = shown if shown and narrow(shown).startswith(servings) else servings
+    prep, cook, total = (minutes(text_of(given.get(name))) or _time(label, texts) for name, label in _TIMES.items())
+    source = text_of(given.get("image")) or _image(layout, candidate, title, setting)
+    image = layout.document.absolute(source) if source else None
+    return Details(
+        servings or None, prep, cook, total, image if image and not image.startswith(("data:", "javascript:")) else None
+    )
+
+
+def minutes(text: str) -> int | None:
+    """A length of time in ISO 8601, Japanese or English. A range gives its high end.
+
+    >>> minutes("PT1H30M"), minutes("約1時間半"), minutes("10-15 mins")
+    (90, 90, 15)
+    """
+    if iso := _ISO.fullmatch(text):
+        days, hours, mins, seconds = (float(part or 0) for part in iso.groups())
+        return round(days * 1440 + hours * 60 + mins + seconds / 60) or None
+    match = _LENGTH.match(narrow(text[:MAX_ROW]))
+    return (round(float(match[1] or 0) * 60 + 30 * bool(match[2]) + int(match[3] or 0)) or None) if match else None
+
+
+def _texts(layout: Layout, candidate: Candidate, floor: int) -> list[str]:
+    """The rows that may give details, nearest first. A label has the next row after it, which may be its value."""
+    if candidate.pair is None:
+        return []
+    listing, method = candidate.pair.listing, candidate.pair.method
+    rows = layout.rows
+    found: list[Row] = [
+        *rows[listing.start : listing.entries[0].row.index],
+        *reversed(rows[max(floor, candidate.rows.start - HEAD_ROWS) : candidate.rows.start]),
+        *rows[listing.stop : min(method.start, listing.stop + HEAD_ROWS)],
+        *rows[method.start : method.start + method.headed],
+    ]
+    return [
+        row.text
+        if re.search(r"\d", row.text) or row.index + 1 == len(rows) or row.kind
+        else f"{row.text} {rows[row.index + 1].text[:20]}"
+        for row in found
+        if len(row.text) <= MAX_ROW and not row.is_link
+    ]
+
+
+def _servings(texts: list[str]) -> str | None:
+    for text in texts:
+        if match := _SERVINGS.search(narrow(text)):
+            return text[slice(*match.span(match.lastindex or 0))]
+    return None
+
+
+def _time(label: re.Pattern[str], texts: list[str]) -> int | None:
+    found = (minutes(text[match.end() :]) for text in texts for match in label.finditer(text))
+    return next(filter(None, found), None)
+
+
+def _image(layout: Layout, candidate: Candidate, title: str | None, setting: Setting) -> str | None:
+    """A photo that has the title for its text, the page's own image, or the last photo before the recipe."""
+    shared = meta(layout, "og:image") if setting.alone else None
+    photos, before = [], []
+    if candidate.rows:
+        first = layout.rows[max(setting.floor, candidate.rows.start - HEAD_ROWS)].line.number
+        start, stop = layout.rows[candidate.rows.start].line.number, layout.rows[candidate.rows.stop - 1].last
+        before = [image for image in layout.images_between(first, start + 1) if _is_photo(image)]
+        photos = [image for image in layout.images_between(first, stop + 1) if _is_photo(image)]
+    titled = (image for image in photos if title and squash(title) in squash(image.get("alt", "")))
+    if (image := next(titled, None)) is not None:
+        return _source(image)
+    if shared and not _NOT_A_PHOTO.search(shared):
+        return shared
+    return _source(before[-1]) if before else None
+
+
+def _source(image: Element) -> str:
+    return image.get("data-src") or image.get("data-lazy-src") or image.get("data-original") or image.get("src", "")
+
+
+def _is_photo(image: Element) -> bool:
+    sizes = [image.get(name, "") for name in ("width", "height")]
+    small = any(size.isdecimal() and len(size) < 4 and int(size) < MIN_IMAGE for size in sizes)
+    return bool(_source(image)) and not small and not _NOT_A_PHOTO.search(_source(image))

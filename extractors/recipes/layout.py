@@ -1,0 +1,136 @@
+"""How a page's rows are arranged: their tags, their common ancestors, and what separates them."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate
+
+from lxml import etree
+
+from saguru.extractors.document import Document
+from saguru.extractors.recipes.cells import read_rows
+from saguru.extractors.recipes.headings import read_heading
+from saguru.extractors.recipes.rows import Row
+from saguru.extractors.recipes.vocabulary import narrow
+from saguru.extractors.tidy import Element
+
+RULE = 10  # a horizontal rule separates as much as this many blank lines
+MAX_ITEM_LINES = 16  # a longer item lays out the page
+LIST_TAGS = frozenset(["li", "tr", "dt", "dd"])
+
+
+class Layout:
+    """With ``paper_only``, every source of candidates that the paper lacks is switched off."""
+
+    def __init__(self, document: Document, paper_only: bool = False) -> None:
+        self.document = document
+        self.extended = not paper_only
+        self.rows = read_rows(document, self.extended, self._pictured_headings() if self.extended else {})
+
+    @cached_property
+    def shapes(self) -> list[int]:
+        return list(_shapes(self.rows))
+
+    def shape(self, row: Row) -> int:
+        return self.shapes[row.index]
+
+    def alike(self, one: Row, other: Row) -> bool:
+        """Whether two rows are under the same tags."""
+        return self.shapes[one.index] == self.shapes[other.index]
+
+    def after(self, row: Row) -> Row:
+        """The next row; the last row is its own."""
+        return self.rows[min(row.index + 1, len(self.rows) - 1)]
+
+    def holder(self, first: Row, last: Row) -> Element:
+        """The smallest block that holds both rows."""
+        element = first.element
+        while (parent := element.getparent()) is not None:
+            span = self.document.spans.get(element, ())
+            if first.line.number in span and last.last in span:
+                break
+            element = parent
+        return element
+
+    def around(self, first: Row, last: Row) -> range:
+        """The numbers of the holder's lines."""
+        return self.document.spans[self.holder(first, last)]
+
+    def item(self, row: Row) -> Element | None:
+        """The list item or table row that a row is in, if it is near."""
+        element: Element | None = row.element
+        for _ in range(4):
+            if element is None or element.tag in LIST_TAGS:
+                return element if element is not None and len(self.document.spans[element]) <= MAX_ITEM_LINES else None
+            element = element.getparent()
+        return None
+
+    def gap_before(self, row: Row) -> int:
+        """The blank lines and rules before a row, as a number of blank lines."""
+        return self._between[0].get(row.line.number, 0)
+
+    def images_between(self, start: int, stop: int) -> list[Element]:
+        """The images in or just before these lines."""
+        images = self._between[1]
+        first, end = (bisect_left(images, number, key=lambda image: image[0]) for number in (start, stop))
+        return [image for _, image in images[first:end]]
+
+    def _pictured_headings(self) -> dict[int, list[tuple[Element, str]]]:
+        alts = {image: image.get("alt", "").strip() for image in self.document.tree.iter("img")}
+        headings = {image for image, alt in alts.items() if (found := read_heading(narrow(alt))) and found.plain}
+        pictured: dict[int, list[tuple[Element, str]]] = {}
+        lines = self.document.lines
+        for number, image in self._between[1] if headings else ():
+            # An icon beside a written heading, or a photo of the ingredients, is no second heading.
+            if image in headings and not any(
+                read_heading(narrow(line.text)) for line in lines[max(0, number - 1) : number + 1]
+            ):
+                pictured.setdefault(number, []).append((image, alts[image]))
+        alone = Counter(text for found in pictured.values() for _, text in found)
+        # Photos of steps often all have 作り方 for their text.
+        most = max(1, *(count for text, count in alone.items() if "材" in text), 0)
+        return {number: found for number, found in pictured.items() if alone[found[0][1]] <= most}
+
+    @cached_property
+    def _between(self) -> tuple[dict[int, int], list[tuple[int, Element]]]:
+        # Lines keep no trace of blanks and images, so walk the tree again and tell by the letters which line is next.
+        ends = list(accumulate(len("".join(line.text.split())) for line in self.document.lines))
+        gaps: dict[int, int] = {}
+        images = []
+        letters, fresh, blocks = 0, True, self.document.spans
+        for event, element in etree.iterwalk(self.document.tree, events=("start", "end")):
+            tag = element.tag
+            if event == "start" and tag in ("br", "hr", "p", "img"):
+                number = bisect_right(ends, letters)
+                blank = fresh if tag == "br" else tag == "p" and not len(element) and not (element.text or "").strip()
+                gaps[number] = gaps.get(number, 0) + (RULE if tag == "hr" else blank)
+                if tag == "img":
+                    images.append((number, element))
+            fresh = tag != "img" and (fresh or tag == "br" or element in blocks)
+            text = element.text if event == "start" else element.tail
+            if text and not text.isspace():
+                letters, fresh = letters + len("".join(text.split())), False
+        return gaps, images
+
+
+def _shapes(rows: list[Row]) -> Iterator[int]:
+    """For each row, a number that is the same for rows under the same tags and classes."""
+    known: dict[Element | None, int] = {None: 0}
+    paths: dict[tuple[int, object, str], int] = {}
+    for row in rows:
+        path: list[Element] = []
+        element: Element | None = row.element
+        while element is not None and element not in known:
+            path.append(element)
+            element = element.getparent()
+        shape = known[element]
+        for step in reversed(path):
+            shape = known[step] = paths.setdefault((shape, step.tag, _class_of(step)), len(paths) + 1)
+        yield shape
+
+
+def _class_of(element: Element) -> str:
+    classes = element.get("class")
+    return re.sub(r"\d+|odd|even|first|last|active", "", "".join(classes.split()[:1])) if classes else ""

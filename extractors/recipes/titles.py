@@ -1,0 +1,259 @@
+"""A recipe's title, by a learned BIO chunker (§2.3.4).
+
+The paper chunks all the text before a recipe. We learn two models instead, which is quicker and
+lets the page's title, an image's alt text and markup compete with the text: one picks the line that
+holds the title, and the chunker cuts the title out of it.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from saguru.extractors.recipes.candidates import Candidate, Setting
+from saguru.extractors.recipes.layout import Layout
+from saguru.extractors.recipes.rows import Row
+from saguru.extractors.recipes.vocabulary import food_words, has_kana, narrow
+from saguru.extractors.text import has_japanese, squash
+from saguru.extractors.tidy import Element
+from saguru.models.chunker import chunk
+from saguru.models.linear import LinearModel, shipped
+from saguru.models.tokeniser import tokenise
+from saguru.models.wordlists import pattern
+
+LINE_TASK, CHUNK_TASK = "recipe title line", "recipe title chunk"
+LINE_MODEL, CHUNK_MODEL = "recipe-title-lines.json", "recipe-title-chunks.json.gz"
+MAX_TITLE = 120  # characters
+NEAR_ROWS = 14  # before a recipe, where any row may be its title
+MAX_HEADINGS = 8  # further up
+_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?|\S")
+_DIVIDER = re.compile(r"[|│]| [-:/·»>]+ ")
+_AFTER_TITLE = re.compile(rf"{_DIVIDER.pattern}|の?(?:レシピ|作り方)| recipe", re.IGNORECASE)
+GENERIC = re.compile(
+    r"レシピ|作り方|材料|料理|一覧|おすすめ|recipes?|cooking|how to|home|blog|ブログ|kitchen", re.IGNORECASE
+)
+_PAIRS = {"「": "」", "『": "』", "(": ")", "（": "）", "【": "】", "“": "”", "[": "]"}
+
+
+@dataclass(slots=True)
+class TitleLine:
+    text: str
+    features: list[str]
+
+    @property
+    def source(self) -> str:
+        return next(
+            (name for name in ("markup", "is the markup's name", "page title") if name in self.features), "text"
+        )
+
+
+def title_of(lines: list[TitleLine], line_model: LinearModel, chunk_model: LinearModel) -> str | None:
+    if not lines:
+        return None
+    best = max(lines, key=lambda line: line_model.margin(line.features))
+    text = best.text
+    spans, tokens = describe_tokens(text, best.source)
+    run = chunk(chunk_model, tokens)
+    return _balanced(text, spans[run.start][0], spans[run.stop - 1][1]) if run else text
+
+
+def models(folder: str | None = None) -> tuple[LinearModel, LinearModel]:
+    """The shipped models, or those in the folder that ``saguru train recipes`` wrote."""
+    return (
+        shipped(LINE_MODEL, LINE_TASK, folder and f"{folder}/{LINE_MODEL}"),
+        shipped(CHUNK_MODEL, CHUNK_TASK, folder and f"{folder}/{CHUNK_MODEL}"),
+    )
+
+
+def title_lines(layout: Layout, candidate: Candidate, setting: Setting) -> list[TitleLine]:
+    """The texts that may hold a recipe's title, described."""
+    lines = [*_rows_before(layout, candidate, setting)]
+    if layout.extended:
+        lines += _elsewhere(layout, candidate, setting)
+    lines = [line for line in lines if len(line.text) <= MAX_TITLE and any(map(str.isalpha, line.text))]
+    title = squash(layout.document.title[:MAX_TITLE])
+    core = squash(_AFTER_TITLE.split(narrow(layout.document.title[:MAX_TITLE]))[0])
+    marked = squash(candidate.marked.name) if candidate.marked else ""
+    names = "\n".join(found.name for found in candidate.ingredients).lower()
+    squashed = [squash(line.text) for line in lines]
+    for line, text in zip(lines, squashed, strict=True):
+        echoes = sum(text in other for other in squashed) - 1 if len(text) > 1 else 0
+        found = [f"echoed {min(echoes, 3)}", *_wording(line.text, names)]
+        if len(text) > 1 and text in title and "page title" not in line.features:
+            where = "opens" if title.startswith(text) else "closes" if title.endswith(text) else "inside"
+            found.append(f"{where} the page title")
+        if text == core and "page title" not in line.features:
+            found.append("is the page title's first part")
+        if marked:
+            found.append("is the markup's name" if text == marked else "differs from markup")
+        found += line.features
+        line.features = [*found, *(f"{name}, {'alone' if setting.alone else 'one of several'}" for name in found)]
+        line.features += [f"{name}, Japanese" for name in found] if has_kana(names) else []
+    return lines
+
+
+def describe_tokens(text: str, source: str) -> tuple[list[tuple[int, int]], list[list[str]]]:
+    """Each token's offsets, and its features for the chunker."""
+    narrowed = narrow(text)
+    if has_japanese(text):
+        tokens = [(token.start, token.end, f"{token.pos} {token.pos2}") for token in tokenise(narrowed)]
+    else:
+        tokens = [
+            (*m.span(), "capital" if m[0][0].isupper() else "lower" if m[0].isalnum() else "sign")
+            for m in _WORD.finditer(narrowed)
+        ]
+    divider = next((match.start() for match in _DIVIDER.finditer(narrowed)), len(text))
+    generic = next((match.start() for match in GENERIC.finditer(narrowed) if match.start() > 2), len(text))
+    features = []
+    for start, end, kind in tokens:
+        word = narrowed[start:end].lower()
+        own = [f"word {re.sub(r'[0-9]+', '0', word)}", f"kind {kind}", f"from {source}"]
+        own += ["after a space"] if narrowed[start - 1 : start] == " " else []
+        own += ["past a divider"] if start >= divider else []
+        own += ["past a word like レシピ"] if start >= generic else []
+        own += [f"word {word} before a word like レシピ"] if end <= generic < len(text) else []
+        own += ["past a colon"] if ":" in narrowed[:end] else []
+        own += ["in quotes"] if narrowed.count("「", 0, start) > narrowed.count("」", 0, end) else []
+        own += ["before a sentence's end"] if "。" in narrowed[start:-1] else []
+        own += ["before quotes"] if "「" in narrowed[end:] else []
+        features.append(own)
+    return [(start, end) for start, end, _ in tokens], features
+
+
+def _rows_before(layout: Layout, candidate: Candidate, setting: Setting) -> Iterator[TitleLine]:
+    start = candidate.rows.start if candidate.rows else min(len(layout.rows), 10 * NEAR_ROWS)
+    distance = headings = names = 0
+    least_rank = 7
+    for row in reversed(_rows_that_recur(layout, candidate, setting, layout.rows[setting.floor : start])):
+        near = bool(candidate.rows) and distance < NEAR_ROWS
+        named = bool(row.rank) or ((near or headings < MAX_HEADINGS) and _is_named_title(row.element))
+        if not (near or row.rank == 1 or (named and headings < MAX_HEADINGS)):
+            distance += 1
+            continue
+        if (row.heading and row.heading.plain) or row.is_figure or row.is_control or _is_later_line(layout, row):
+            continue
+        found = [*_row_features(row), f"{min(distance.bit_length(), 6)} doublings of rows away"]
+        found.append(f"{min(headings, 3)} headings between")
+        if row.rank and row.rank < least_rank:
+            found.append("heads the recipe's section" if least_rank == 7 else "heads an outer section")
+            least_rank = row.rank
+        if not row.sentence and not row.is_link:
+            found.append(f"{min(names, 2)} names between")
+            names += 1
+        distance, headings = distance + 1, headings + named
+        yield TitleLine(_heading_text(layout, row), found)
+    parts = (candidate.pair.listing.start, candidate.pair.method.start) if candidate.pair else ()
+    for row in (layout.rows[index] for index in parts):
+        if row.heading and not row.heading.plain:
+            yield TitleLine(row.text, ["heading of a part"])
+
+
+def _rows_that_recur(layout: Layout, candidate: Candidate, setting: Setting, rows: list[Row]) -> list[Row]:
+    """The first of several recipes has the page's head before it. Its title is laid out like the next one's."""
+    if setting.floor or setting.next_start is None:
+        return rows
+    later = {layout.shape(row) for row in layout.rows[candidate.rows.stop : setting.next_start]}
+    recurring = [row for row in rows if layout.shape(row) in later]
+    return recurring if any(food_words(row.narrowed) and not row.sentence for row in recurring[-NEAR_ROWS:]) else rows
+
+
+def _is_later_line(layout: Layout, row: Row) -> bool:
+    return row.rank > 0 and layout.document.spans[row.element].start < row.line.number
+
+
+def _heading_text(layout: Layout, row: Row) -> str:
+    """A heading over all its lines, or a line less a catchphrase in small print."""
+    if any(owner.tag == "small" for _, owner in row.line.runs):
+        large = (
+            text for text, owner in row.line.runs if "small" not in (owner.tag, getattr(owner.getparent(), "tag", ""))
+        )
+        return " ".join("".join(large).split())
+    return layout.document.text_of(row.element).replace("\n", " ") if row.rank else row.text
+
+
+def _row_features(row: Row) -> list[str]:
+    found = [f"tag {row.element.tag!s}"]
+    signs = {
+        "heading": row.rank,
+        "class says title": any(_is_named_title(owner) for owner in (row.element, row.line.runs[0][1])),
+        "link": row.is_link,
+        "bold": row.is_bold,
+        "amount": row.measured,
+        "announces": row.heading,
+        "prominent": row.rank or row.is_bold or _is_named_title(row.element),
+        "in the site's frame": any(
+            above.tag in ("nav", "aside", "footer") for above in islice(row.element.iterancestors(), 8)
+        ),
+    }
+    return found + [name for name, holds in signs.items() if holds]
+
+
+def _elsewhere(layout: Layout, candidate: Candidate, setting: Setting) -> Iterator[TitleLine]:
+    if candidate.marked and candidate.marked.name:
+        yield TitleLine(candidate.marked.name, ["markup"])
+    if setting.alone:
+        yield TitleLine(layout.document.title, ["page title"])
+        if shared := meta(layout, "og:title"):
+            yield TitleLine(shared, ["page title", "og:title"])
+    if not candidate.rows:
+        return
+    after = layout.rows[setting.floor - 1].last + 1 if setting.floor else 0
+    start = layout.rows[candidate.rows.start].line.number
+    images = [image for image in layout.images_between(after, start + 1) if image.get("alt", "").strip()]
+    for place, image in enumerate(images[::-1]):
+        heading = next((above for above in islice(image.iterancestors(), 3) if above.tag in ("h1", "h2", "h3")), None)
+        if place < 3 or (heading is not None and place < 30):
+            found = [
+                "alt text",
+                f"{min(place, 2)} images between",
+                *(["heading", f"tag {heading.tag!s}"] if heading is not None else []),
+            ]
+            yield TitleLine(" ".join(image.get("alt", "").split()), found)
+
+
+def meta(layout: Layout, name: str) -> str | None:
+    found = (
+        tag.get("content", "")
+        for tag in layout.document.tree.iter("meta")
+        if name in (tag.get("property"), tag.get("name"))
+    )
+    return " ".join(next(found, "").split()) or None
+
+
+def _wording(text: str, names: str) -> list[str]:
+    narrowed = narrow(text)
+    foods = food_words(narrowed)
+    rest = squash(GENERIC.sub("", narrowed))
+    size = len(text) if has_japanese(text) else len(text) // 3
+    signs = {
+        "names a food": foods,
+        "names an ingredient": any(word in names for word in foods),
+        "is an ingredient": f"\n{text.lower()}\n" in f"\n{names}\n",
+        "names a dish": pattern("recipes/dishes").search(narrowed),
+        "names no food or dish": not foods and not pattern("recipes/dishes").search(narrowed),
+        "only generic words": len(rest) < 2,
+        "generic word": GENERIC.search(narrowed),
+        "digits": re.search(r"\d", narrowed),
+        "colon": ":" in narrowed,
+        "divider": _DIVIDER.search(narrowed),
+        "full stop": narrowed.endswith(("。", ".", "?")),
+        "polite": re.search("です|ます|ました", narrowed),
+        "full stop inside": "。" in narrowed[:-1],
+    }
+    return [f"length {size.bit_length()}", *(name for name, holds in signs.items() if holds)]
+
+
+def _is_named_title(element: Element) -> bool:
+    names = element.get("class", "") + element.get("id", "")
+    return bool(names) and re.search("title|ttl|name|heading|midashi", names, re.IGNORECASE) is not None
+
+
+def _balanced(text: str, start: int, end: int) -> str:
+    """Never keep half of a pair of brackets."""
+    for opening, closing in _PAIRS.items():
+        excess = text.count(opening, start, end) - text.count(closing, start, end)
+        if excess > 0 and (found := text.find(closing, end)) >= 0:
+            end = found + 1
+        elif excess < 0 and (found := text.rfind(opening, 0, start)) >= 0:
+            start = found
+    return text[start:end].strip(" 　■□●◆◇★☆")

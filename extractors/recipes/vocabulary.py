@@ -1,0 +1,81 @@
+"""Foods and cooking actions in a text, and the shape of a sentence."""
+
+import re
+from functools import cache
+
+from saguru.models.wordlists import alternatives, rows
+
+# One character for one, so that a match's offsets hold in the page's own text.
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("　〜⁄∕–—−\u2009\u202f", " ~//---  ")
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】|〔[^〔〕]*〕|<[^<>]*>|〈[^〈〉]*〉|《[^《》]*》")
+_JAPANESE_SENTENCE = re.compile(
+    r"[ぁ-ん](?:!|\.(?!\.))|。|(?:ます|です|ました|ません|ください|下さい|ましょう)"
+    r"|[をにでがはとら][^ ]*(?:[るすくぐむうつぶたて]|完成|[上あ]がり|OK|[しりきみめえせ]、.*)\W*$"
+    r"|を.{2}|[ぁ-ん一-鿿][えけげせぜてでべめれ]る\W*$"
+)
+_FULL_STOP = re.compile(r"[^\W\d]{2}[.!?](?:\s+[^\W\d]|\W*$)|\d.{0,3}[.!]$")
+_KANA = re.compile("[ぁ-ヶ]")
+MIN_SENTENCE_WORDS = 3
+LONG_SENTENCE_WORDS = 16
+
+
+def has_kana(text: str) -> bool:
+    """Whether the text is Japanese rather than Chinese."""
+    return _KANA.search(text) is not None
+
+
+def narrow(text: str) -> str:
+    """The text with ASCII for its full-width forms, and of the same length."""
+    return text if text.isascii() else text.translate(_NARROW)
+
+
+def mask_brackets(narrowed: str) -> str:
+    """The text with NULs for its brackets and what they hold."""
+    for _ in range(2):
+        narrowed = _BRACKETED.sub(lambda match: "\0" * len(match[0]), narrowed)
+    return narrowed
+
+
+def is_sentence(narrowed: str, japanese: bool) -> bool:
+    """A quick test of whether a line is prose rather than a name or a label."""
+    bare = mask_brackets(narrowed).replace("\0", "").strip()
+    if japanese:
+        return _JAPANESE_SENTENCE.search(bare[-80:]) is not None
+    words = bare.split()
+    if len(words) < MIN_SENTENCE_WORDS:
+        return bare.endswith((".", "!")) and _starts_with_action(bare)
+    return len(words) >= LONG_SENTENCE_WORDS or _FULL_STOP.search(bare) is not None or _starts_with_action(bare)
+
+
+def foods_in(text: str) -> list[str]:
+    """The kinds of the foods that a text names."""
+    return _look_up("foods", r"(?:e?s)?", text)
+
+
+def actions_in(text: str) -> list[str]:
+    """The cooking actions that a text names."""
+    return _look_up("actions", r"(?:e?[sd]|ing)?", text)
+
+
+def food_words(text: str) -> list[str]:
+    return [match[1] or match[2] for match in _lexicon("foods", r"(?:e?s)?")[0].finditer(text.lower())]
+
+
+def _starts_with_action(text: str) -> bool:
+    word, _, rest = text.partition(" ")
+    verb = word.rstrip(",.!").lower()
+    # "Cream cheese" and "Brown sugar" are foods.
+    return verb in _lexicon("actions", r"(?:e?[sd]|ing)?")[1] and (rest.count(" ") > 2 or text.endswith((".", "!")))
+
+
+def _look_up(name: str, endings: str, text: str) -> list[str]:
+    pattern, kinds = _lexicon(name, endings)
+    return [kinds[match[1] or match[2]] for match in pattern.finditer(text.lower())]
+
+
+@cache
+def _lexicon(name: str, endings: str) -> tuple[re.Pattern[str], dict[str, str]]:
+    kinds = {row[0]: row[1] for row in rows(f"recipes/{name}")}
+    latin = [word for word in kinds if word[0].isascii()]
+    japanese = kinds.keys() - latin
+    return re.compile(rf"\b(?=[a-z])({alternatives(latin)}){endings}\b|(?=[ぁ-鿿])({alternatives(japanese)})"), kinds

@@ -1,0 +1,79 @@
+import random
+import tomllib
+from pathlib import Path
+
+import pytest
+from lxml import etree
+
+from saguru.extractors import recipes
+from saguru.extractors.base import Rejected, Subject
+from saguru.extractors.document import Document
+
+CASES = tomllib.loads(Path(__file__).with_name("layouts.toml").read_text(encoding="utf-8"))
+
+
+def found_in(html, **options):
+    try:
+        return recipes.extract(Document(html), Subject(), **options)
+    except Rejected:
+        return []
+
+
+def summary(recipe):
+    names = [f"{found.group}>{found.name}" if found.group else found.name for found in recipe.ingredients]
+    return {"title": recipe.title, "ingredients": names, "steps": list(recipe.steps)}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_layout(name):
+    assert [summary(recipe) for recipe in found_in(CASES[name]["html"])] == CASES[name].get("recipes", [])
+
+
+@pytest.mark.parametrize("name", [name for name in CASES if "recipes" in CASES[name]])
+def test_the_place_holds_the_recipe_and_the_page_is_unchanged(name):
+    document = Document(CASES[name]["html"])
+    before = etree.tostring(document.tree)
+    assert recipes.relevant(document, Subject())
+    for recipe in recipes.extract(document, Subject()):
+        [element] = document.tree.xpath(recipe.xpath)
+        assert recipe.ingredients[0].name in document.text_of(element)
+        assert recipe.steps[-1][-4:] in document.text_of(element)
+        assert 0 < recipe.score <= 1
+    assert etree.tostring(document.tree) == before
+
+
+LIST = "<ul><li>りんご 2個<li>砂糖 100g</ul>"
+STEPS = ["りんごを切る。", "砂糖で煮れば完成。"]
+
+
+@pytest.mark.parametrize(
+    "method",
+    [
+        pytest.param("<p>1.{}<br>2.{}<br>1.瓶を洗う。</p>", id="next part"),
+        pytest.param("<table><tr><td>(1)<td>{}<tr><td>(2)<td>{}</table><p>秋の味覚です。</p>", id="other tags"),
+        pytest.param("<p>1.{}<br>2.{}<br><br>秋の味覚です。</p>", id="separator"),
+        pytest.param("<p>1.{}<br>＊＊＊<br>2.{}<br>＊＊＊<br>秋の味覚です。</p>", id="closing word"),
+    ],
+)
+def test_the_papers_rules_end_the_last_step(method):
+    [recipe] = found_in(LIST + method.format(*STEPS), paper_only=True)
+    assert list(recipe.steps) == STEPS
+
+
+def test_parts_far_apart_pair_only_beyond_the_paper():
+    html = LIST + "<h2>お知らせ</h2>" + "<p>お知らせ</p>" * 40 + "<ol><li>{}<li>{}</ol>".format(*STEPS)
+    assert [list(recipe.steps) for recipe in found_in(html)] == [STEPS]
+    assert found_in(html, paper_only=True) == []
+
+
+def test_shuffled_pieces_of_pages_give_whole_recipes_or_none():
+    chance = random.Random(0)
+    pieces = ["<" + piece for case in CASES.values() for piece in case["html"].split("<")]
+    found = []
+    for _ in range(300):
+        starts = [chance.randrange(len(pieces)) for _ in range(6)]
+        html = "".join(piece for start in starts for piece in pieces[start : start + chance.randrange(25)])
+        found += found_in(html) + found_in(html, paper_only=True)
+    assert found
+    assert all(recipe.ingredients and recipe.steps and all(recipe.steps) for recipe in found)
+    assert all(ingredient.name for recipe in found for ingredient in recipe.ingredients)
