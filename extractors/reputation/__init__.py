@@ -1,0 +1,91 @@
+"""What people say of a shop or product, after Hasegawa, Kudo and Nakamura (2005).
+
+The paper's wrapper (``patterns``, ``wrapper``, ``induction``) finds one passage a page: mined DOM patterns lead from
+the keyword to candidates, and an SVM picks the first that reads as a review. We add three sources of candidates:
+repeated structures (``lists``), the sections that the keyword owns (``sections``) and schema.org (``schema``). One
+model scores them all (``choice``), with the wrapper's choice, margin and priority among its features.
+"""
+
+from collections.abc import Iterable
+
+from saguru.extractors.base import Loser, Rejected, Subject
+from saguru.extractors.document import Document
+from saguru.extractors.reputation.choice import choose, read
+from saguru.extractors.reputation.copies import Copies
+from saguru.extractors.reputation.cues import aspects, has_cue
+from saguru.extractors.reputation.findings import Candidate, Review
+from saguru.extractors.reputation.model import Model, load
+from saguru.extractors.reputation.page import Page
+from saguru.extractors.reputation.queries import queries
+from saguru.extractors.text import fold
+from saguru.models import polarity
+from saguru.models.linear import shipped
+
+__all__ = ["Copies", "Review", "explain", "extract", "queries", "relevant"]
+
+GOOD_RATING, POOR_RATING = 3.5, 2.5
+
+_TOO_OLD = "written before the date asked for"
+
+
+def relevant(document: Document, subject: Subject) -> bool:
+    if not subject.keyword or not Page(document, subject.keyword).names(document.text):
+        return False
+    folded = fold(document.text)
+    return has_cue("experience", folded) or has_cue("review_headings", folded)
+
+
+def extract(document: Document, subject: Subject, model: Model | None = None) -> list[Review]:
+    """Options: ``since`` (an ISO date), ``reputation_model`` and ``polarity_model`` (paths).
+
+    Without a keyword, the page's lists of reviews and its markup are read as reviews of its own subject.
+    """
+    winners, losers = _decide(document, subject, model)
+    if not winners:
+        too_old = any(one.reason == _TOO_OLD for one in losers)
+        raise Rejected(
+            "only older reviews" if too_old else "no opinion of the keyword", f"{len(losers)} candidates lost"
+        )
+    return [_review(document, subject, winner) for winner in winners]
+
+
+def explain(document: Document, subject: Subject) -> Iterable[Loser]:
+    return _decide(document, subject, None)[1]
+
+
+def _decide(document: Document, subject: Subject, model: Model | None) -> tuple[list[Candidate], list[Loser]]:
+    page = Page(document, subject.keyword)
+    if subject.keyword and not page.mentions and not document.json_ld:
+        raise Rejected("keyword not on the page")
+    model = model or load(subject.options.get("reputation_model"))
+    winners, losers = choose(read(page, model.wrapper), model)
+    since = subject.options.get("since", "")
+    losers += [one.lost(document, _TOO_OLD) for one in winners if _is_before(one.date, since)]
+    return [one for one in winners if not _is_before(one.date, since)], losers
+
+
+def _is_before(date: str | None, since: str) -> bool:
+    """An unknown date is not known to be old, and nor is a month that holds the day."""
+    return date is not None and date < since[: len(date)]
+
+
+def _review(document: Document, subject: Subject, winner: Candidate) -> Review:
+    model = shipped(polarity.WEIGHTS, polarity.TASK, subject.options.get("polarity_model"))
+    return Review(
+        text=winner.text,
+        polarity=_with_rating(polarity.polarity(winner.text, model, document.tokens), winner.rating),
+        aspects=aspects(winner.text),
+        rating=winner.rating,
+        date=winner.date,
+        score=round(winner.score, 4),
+        xpath=winner.xpath(document),
+    )
+
+
+def _with_rating(written: polarity.Polarity, rating: float | None) -> polarity.Polarity:
+    """A clear rating is the writer's own verdict, in any language. Words wholly against it make it mixed."""
+    if rating is None or POOR_RATING <= rating <= GOOD_RATING:
+        return written
+    if rating > GOOD_RATING:
+        return "mixed" if written == "negative" and rating < GOOD_RATING + 1 else "positive"
+    return "mixed" if written == "positive" and rating > POOR_RATING - 1 else "negative"

@@ -1,0 +1,198 @@
+"""Gathering the candidates of every source, scoring them with one model, and choosing among them."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from saguru.extractors.base import Loser
+from saguru.extractors.reputation.copies import Copies
+from saguru.extractors.reputation.cues import cues_in, has_cue
+from saguru.extractors.reputation.dating import article_date, looks_dated
+from saguru.extractors.reputation.findings import Candidate
+from saguru.extractors.reputation.lists import listed_reviews
+from saguru.extractors.reputation.model import Model
+from saguru.extractors.reputation.page import Page, common_ancestor, has_sentence, width
+from saguru.extractors.reputation.prose import DescribedSection, described_sections, mention_flags, node_lines
+from saguru.extractors.reputation.ratings import rating_in_text
+from saguru.extractors.reputation.schema import marked_reviews
+from saguru.extractors.reputation.sections import Section
+from saguru.extractors.reputation.wrapper import Output, Wrapper, priority
+from saguru.extractors.text import fold, has_japanese, squash
+from saguru.models.linear import LinearModel
+
+# Both chosen by cross-validation on the corpus.
+KEEP_LINE = 0.45
+KEEP_PASSAGE = 0.5
+GREATEST_DISTANCE = 200  # stands in for the paper's r_max, so that a page's scores do not depend on other pages
+PRIORITY_SHARE = 0.1  # of a score. The rest is the chance that the passage is right
+CUE_CHARACTERS = 3000
+TYPICAL_SURENESS = 0.8
+TRUSTED = 2.0  # the value of a rare but telling feature, which regularisation then shrinks less
+
+_HEADED = ("article", "heading", "label")
+_ENGLISH = re.compile(r"\b(?:the|and|it|this|with|very|for|my|you)\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """All that is known of a page before the line and passage models are asked."""
+
+    page: Page
+    output: Output | None
+    reviews: list[Candidate]  # from lists and markup
+    sections: list[DescribedSection]
+    losers: list[Loser] = field(default_factory=list)
+
+
+def read(page: Page, wrapper: Wrapper) -> Reading:
+    losers: list[Loser] = []
+    listed, taken = listed_reviews(page, losers)
+    output = wrapper.f(page.document, page.keyword_texts)
+    sections = described_sections(page, output, taken)
+    return Reading(page, output, listed + marked_reviews(page), sections, losers)
+
+
+def candidates(reading: Reading, line_model: LinearModel) -> list[Candidate]:
+    """Every candidate, with all of its features."""
+    found = [*reading.reviews, *_passages(reading, line_model)]
+    chosen = node_lines(reading.page, reading.output.match.node) if reading.output else range(0)
+    for candidate in found:
+        candidate.features |= _content_features(candidate)
+        if reading.output and max(chosen.start, candidate.lines.start) < min(chosen.stop, candidate.lines.stop):
+            rank = priority(reading.output.margin, reading.output.match.distance, GREATEST_DISTANCE)
+            candidate.features["priority of the wrapper's output"] = rank
+    return found
+
+
+def choose(reading: Reading, model: Model) -> tuple[list[Candidate], list[Loser]]:
+    """The winners in the page's order, and the losers."""
+    losers = list(reading.losers)
+    kept = []
+    for candidate in candidates(reading, model.lines):
+        candidate.score = _probability(model.passages, candidate.features)
+        if candidate.score >= KEEP_PASSAGE:
+            kept.append(candidate)
+        else:
+            losers.append(
+                candidate.lost(reading.page.document, f"not an opinion of the keyword (score {candidate.score:.2f})")
+            )
+    winners = _without_copies(reading.page, kept, losers)
+    for winner in winners:
+        winner.score += PRIORITY_SHARE * (_scaled_priority(reading.page, model.wrapper, winner) - winner.score)
+    return sorted(winners, key=lambda one: one.lines.start if one.lines else math.inf), losers
+
+
+def _scaled_priority(page: Page, wrapper: Wrapper, candidate: Candidate) -> float:
+    """The paper's priority, from 0 to 1, for a passage of any source. Distance is counted in lines."""
+    margin = max(-1.0, wrapper.f_con(page.document, candidate.text.split("\n")))
+    start = candidate.lines.start
+    mention = page.mention_before(start + 1)
+    distance = GREATEST_DISTANCE if mention is None or not candidate.lines else start - mention
+    return (priority(margin, distance, GREATEST_DISTANCE) + 1) / 3
+
+
+def _passages(reading: Reading, line_model: LinearModel) -> Iterator[Candidate]:
+    page = reading.page
+    is_headed = any(one.section.kind in _HEADED and page.prose_in(one.section.lines) for one in reading.sections)
+    for described in reading.sections:
+        chances = (_probability(line_model, features) for features in described.features)
+        kept = {n: chance for n, chance in zip(described.lines, chances, strict=True) if chance >= KEEP_LINE}
+        if not any(has_sentence(page.lines[n].text) or has_cue("experience", page.folded[n]) for n in kept):
+            continue
+        lines = [page.lines[number] for number in kept]
+        section = described.section
+        titles = f"{page.folded[0]}\n{page.folded[section.anchor]}"
+        is_titled = section.kind in ("article", "lead", "shared article") and has_cue("review_titles", titles)
+        mean = sum(kept[line.number] * len(line.text) for line in lines) / sum(len(line.text) for line in lines)
+        yield Candidate(
+            text="\n".join(line.text for line in lines),
+            element=common_ancestor(lines[0].block, lines[-1].block),
+            lines=range(lines[0].number, lines[-1].number + 1),
+            features={
+                f"from {section.kind}": 1.0,
+                "sureness of its lines": 4 * (mean - TYPICAL_SURENESS),
+                "prose on a page that sells": TRUSTED * (page.sells and not is_titled),
+                "prose beside reviews": TRUSTED * (len(reading.reviews) > 1),
+                "titled as a review": TRUSTED * is_titled,
+                **_mention_features(page, section),
+                "outside the keyword's own section": float(is_headed and section.kind not in _HEADED),
+            },
+            rating=_section_rating(page, [section.anchor, *section.lines]) if section.kind != "mention" else None,
+            date=_section_date(page, lines[0].number),
+            is_article=True,
+        )
+
+
+def _mention_features(page: Page, section: Section) -> dict[str, float]:
+    """How running text brings the keyword in: as a sentence's subject, or in passing."""
+    if section.kind not in ("mention", "pattern"):
+        return {}
+    flags = [mention_flags(page, number) for number in page.mentions_in(section.lines) or [section.anchor]]
+    return {
+        "named as the subject": float(any("named as the subject" in one for one in flags)),
+        "only named in passing": TRUSTED * all("named in passing" in one for one in flags),
+        "only named late in a line": float(all("named early in the line" not in one for one in flags)),
+    }
+
+
+def _section_rating(page: Page, numbers: Sequence[int]) -> float | None:
+    """The rating of a section that shows just one."""
+    labels = (page.folded[n] for n in numbers if not page.is_prose[n] or page.rank(n))
+    ratings = {rating for text in labels if not looks_dated(text) and (rating := rating_in_text(text))}
+    return ratings.pop().out_of_five() if len(ratings) == 1 else None
+
+
+def _section_date(page: Page, start: int) -> str | None:
+    heading = page.heading_before(start)
+    is_entry = heading is not None and len(page.folded[heading]) < 20 and looks_dated(page.folded[heading])
+    return article_date(page, heading if is_entry else None, page.title_line)
+
+
+def _content_features(candidate: Candidate) -> dict[str, float]:
+    text = candidate.text[:CUE_CHARACTERS]
+    kind = "prose" if candidate.is_article else "review"
+    if not has_japanese(text) and not _ENGLISH.search(text.lower()):
+        return {f"{kind} that cannot be read": 1.0}
+    return voice_features(text, kind)
+
+
+def voice_features(text: str, kind: str) -> dict[str, float]:
+    """Whose voice a text is in. The SVM cannot tell: it sees no particles, endings or pronouns."""
+    folded = fold(text)
+    told, sold = (len(cues_in(name, folded)) for name in ("experience", "selling"))
+    return {
+        f"{kind}: experience over selling": 2 * (told - sold) / (told + sold + 2),
+        f"{kind}: density of experience": math.log((told + 0.5) / (width(text) / 200 + 1)),
+    }
+
+
+def _probability(model: LinearModel, features: dict[str, float]) -> float:
+    return 0.5 + 0.5 * math.tanh(model.margin(features) / 2)
+
+
+def _without_copies(page: Page, kept: list[Candidate], losers: list[Loser]) -> list[Candidate]:
+    """A review may be on the page twice, or in its markup too. The visible, longer one stays, with all the details."""
+    ordered = sorted(kept, key=lambda one: (not one.lines, one.is_article, -len(one.text)))
+    copies = Copies()
+    by_ending: dict[str, Candidate] = {}
+    winners = []
+    for candidate in ordered:
+        number = copies.add(candidate.text)
+        ending = squash(candidate.text.rpartition("\n")[2])
+        original = ordered[number] if number is not None else by_ending.get(ending)
+        if original is None or (number is None and _differ(original, candidate)):
+            by_ending.setdefault(ending, candidate)
+            winners.append(candidate)
+            continue
+        original.rating = candidate.rating if original.rating is None else original.rating
+        original.date = original.date or candidate.date
+        losers.append(candidate.lost(page.document, "a copy of another passage on the page"))
+    return winners
+
+
+def _differ(first: Candidate, second: Candidate) -> bool:
+    """Whether two reviews that end in the same few words are by different people."""
+    if not second.lines:
+        return False
+    return first.text != second.text or first.date != second.date

@@ -1,0 +1,85 @@
+"""When a review or an article was written."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+from saguru.extractors.reputation.page import LABEL_WIDTH, Page, width
+from saguru.extractors.tidy import Element
+from saguru.extractors.values import find_dates
+
+NEAR_TITLE = 4  # lines
+
+# Anything that reads as a date in some language, even if we cannot tell which day it is.
+_DATE_LIKE = re.compile(
+    r"(?<!\d)(?:(?:19|20)\d\d ?[年/.-] ?\d{1,2}|\d{1,2}[/.-]\d{1,2}[/.-](?:20)?\d\d(?!\d)|\d{1,2}月 ?\d{1,2}[日,]"
+    r"|\d{1,2}\.? (?:de )?[^\W\d]{3,9}\.?,? (?:de )?(?:19|20)\d\d|\d{1,2}(?:st|nd|rd|th)?, (?:19|20)\d\d"
+    r"|\d{1,2} ?(?:時間|日|週間|[かヶカケ]月|年)前)|\b(?:hour|day|week|month|year)s? ago\b"
+    r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6} 20\d\d|(?:平成|令和)\d{1,2}年"
+)
+_YEAR_LAST = re.compile(r"(?<!\d)(\d{1,2})([/.-])(\d{1,2})\2(20\d\d)(?!\d)")
+_MONTH_FIRST = re.compile(r"(\d{1,2})月 (\d{1,2}), (\d{4})")
+_YEAR_MONTH = re.compile(r"(?<![\d/])(20\d\d)/(\d{1,2})(?![\d/])")
+
+
+def looks_dated(folded: str) -> bool:
+    return _DATE_LIKE.search(folded) is not None
+
+
+def is_date_line(folded: str) -> bool:
+    """Whether a line gives a date, and is not a sentence that has one in it."""
+    return width(folded) <= LABEL_WIDTH and "。" not in folded and looks_dated(folded)
+
+
+def first_date(texts: Iterable[str]) -> str | None:
+    """The first date that names a day, or else the first that names a month.
+
+    >>> first_date(["2024/01 訪問"]), first_date(["25.07.2014"]), first_date(["05/10/2016"])
+    ('2024-01', '2014-07-25', None)
+    """
+    month = None
+    for text in texts:
+        for date in find_dates(_year_first(text)) if looks_dated(text.lower()) else ():
+            if date.count("-") == 2:
+                return date
+            month = month or (date if "-" in date else None)
+    return month
+
+
+def _year_first(text: str) -> str:
+    text = _YEAR_MONTH.sub(r"\1年\2月", _MONTH_FIRST.sub(r"\3-\1-\2", text))
+    return _YEAR_LAST.sub(_unambiguous, text)
+
+
+def _unambiguous(found: re.Match[str]) -> str:
+    first, mark, second, year = found.groups()
+    if mark == "." or int(first) > 12 or first == second:
+        return f"{year}-{second}-{first}"
+    return f"{year}-{first}-{second}" if int(second) > 12 else ""
+
+
+def date_of(roots: Sequence[Element], details: Sequence[str]) -> str | None:
+    """The date of the review in these elements. ``details`` are its texts other than the review itself."""
+    stated = (
+        element.get("datetime") or element.get("content", "")
+        for root in roots
+        for element in root.iter("time", "meta", "span")
+        if element.tag == "time" or element.get("itemprop") == "datePublished"
+    )
+    return first_date(chain(stated, details))
+
+
+def article_date(page: Page, diary_heading: int | None, title: int | None) -> str | None:
+    """The date of a diary's entry, or else what the page states, or else a date beside its title."""
+    document = page.document
+    entry = [] if diary_heading is None else [page.folded[diary_heading]]
+    stated = chain(
+        (str(thing.get("datePublished", "")) for thing in document.json_ld),
+        (
+            meta.get("content", "")
+            for meta in document.tree.iter("meta")
+            if meta.get("property") == "article:published_time" or meta.get("itemprop") == "datePublished"
+        ),
+    )
+    near = [] if title is None else page.folded[title + 1 : title + NEAR_TITLE] + page.folded[max(0, title - 2) : title]
+    return first_date(chain(entry, stated, filter(is_date_line, near)))

@@ -1,0 +1,50 @@
+"""What the reputation extractor finds, and the candidates that it chooses them from."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from saguru.extractors.base import Finding, Loser
+from saguru.extractors.document import Document
+from saguru.extractors.text import squash
+from saguru.extractors.tidy import Element
+
+_OPENING = 24  # letters of a review, by which it is known again after an edit
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Review(Finding):
+    kind: ClassVar[str] = "review"
+
+    text: str
+    polarity: str  # positive, negative, neutral or mixed
+    aspects: tuple[str, ...]
+    rating: float | None  # from 0 to 5
+    date: str | None  # ISO 8601, as exact as the page is: 2024-01 or 2024-01-05
+    score: float
+    xpath: str | None  # None for a review that is only in the page's JSON-LD
+
+    def about(self) -> str:
+        return squash(self.text[: 4 * _OPENING])[:_OPENING]
+
+    def content(self) -> str:
+        return f"{self.text}\n{self.rating}"
+
+
+@dataclass(slots=True, kw_only=True)
+class Candidate:
+    """A passage that may be a review of the keyword, from any source."""
+
+    text: str
+    element: Element | None
+    lines: range
+    features: dict[str, float] = field(default_factory=dict)
+    rating: float | None = None
+    date: str | None = None
+    is_article: bool = False  # running text of the page's own writer, as against one of many reviews
+    score: float = 0.0
+
+    def xpath(self, document: Document) -> str | None:
+        return None if self.element is None else document.xpath(self.element)
+
+    def lost(self, document: Document, reason: str) -> Loser:
+        return Loser(self.text, reason, self.xpath(document) or "")

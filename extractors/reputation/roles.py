@@ -1,0 +1,83 @@
+"""What an element is for, as far as its tag and the words of its class, id and itemprop say."""
+
+import re
+from functools import cache, lru_cache
+
+from saguru.extractors.tidy import Element
+from saguru.models.wordlists import rows
+
+# Plain bits: these are combined for every element, where enum.Flag is several times as slow.
+CHROME, RELATED, REVIEW, COMMENT, REPLY, AUTHOR, DATE, RATING, CONTROL, TITLE, BODY, CAPTION, QUOTE, LINK, INPUT = (
+    1 << bit for bit in range(15)
+)
+_NAMED = {
+    **{"chrome": CHROME, "related": RELATED, "review": REVIEW, "comment": COMMENT, "reply": REPLY, "author": AUTHOR},
+    **{"date": DATE, "rating": RATING, "control": CONTROL, "title": TITLE, "body": BODY, "caption": CAPTION},
+}
+DETAIL = AUTHOR | DATE | RATING | CONTROL  # said about a review, and no part of it
+FIELD = DETAIL | TITLE | BODY
+
+_BY_TAG = {
+    **dict.fromkeys(("nav", "aside", "footer", "form"), CHROME),
+    **dict.fromkeys(("head", "select", "textarea", "noscript", "pre"), INPUT),
+    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), TITLE),
+    **{"a": LINK, "blockquote": QUOTE, "figcaption": CAPTION, "time": DATE, "cite": AUTHOR},
+    **{"button": CONTROL, "label": CONTROL},
+}
+_BY_ITEMPROP = {"name": TITLE, "reviewBody": BODY, "description": BODY, "author": AUTHOR}
+_NAMING_ATTRIBUTES = frozenset({"class", "id", "itemprop", "data-hook", "data-testid", "role"})
+_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# Classes that tell a state, a topic or a style, and not what the element is.
+_NOT_A_ROLE = re.compile(r"(?:has|no|with|is|tag|category|text|bg|font|justify|items)-|.*[:\[]")
+_DIGITS = re.compile(r"\d+")
+
+
+def roles(element: Element) -> int:
+    return _roles(str(element.tag), *[pair for pair in element.items() if pair[0] in _NAMING_ATTRIBUTES])
+
+
+@lru_cache(maxsize=8192)
+def _roles(tag: str, *attributes: tuple[str, str]) -> int:
+    found = _BY_TAG.get(tag, 0)
+    for _, value in attributes:
+        found |= _named_roles(value)
+    stated = _BY_ITEMPROP.get(dict(attributes).get("itemprop", ""))
+    return found & ~FIELD | stated if stated else found
+
+
+def signature(element: Element) -> str:
+    """What elements that one template wrote have in common."""
+    return _signature(str(element.tag), element.get("class"))
+
+
+@lru_cache(maxsize=8192)
+def _signature(tag: str, classes: str | None) -> str:
+    first = classes.split()[:1] if classes else ()
+    return f"{tag}.{_DIGITS.sub('', first[0])}" if first else tag
+
+
+@lru_cache(maxsize=8192)
+def _named_roles(names: str) -> int:
+    """A region is named by any word. A field is named by its last known word: "user-review" is not a user."""
+    table = _role_words()
+    found = 0
+    for name in names.split():
+        if _NOT_A_ROLE.match(name):
+            continue
+        known = [table[word] for word in map(str.lower, _WORD.findall(name)) if word in table]
+        fields = [one & FIELD for one in known if one & FIELD]
+        for one in known:
+            found |= one & ~FIELD
+        if fields:
+            # "date-text" and "rating-title" are still the date and the rating.
+            qualified = len(fields) > 1 and not known[-1] & (REVIEW | COMMENT) and fields[-2] & (DETAIL & ~AUTHOR)
+            found |= fields[-2] if qualified else fields[-1]
+    return found
+
+
+@cache
+def _role_words() -> dict[str, int]:
+    table: dict[str, int] = {}
+    for role, word in rows("reputation/markup"):
+        table[word] = table.get(word, 0) | _NAMED[role]
+    return table

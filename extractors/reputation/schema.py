@@ -1,0 +1,86 @@
+"""schema.org reviews, from JSON-LD and microdata."""
+
+import html
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from saguru.extractors.markup import as_list, things, types_of
+from saguru.extractors.reputation.dating import first_date
+from saguru.extractors.reputation.findings import Candidate
+from saguru.extractors.reputation.page import Page
+from saguru.extractors.reputation.ratings import Rating, stated
+
+_REVIEW_TYPES = frozenset({"Review", "UserReview", "CriticReview", "EmployerReview"})
+_BREAK = re.compile(r"<br ?/?>|</p>", re.IGNORECASE)
+_TAG = re.compile(r"</?[a-zA-Z][^<>]{0,200}>")
+
+
+def marked_reviews(page: Page) -> list[Candidate]:
+    """The reviews whose subject is the keyword: by the name that the markup gives it, or else by the page's."""
+    found = [
+        (review, subject, thing.element)
+        for thing in things(page.document)
+        for review, subject in _reviews(thing.properties)
+    ]
+    # A page about the keyword may spell it otherwise in its markup, but then it has only one subject.
+    is_only_subject = page.is_about_keyword and len({subject for _, subject, _ in found if subject}) <= 1
+    ours = [
+        (text, review, element)
+        for review, subject, element in found
+        if (page.names(subject) or is_only_subject or (not subject and page.is_about_keyword))
+        and (text := _review_text(review, subject))
+    ]
+    ratings = [_rating(review) for _, review, _ in ours]
+    highest = max((rating.value for rating in ratings if rating), default=0)
+    return [
+        Candidate(
+            text=text,
+            element=element,
+            lines=range(0),
+            features={"schema.org review": 1.0},
+            rating=rating and rating.out_of_five(highest),
+            date=first_date(_text(review.get(name)) for name in ("datePublished", "dateCreated")),
+        )
+        for (text, review, element), rating in zip(ours, ratings, strict=True)
+    ]
+
+
+def _reviews(top: dict[str, Any]) -> Iterator[tuple[dict[str, Any], str]]:
+    """Each review under an object, with the name of what it reviews."""
+    waiting: list[tuple[dict[str, Any], str, bool]] = [(top, "", False)]
+    while waiting:
+        thing, subject, is_review = waiting.pop()
+        if is_review or types_of(thing) & _REVIEW_TYPES:
+            yield thing, _name(thing.get("itemReviewed")) or subject
+            continue
+        subject = _name(thing) or subject
+        for key, value in reversed(thing.items()):
+            inner = (one for one in reversed(as_list(value)) if isinstance(one, dict))
+            waiting.extend((one, subject, key in ("review", "reviews")) for one in inner)
+
+
+def _review_text(review: dict[str, Any], subject: str) -> str:
+    body = _text(review.get("reviewBody")) or _text(review.get("description"))
+    title = _text(review.get("headline")) or _text(review.get("name"))
+    author = _name(review.get("author"))
+    is_title = (
+        title and title != subject and not body.startswith(title.rstrip(".…")) and not (author and author in title)
+    )
+    return f"{title}\n{body}" if body and is_title else body
+
+
+def _rating(review: dict[str, Any]) -> Rating | None:
+    rating = next(iter(as_list(review.get("reviewRating"))), None)
+    return stated(rating.get("ratingValue"), rating.get("bestRating")) if isinstance(rating, dict) else None
+
+
+def _name(value: Any) -> str:
+    first = next(iter(as_list(value)), None)
+    return _text(first.get("name") if isinstance(first, dict) else first)
+
+
+def _text(value: Any) -> str:
+    first = next((one for one in as_list(value) if isinstance(one, str)), "")
+    plain = html.unescape(_TAG.sub("", _BREAK.sub("\n", first))).encode(errors="ignore").decode()
+    return "\n".join(filter(None, (" ".join(line.split()) for line in plain.splitlines())))
