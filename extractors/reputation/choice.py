@@ -27,10 +27,12 @@ KEEP_PASSAGE = 0.5
 GREATEST_DISTANCE = 200  # stands in for the paper's r_max, so that a page's scores do not depend on other pages
 PRIORITY_SHARE = 0.1  # of a score. The rest is the chance that the passage is right
 CUE_CHARACTERS = 3000
+DENSE_ENOUGH = 0.5  # past this, more signs of an opinion do not make it likelier to be of the keyword
 TYPICAL_SURENESS = 0.8
 TRUSTED = 2.0  # the value of a rare but telling feature, which regularisation then shrinks less
 
 _HEADED = ("article", "heading", "label")
+_UNHEADED = ("mention", "pattern")
 _ENGLISH = re.compile(r"\b(?:the|and|it|this|with|very|for|my|you)\b")
 
 
@@ -103,7 +105,7 @@ def _passages(reading: Reading, line_model: LinearModel) -> Iterator[Candidate]:
         lines = [page.lines[number] for number in kept]
         section = described.section
         titles = f"{page.folded[0]}\n{page.folded[section.anchor]}"
-        is_titled = section.kind in ("article", "lead", "shared article") and has_cue("review_titles", titles)
+        is_titled = section.kind not in _UNHEADED and has_cue("review_titles", titles)
         mean = sum(kept[line.number] * len(line.text) for line in lines) / sum(len(line.text) for line in lines)
         yield Candidate(
             text="\n".join(line.text for line in lines),
@@ -119,14 +121,14 @@ def _passages(reading: Reading, line_model: LinearModel) -> Iterator[Candidate]:
                 "outside the keyword's own section": float(is_headed and section.kind not in _HEADED),
             },
             rating=_section_rating(page, [section.anchor, *section.lines]) if section.kind != "mention" else None,
-            date=_section_date(page, lines[0].number),
+            date=_section_date(page, section, lines[0].number),
             is_article=True,
         )
 
 
 def _mention_features(page: Page, section: Section) -> dict[str, float]:
     """How running text brings the keyword in: as a sentence's subject, or in passing."""
-    if section.kind not in ("mention", "pattern"):
+    if section.kind not in _UNHEADED:
         return {}
     flags = [mention_flags(page, number) for number in page.mentions_in(section.lines) or [section.anchor]]
     return {
@@ -139,14 +141,15 @@ def _mention_features(page: Page, section: Section) -> dict[str, float]:
 def _section_rating(page: Page, numbers: Sequence[int]) -> float | None:
     """The rating of a section that shows just one."""
     labels = (page.folded[n] for n in numbers if not page.is_prose[n] or page.rank(n))
-    ratings = {rating for text in labels if not looks_dated(text) and (rating := rating_in_text(text))}
+    ratings = {rating for text in labels if not looks_dated(text) and (rating := rating_in_text(text, page.stars))}
     return ratings.pop().out_of_five() if len(ratings) == 1 else None
 
 
-def _section_date(page: Page, start: int) -> str | None:
+def _section_date(page: Page, section: Section, start: int) -> str | None:
     heading = page.heading_before(start)
     is_entry = heading is not None and len(page.folded[heading]) < 20 and looks_dated(page.folded[heading])
-    return article_date(page, heading if is_entry else None, page.title_line)
+    title = section.anchor if section.kind == "article" else page.title_line
+    return article_date(page, heading if is_entry else None, title)
 
 
 def _content_features(candidate: Candidate) -> dict[str, float]:
@@ -163,7 +166,7 @@ def voice_features(text: str, kind: str) -> dict[str, float]:
     told, sold = (len(cues_in(name, folded)) for name in ("experience", "selling"))
     return {
         f"{kind}: experience over selling": 2 * (told - sold) / (told + sold + 2),
-        f"{kind}: density of experience": math.log((told + 0.5) / (width(text) / 200 + 1)),
+        f"{kind}: density of experience": min(DENSE_ENOUGH, math.log((told + 0.5) / (width(text) / 200 + 1))),
     }
 
 
@@ -181,6 +184,8 @@ def _without_copies(page: Page, kept: list[Candidate], losers: list[Loser]) -> l
         number = copies.add(candidate.text)
         ending = squash(candidate.text.rpartition("\n")[2])
         original = ordered[number] if number is not None else by_ending.get(ending)
+        if original is None and not candidate.lines and len(kept) == 2 and ordered[0].is_article:
+            original = ordered[0]  # a critic's article, and its own summary in markup
         if original is None or (number is None and _differ(original, candidate)):
             by_ending.setdefault(ending, candidate)
             winners.append(candidate)

@@ -7,6 +7,7 @@ from itertools import chain
 from saguru.extractors.reputation.page import LABEL_WIDTH, Page, width
 from saguru.extractors.tidy import Element
 from saguru.extractors.values import find_dates
+from saguru.models.wordlists import rows
 
 NEAR_TITLE = 4  # lines
 
@@ -19,6 +20,7 @@ _DATE_LIKE = re.compile(
 )
 _YEAR_LAST = re.compile(r"(?<!\d)(\d{1,2})([/.-])(\d{1,2})\2(20\d\d)(?!\d)")
 _MONTH_FIRST = re.compile(r"(\d{1,2})月 (\d{1,2}), (\d{4})")
+_DAY_MONTH_YEAR = re.compile(r"(?<!\d)(\d{1,2})\.? (?:de )?([^\W\d]{3,10}) (?:de )?(\d{4})")
 _YEAR_MONTH = re.compile(r"(?<![\d/])(20\d\d)/(\d{1,2})(?![\d/])")
 
 
@@ -39,16 +41,23 @@ def first_date(texts: Iterable[str]) -> str | None:
     """
     month = None
     for text in texts:
-        for date in find_dates(_year_first(text)) if looks_dated(text.lower()) else ():
+        for date in find_dates(_respelled(text)) if looks_dated(text.lower()) else ():
             if date.count("-") == 2:
                 return date
             month = month or (date if "-" in date else None)
     return month
 
 
-def _year_first(text: str) -> str:
+def _respelled(text: str) -> str:
+    """Rewrite the spellings of dates that only review sites and blogs use."""
     text = _YEAR_MONTH.sub(r"\1年\2月", _MONTH_FIRST.sub(r"\3-\1-\2", text))
-    return _YEAR_LAST.sub(_unambiguous, text)
+    return _DAY_MONTH_YEAR.sub(_in_english, _YEAR_LAST.sub(_unambiguous, text))
+
+
+def _in_english(found: re.Match[str]) -> str:
+    day, month, year = found.groups()
+    english = next((english for english, name in rows("reputation/months") if name == month.lower()), month)
+    return f"{day} {english} {year}"
 
 
 def _unambiguous(found: re.Match[str]) -> str:

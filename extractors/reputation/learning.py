@@ -9,7 +9,7 @@ from itertools import cycle
 from typing import NamedTuple
 
 from saguru.extractors.document import Document
-from saguru.extractors.reputation.choice import Reading, candidates, read, voice_features
+from saguru.extractors.reputation.choice import TRUSTED, Reading, candidates, read, voice_features
 from saguru.extractors.reputation.examples import Example
 from saguru.extractors.reputation.induction import ALPHA, Background, pattern_specification
 from saguru.extractors.reputation.model import Model, load
@@ -94,6 +94,7 @@ def _open_text_rows(text: OpenText) -> Iterator[Row]:
     for texts, label in ((text.opinions, True), (text.descriptions, False)):
         for one, kind in zip(texts, cycle(("article", "heading", "label", "mention"))):
             features = {f"from {kind}": 1.0, **voice_features(one, "prose")}
+            features["titled as a review"] = TRUSTED * (label and kind == "article")  # which no description is
             yield features, label, OPEN_TEXT_WEIGHT / len(texts)
 
 

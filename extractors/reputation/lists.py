@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median
 
 from saguru.extractors.base import Loser
 from saguru.extractors.reputation import roles
 from saguru.extractors.reputation.cues import has_cue
-from saguru.extractors.reputation.dating import date_of
+from saguru.extractors.reputation.dating import date_of, is_date_line
 from saguru.extractors.reputation.fields import Piece, Pieces, review_pieces
 from saguru.extractors.reputation.findings import Candidate
 from saguru.extractors.reputation.page import LABEL_WIDTH, Page, common_ancestor, link_share, looks_like_prose, width
@@ -47,7 +48,7 @@ def listed_reviews(page: Page, losers: list[Loser]) -> tuple[list[Candidate], se
     for items in sorted(repeated_structures(page), key=len, reverse=True):
         if 2 * sum(not settled.isdisjoint(item.lines) for item in items) > len(items):
             continue  # a longer list with every kind of detail has these lines, and would be preferred
-        for found in _review_lists(splitter, items):
+        for found in _review_lists(splitter, _without_containers(page, items)):
             lists.append(found)
             if all(found.evidence[name] > MOST for name in _ANCHORS):
                 settled.update(number for item in found.items for number in item.lines)
@@ -64,6 +65,16 @@ def listed_reviews(page: Page, losers: list[Loser]) -> tuple[list[Candidate], se
             else:
                 losers.append(candidate.lost(page.document, "a review of something else"))
     return candidates, taken
+
+
+def _without_containers(page: Page, items: Sequence[Item]) -> list[Item]:
+    """A whole list of reviews may have the same class as the single reviews after it."""
+    typical = median(len(item.lines) for item in items)
+
+    def is_container(lines: range) -> bool:
+        return len(lines) > 3 * typical and sum(map(is_date_line, page.folded[lines.start : lines.stop])) > 3
+
+    return [item for item in items if not is_container(item.lines)]
 
 
 def _review_lists(splitter: Pieces, items: Sequence[Item]) -> Iterator[_List]:

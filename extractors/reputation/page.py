@@ -10,6 +10,7 @@ from saguru.extractors.lines import Line
 from saguru.extractors.names import Name
 from saguru.extractors.reputation import roles
 from saguru.extractors.reputation.cues import has_cue
+from saguru.extractors.reputation.ratings import star_scale
 from saguru.extractors.text import fold, has_japanese, squash
 from saguru.extractors.tidy import Element
 
@@ -86,6 +87,10 @@ class Page:
         return is_owner or has_cue("shop_page", "\n".join([text for text in self.folded if len(text) < LABEL_WIDTH]))
 
     @cached_property
+    def stars(self) -> int:
+        return star_scale(self.document.text)
+
+    @cached_property
     def is_prose(self) -> list[bool]:
         return [looks_like_prose(line.text) and link_share(line) < 0.7 for line in self.lines]
 
@@ -124,7 +129,7 @@ class Page:
         own = roles.roles(element) & _REGIONS
         if own & _DOUBTFUL and (span := self.document.spans.get(element)):
             is_main = self.prose_in(span) > MAIN_SHARE * self._prose_before[-1]
-            is_plainly_aside = element.tag in ("nav", "footer") or own & (roles.COMMENT | roles.RELATED)
+            is_plainly_aside = element.tag in ("nav", "footer", "aside") or own & (roles.COMMENT | roles.RELATED)
             if is_main and (not is_plainly_aside or self._holds_h1(span)):
                 own &= ~_DOUBTFUL
         return own

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 
 from saguru.extractors.reputation import roles
 from saguru.extractors.reputation.cues import has_cue
-from saguru.extractors.reputation.dating import looks_dated
+from saguru.extractors.reputation.dating import is_date_line, looks_dated
 from saguru.extractors.reputation.page import LABEL_WIDTH, Page, has_sentence, link_share, width
 from saguru.extractors.reputation.patterns import TEXT, Node
+from saguru.extractors.reputation.ratings import rating_in_text
 from saguru.extractors.reputation.roles import signature
 from saguru.extractors.reputation.sections import (
     HEADING_CUES,
@@ -70,7 +71,17 @@ def node_lines(page: Page, node: Node) -> range:
 
 def _may_be_opinion(page: Page, number: int) -> bool:
     line = page.lines[number]
+    if width(line.text) <= LABEL_WIDTH and not has_sentence(line.text) and _is_detail(page.folded[number]):
+        return False
     return page.rank(number) is None and link_share(line) < 0.9 and any(map(str.isalpha, line.text))
+
+
+def _is_detail(folded: str) -> bool:
+    return (
+        has_cue("bylines", folded)
+        or has_cue("box_labels", folded)
+        or bool(is_date_line(folded) or rating_in_text(folded))
+    )
 
 
 def _describe(page: Page, section: Section, lines: Sequence[int], chosen: range) -> Iterator[dict[str, float]]:

@@ -23,6 +23,7 @@ _LABELLED = re.compile(
     rf"(?:評価|総合|満足度|おすすめ度|オススメ度|評点|採点|score|overall)点?[ :]{{0,3}}{_N}(?![\d件人%位])"
 )
 _STARS = re.compile("[★⭐☆](?:\ufe0f? ?[★⭐☆]){2,9}")
+_PARTLY_FULL = re.compile("★{1,9}☆{1,9}")
 _BARE = re.compile(rf"{_N} ?点?")
 _IN_CLASS = re.compile(
     r"(?:star|stars|rating|rated|rate|bubble|val|score)[-_]{0,2}(?:0(?=[1-5]\b))?([1-5])(?:[-_]?([05]))?(?![\w-])", re.I
@@ -55,7 +56,13 @@ def stated(value: object, best: object = None) -> Rating | None:
     return Rating(_number(number[1]), _number(top[1]) if top else None)
 
 
-def rating_in_text(folded: str) -> Rating | None:
+def star_scale(text: str) -> int:
+    """How many stars a page gives at most, which shows where some are left empty."""
+    found = _PARTLY_FULL.search(text)
+    return len(found[0]) if found else SCALE
+
+
+def rating_in_text(folded: str, stars: int = SCALE) -> Rating | None:
     """The rating in a short text.
 
     >>> [rating_in_text(text) for text in ("5つ星のうち4.0", "★★★☆☆", "rated 9 out of 10", "12/10/2020")]
@@ -73,7 +80,7 @@ def rating_in_text(folded: str) -> Rating | None:
         return Rating(_number(found[1]))
     if found := _STARS.search(folded):
         full, empty = found[0].count("★") + found[0].count("⭐"), found[0].count("☆")
-        return Rating(full or empty, full + empty if full and empty else max(SCALE, full + empty))
+        return Rating(full or empty, full + empty if full and empty else max(stars, full + empty))
     return None
 
 

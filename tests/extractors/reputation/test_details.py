@@ -1,0 +1,92 @@
+"""Ratings, dates, aspects and copies."""
+
+import random
+
+import pytest
+
+from saguru.extractors.document import Document
+from saguru.extractors.reputation import Copies
+from saguru.extractors.reputation.cues import aspects
+from saguru.extractors.reputation.dating import first_date
+from saguru.extractors.reputation.ratings import rating_of
+from saguru.extractors.text import fold
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        ("4.5 out of 5 stars", 4.5),
+        ("4,0 von 5 Sternen", 4),
+        ("8/10", 4),
+        ("100点満点中 70", 3.5),
+        ("総合評価：３．５", 3.5),
+        ("★★★★☆", 4),
+        ("<img alt='星3'>", 3),
+        ("<i data-rating='2'></i>", 2),
+        ("<i class='rating rating-45'></i>", 4.5),
+        ("<i class='stars' style='width: 60%'></i>", 3),
+        ("<b class='stars'>" + "<i class='full'></i>" * 2 + "<i class='half'></i>" + "<i></i>" * 2 + "</b>", 2.5),
+        ("<b class='score'>3</b><b class='score'>5</b>", None),
+        ("<b class='stars'>" + "<i></i>" * 5 + "</b>", None),
+        ("3 out of 5 people found this helpful", None),
+        ("2020/4/5", None),
+        ("評価 12件", None),
+    ],
+)
+def test_ratings(html, expected):
+    document = Document(f"<div>{html}</div>")
+    rating = rating_of([document.tree], [fold(document.text)])
+    assert (rating and rating.out_of_five()) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("投稿日：2024年1月5日", "2024-01-05"),
+        ("2023/12 訪問", "2023-12"),
+        ("8月 22, 2015", "2015-08-22"),
+        ("12/25/2020", "2020-12-25"),
+        ("25-12-2020", "2020-12-25"),
+        ("vom 21. Dezember 2019", "2019-12-21"),
+        ("05/10/2016", None),
+        ("3か月前", None),
+        ("2024/13/45", None),
+    ],
+)
+def test_dates(text, expected):
+    assert first_date([fold(text)]) == expected
+
+
+def test_aspects_are_whole_words():
+    assert aspects("興味が湧いた。A ghost story in a mushroom.") == ("content",)
+
+
+TEXT = "煮干しの香りが強く、細麺によく絡む。スープは最後の一口まで熱々で、替え玉も頼んでしまった。"
+
+
+@pytest.mark.parametrize(
+    ("other", "is_copy"),
+    [
+        (TEXT, True),
+        (TEXT.replace("、", " ").replace("。", "！\n"), True),
+        (TEXT[:25] + "…", True),
+        (f"ある人はこう書いている。「{TEXT}」なるほど行ってみたくなる話だと思う。", True),
+        (TEXT.replace("頼んで", "たのんで"), True),
+        ("煮干しの香りが強く、私には少しくどかった。次はつけ麺のほうを試してみたい。", False),
+    ],
+)
+def test_copies(other, is_copy):
+    copies = Copies()
+    assert [copies.add(text) for text in ("短い", TEXT, other)] == [None, None, 1 if is_copy else None]
+
+
+def test_short_praise_is_never_a_copy():
+    copies = Copies()
+    assert [copies.add("とてもおいしかったです！") for _ in range(2)] == [None, None]
+
+
+def test_only_the_repeats_among_random_texts_are_copies():
+    generator = random.Random(0)
+    texts = ["".join(generator.choices("あいうえおかきくけこさしすせそ", k=60)) for _ in range(200)]
+    copies = Copies()
+    assert [copies.add(text) for text in texts + texts] == [None] * 200 + list(range(200))

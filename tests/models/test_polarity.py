@@ -1,0 +1,58 @@
+import gzip
+import json
+
+import pytest
+
+from saguru.crawler.training.polarity import main
+from saguru.models import linear
+from saguru.models.polarity import TASK, polarity
+
+CASES = {
+    "positive": [
+        "悪くない。",
+        "不満はありません",
+        "高いけどおいしい",
+        "おいしいじゃないか",
+        "面白くないわけではない",
+        "画面が見やすくて気に入っています。",
+        "Not bad at all.",
+        "I can't recommend it enough!",
+        "A bit slow, but the food was delicious.",
+    ],
+    "negative": [
+        "おいしくなかった",
+        "美味しいとは言えない。",
+        "満足できませんでした",
+        "三日で壊れた。",
+        "二度と行きません",
+        "It wasn't good.",
+        "The strap broke and I returned it.",
+    ],
+    "mixed": ["料理はおいしかった。接客は最悪でした。", "The food was great. The service was terrible."],
+    "neutral": ["駅前にある店です。", "We arrived at noon.", "Wij hebben hier gegeten.", "", "…"],
+}
+
+
+@pytest.mark.parametrize(("text", "expected"), [(text, label) for label, texts in CASES.items() for text in texts])
+def test_polarity(text, expected):
+    assert polarity(text) == expected
+
+
+def test_training_learns_from_answers_and_keeps_the_lexicons_words(tmp_path):
+    answers = [
+        {"text": f"{number}番は{word}", "question": "満足度", "answer": answer}
+        for number in range(60)
+        for word, answer in (("晴天", "満足"), ("渋滞", "不満"))
+    ]
+    files = {
+        "fukui_answers.jsonl": "\n".join(map(json.dumps, answers)),
+        "oseti_pn_noun.json": json.dumps({"晴天": "p", "渋滞": "n", "停電": "n"}),
+        "oseti_pn_wago.json": "{}",
+        "vader_lexicon.txt": "gloomy\t-2.0\t0.5",
+    }
+    for name, text in files.items():
+        (tmp_path / f"{name}.gz").write_bytes(gzip.compress(text.encode()))
+    main([str(tmp_path), "--out", str(tmp_path / "model.json")])
+    model = linear.load(tmp_path / "model.json", TASK)
+    assert model.held_out["accuracy"] == 1
+    assert [polarity(text, model) for text in ("晴天", "停電", "gloomy")] == ["positive", "negative", "negative"]
