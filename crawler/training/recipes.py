@@ -2,7 +2,6 @@
 
 import argparse
 import csv
-import io
 import json
 import random
 import zlib
@@ -73,7 +72,7 @@ def main(argv: list[str]) -> None:
         for name, model in trained.items():
             model.save(options.out / name)
             print(options.out / name, json.dumps(dict(model.held_out), ensure_ascii=False))
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, csv.Error) as error:
         parser.exit(1, f"{parser.prog}: {error}\n")
 
 
@@ -243,8 +242,10 @@ def _records(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     if not text.strip():
         raise ValueError(f"{path} is empty, or is not text")
     if not text.lstrip().startswith("{"):
-        reader = csv.DictReader(io.StringIO(text, newline=""), delimiter=max(",\t;", key=text.partition("\n")[0].count))
-        for number, row in enumerate(reader, 2):
+        lines = text.splitlines(keepends=True)
+        header = next((place for place, line in enumerate(lines) if "ingredients" in line.lower()), 0)  # past any title
+        reader = csv.DictReader(lines[header:], delimiter=max(",\t;", key=lines[header].count))
+        for number, row in enumerate(reader, header + 2):
             yield f"{path}, row {number}", {str(name).strip().lower(): value for name, value in row.items()}
         return
     for number, line in enumerate(text.split("\n"), 1):

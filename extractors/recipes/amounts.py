@@ -6,9 +6,9 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from saguru.extractors.recipes.vocabulary import mask_brackets
+from saguru.extractors.recipes.vocabulary import any_of, mask_brackets
 from saguru.extractors.values.numbers import parse_number
-from saguru.models.wordlists import alternatives, words
+from saguru.models.wordlists import words
 
 _VULGAR = "[¼-¾⅐-⅞]"
 _KANJI = "[一二三四五六七八九十百]{1,4}"
@@ -33,6 +33,7 @@ class Amount(NamedTuple):
     ditto: bool = False
 
 
+@lru_cache(maxsize=512)  # a line is read when it is classed and again when it is parsed
 def find_japanese(text: str) -> Amount | None:
     """The first amount outside brackets, or else one that fills a bracket."""
     masked = mask_brackets(text)
@@ -48,6 +49,7 @@ def find_japanese(text: str) -> Amount | None:
     return next((_read(match)._replace(sure=False) for match in inside), None)
 
 
+@lru_cache(maxsize=512)
 def find_western(text: str) -> Amount | None:
     """An amount that opens the line, or else one that closes it."""
     leading, trailing, vague = _western()
@@ -108,7 +110,7 @@ def _units() -> frozenset[str]:
 
 @cache
 def _japanese() -> re.Pattern[str]:
-    before, after, vague = (alternatives(words(f"recipes/{name}")) for name in ("units_before", "units_after", "vague"))
+    before, after, vague = (any_of(words(f"recipes/{name}")) for name in ("units_before", "units_after", "vague"))
     counted = (
         rf"(?:[大中小] ?)?(?<![\d/])(?<!\d\.)(?P<low>{_NUMBER}|ひと|ふた)"
         rf"(?: ?{after}? ?[~-] ?(?P<high>{_NUMBER}))? ?(?P<unit>{after})"
@@ -120,7 +122,10 @@ def _japanese() -> re.Pattern[str]:
     # What follows tells 三つ and 70g from 三つ葉 and 70g瓶.
     boundary = r"(?![\w/]|\.\d)|(?=[/x]\D|x\d|or|また)"
     amount = rf"(?:各 ?)?(?:約|およそ|正味)? ?(?:{spooned}|{counted}|{vague})(?P<roughly>{_ROUGHLY}{{0,2}})"
-    return re.compile(rf"(?! ){amount}(?:{boundary}|(?<=[a-zスプド])(?=の))", re.IGNORECASE)
+    opening = {word[0] for name in ("units_before", "vague") for word in words(f"recipes/{name}")}
+    # Looking at one character first spares most places the rest.
+    start = rf"(?=[\d.¼-¾⅐-⅞一二三四五六七八九十百半ひふ各約お正大中小{''.join(sorted(opening))}])"
+    return re.compile(rf"{start}{amount}(?:{boundary}|(?<=[a-zスプド])(?=の))", re.IGNORECASE)
 
 
 @cache
@@ -130,14 +135,14 @@ def _bare_number() -> re.Pattern[str]:
 
 @cache
 def _western() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
-    unit = rf"(?P<unit>{alternatives(_units())})(?:\(s\))?(?![\w'’-])\.?"
-    spelled = alternatives(word for word in _NUMBER_WORDS if word.isascii())
+    unit = rf"(?P<unit>{any_of(_units())})(?:\(s\))?(?![\w'’-])\.?"
+    spelled = any_of(word for word in _NUMBER_WORDS if word.isascii())
     span = rf"(?: ?(?:-|~|to|or|à|bis) ?(?P<high>{_FIGURE}))?"
     size = rf"(?: ?\([^()]{{1,30}}\)| (?:x )?{_FIGURE}[ -]?(?:ounce|oz|g|ml|inch|pound|lb)\.?(?= ))?"
-    size += rf"(?: {alternatives(words('recipes/modifiers'))})?"
+    size += rf"(?: {any_of(words('recipes/modifiers'))})?"
     leading = (
         rf"(?:about |approx\.? |ca\.? )?(?P<low>{_FIGURE}|{spelled}\b){span}(?:(?:{size})? ?-?{unit}|(?![\w:/%.-]))"
     )
     trailing = rf"(?<=[ :\0])(?P<low>{_FIGURE}){span} ?(?:{unit})?(?=[ \0]*$)"
-    vague = rf"\b{alternatives(words('recipes/vague_phrases'))}(?!\w)"
+    vague = rf"\b{any_of(words('recipes/vague_phrases'))}(?!\w)"
     return re.compile(leading, re.I), re.compile(trailing, re.I), re.compile(vague, re.I)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ MAX_RECIPES = 200  # that are compared with one another, or with markup
 SAME = 0.5  # share of text that two readings of one recipe have in common
 COMPLETE = 0.75  # markup with less of the page's part than this is partial
 AT_ODDS = 0.15  # markup with less of its text on the page than this is of something else
+MAX_TEXT = 2000  # characters of a step that are compared
 Grams = set[str]
 
 
@@ -80,7 +82,6 @@ def _with_markup(
     if not recipes:
         return found
     shown = [(candidate, _grams(_texts(candidate))) for candidate in found[:MAX_RECIPES]]
-    page = squash(layout.document.text)
     for marked in recipes:
         grams = _grams([*marked.ingredients, *marked.steps])
         shares = [
@@ -90,7 +91,7 @@ def _with_markup(
         if twin:
             if twin[2].marked is None:
                 _reconcile(twin[2], marked)
-        elif shown and not _is_shown(marked, page):
+        elif shown and not _is_shown(marked, layout.squashed):
             losers.append(Loser(marked.name, "the markup is at odds with the page", _place(layout, marked)))
         elif candidate := _complete(marked, lists, methods):
             found = [*found, candidate]
@@ -184,12 +185,11 @@ def _complete(marked: Marked, lists: list[IngredientList], methods: list[Method]
 
 def _without_repeats(layout: Layout, found: list[Candidate], losers: list[Loser]) -> Iterator[Candidate]:
     """Pages repeat a recipe for print or for phones, and blogs talk through it before its card."""
+    if len(found) < 2:
+        yield from found
+        return
     kept: list[tuple[Candidate, Grams, Grams]] = []
-    for candidate in (
-        sorted(found, key=lambda c: (c.marked is None, -round(_measured(c.ingredients), 1), -c.score))
-        if found[1:]
-        else found
-    ):
+    for candidate in sorted(found, key=lambda c: (c.marked is None, -round(_measured(c.ingredients), 1), -c.score)):
         names, steps = _grams([i.name for i in candidate.ingredients]), _grams(candidate.steps)
         if any(_repeats(candidate, names, steps, *other) for other in kept[:MAX_RECIPES]):
             if candidate.pair:
@@ -240,6 +240,13 @@ def _texts(candidate: Candidate) -> list[str]:
 
 
 def _grams(texts: Sequence[str]) -> Grams:
-    """Overlapping pieces of the texts: three characters of Japanese say about as much as five letters."""
-    size = 3 if texts and has_japanese(texts[0]) else 5
-    return {text[at : at + size] for text in map(squash, texts) for at in range(max(1, len(text) - size + 1))}
+    size = (
+        3 if texts and has_japanese(texts[0]) else 5
+    )  # three characters of Japanese say about as much as five letters
+    return set().union(*(_pieces(text, size) for text in texts))
+
+
+@lru_cache(maxsize=256)
+def _pieces(text: str, size: int) -> frozenset[str]:
+    squashed = squash(text[:MAX_TEXT])
+    return frozenset([squashed[at : at + size] for at in range(max(1, len(squashed) - size + 1))])

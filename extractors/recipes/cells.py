@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from itertools import islice
+from itertools import islice, pairwise
 
 from saguru.extractors.document import Document
 from saguru.extractors.lines import Line
@@ -63,6 +63,8 @@ class _Joiner:
                 continue
             holder, span = self._holder(line)
             if holder.tag == "tr" and self._join_table(holder):
+                continue
+            if line.block.tag == "dd" and self._join_definitions(line):
                 continue
             if len(span) <= MAX_CELLS and self._join_entry(holder):
                 self._join_siblings(holder)
@@ -153,6 +155,20 @@ class _Joiner:
             self._add(cells[:end], row, None if more else cells[end:])
             cells = cells[end:] if more else []
 
+    def _join_definitions(self, line: Line) -> bool:
+        """Where one term has an amount for its definition, so have the others, however they are worded."""
+        parent = line.block.getparent()
+        if parent is not None and (parent, "dl") not in self.seen:
+            self.seen.add((parent, "dl"))
+            for term, definition in pairwise(parent):
+                following = definition.getnext()
+                if (term.tag, definition.tag) != ("dt", "dd") or (following is not None and following.tag == "dd"):
+                    continue
+                cells = [*self._lines(term)[:2], *self._lines(definition)[:2]]
+                if len(cells) == 2 and _is_entry(*cells) and cells[0].number not in self.rows:
+                    self._add(cells, term)
+        return line.number in self.rows
+
     def _join_columns(self, line: Line) -> bool:
         """All the names in one cell and all the amounts in the next, a line each."""
         for cell in islice([line.block, *islice(line.block.iterancestors(), 2)], 3):
@@ -192,6 +208,19 @@ def _is_amount(text: str) -> bool:
     if text.isascii() and _WORDY.search(text):
         return False
     return IngredientLine(text).is_only_amount or text == "〃"
+
+
+def _is_prose_or_heading(line: Line) -> bool:
+    text = narrow(line.text[:MAX_LINE])
+    return read_heading(text) is not None or is_sentence(text, has_japanese(text))
+
+
+def _is_entry(name: Line, amount: Line) -> bool:
+    if _is_amount(name.text) or _is_prose_or_heading(name) or _LETTER.fullmatch(narrow(name.text)):
+        return False
+    return _is_amount(amount.text) or not (
+        _has_amount(name) or _is_prose_or_heading(amount) or len(amount.text) > MAX_AMOUNT
+    )
 
 
 def _is_price(line: Line) -> bool:

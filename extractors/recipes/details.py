@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from saguru.extractors.markup import as_list
 from saguru.extractors.recipes.candidates import Candidate, Setting
+from saguru.extractors.recipes.headings import read_heading
 from saguru.extractors.recipes.layout import Layout
 from saguru.extractors.recipes.markup import text_of
 from saguru.extractors.recipes.rows import Row
@@ -39,7 +40,10 @@ _TIMES = {
         r"(?:調理|所要|目安|合計)時間(?:の?目安)?|合計|\b(?:total(?: time)?|ready in)|^time", re.IGNORECASE
     ),
 }
-_NOT_A_PHOTO = re.compile(r"logo|icon|banner|bnr|btn|button|spacer|avatar|emoji|\.svg|\.gif|^data:", re.IGNORECASE)
+_NOT_A_PHOTO = re.compile(
+    r"logo|icon|banner|bnr|btn|button|spacer|[_-](?:cap|ttl|tit|head)[_.\d]|avatar|emoji|\.svg|\.gif|^data:",
+    re.IGNORECASE,
+)
 
 
 class Details(NamedTuple):
@@ -55,9 +59,10 @@ def details_of(layout: Layout, candidate: Candidate, title: str | None, setting:
     texts = _texts(layout, candidate, setting.floor)
     yields = [text_of(value) for value in as_list(given.get("recipeYield"))]
     servings = max(yields, key=len, default="")
-    if not servings or servings.isdigit():
-        shown = _servings(texts)
-        servings = shown if shown and narrow(shown).startswith(servings) else servings
+    # Markup often has the number alone, or in English.
+    shown = _servings(texts)
+    if shown and (not servings or re.findall(r"\d+", narrow(shown))[:1] == re.findall(r"\d+", narrow(servings))[:1]):
+        servings = shown if not shown.isdigit() or not servings else servings
     prep, cook, total = (minutes(text_of(given.get(name))) or _time(label, texts) for name, label in _TIMES.items())
     source = text_of(given.get("image")) or _image(layout, candidate, title, setting)
     image = layout.document.absolute(source) if source else None
@@ -96,8 +101,13 @@ def _texts(layout: Layout, candidate: Candidate, floor: int) -> list[str]:
         if re.search(r"\d", row.text) or row.index + 1 == len(rows) or row.kind
         else f"{row.text} {rows[row.index + 1].text[:20]}"
         for row in found
-        if len(row.text) <= MAX_ROW and not row.is_link
+        if len(row.text) <= MAX_ROW and not row.is_link and not _heads_nutrition(layout, row)
     ]
+
+
+def _heads_nutrition(layout: Layout, row: Row) -> bool:
+    """A 1人分 over the calories is not the yield."""
+    return squash(row.text) == "1人分" and layout.after(row).narrowed.startswith(("カロリー", "エネルギー"))
 
 
 def _servings(texts: list[str]) -> str | None:
@@ -136,4 +146,10 @@ def _source(image: Element) -> str:
 def _is_photo(image: Element) -> bool:
     sizes = [image.get(name, "") for name in ("width", "height")]
     small = any(size.isdecimal() and len(size) < 4 and int(size) < MIN_IMAGE for size in sizes)
-    return bool(_source(image)) and not small and not _NOT_A_PHOTO.search(_source(image))
+    heading = read_heading(narrow(image.get("alt", "")))
+    return (
+        bool(_source(image))
+        and not small
+        and not (heading and heading.plain)
+        and not _NOT_A_PHOTO.search(_source(image))
+    )

@@ -6,8 +6,8 @@ from functools import cache
 from saguru.extractors.recipes.ingredients import MARKS
 from saguru.extractors.recipes.layout import Layout
 from saguru.extractors.recipes.rows import Row
-from saguru.extractors.recipes.vocabulary import food_words, mask_brackets, narrow
-from saguru.models.wordlists import alternatives, words
+from saguru.extractors.recipes.vocabulary import any_of, food_words, mask_brackets, narrow
+from saguru.models.wordlists import words
 
 MAX_ROWSPAN = 200
 MAX_LABEL = 50  # characters
@@ -85,7 +85,7 @@ def is_note(row: Row) -> bool:
 
 @cache
 def _group_words() -> re.Pattern[str]:
-    names = alternatives(words("recipes/groups"))
+    names = any_of(words("recipes/groups"))
     return re.compile(
         rf"{names}? ?[A-FＡ-Ｆ]|{names}用?|.{{1,10}}用|for (?:the )?[^\d,]{{3,40}}|[{MARKS}]", re.IGNORECASE
     )

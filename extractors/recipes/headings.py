@@ -4,8 +4,8 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from saguru.extractors.recipes.vocabulary import mask_brackets
-from saguru.models.wordlists import alternatives, rows
+from saguru.extractors.recipes.vocabulary import any_of, mask_brackets
+from saguru.models.wordlists import rows
 
 # Too common at the end of other phrases to be read as headings there.
 _ONLY_ALONE = frozenset(
@@ -45,6 +45,9 @@ def _read(narrowed: str) -> Heading | None:
         return None
     text = _DECORATION.sub("", lowered.strip("ー") if lowered.startswith("ー") else lowered)
     if kind := kinds.get(text) or kinds.get(text.replace(" ", "")):
+        return Heading(kind)
+    both = {kinds.get(part.strip()) for part in re.split(r"[ /|・]*([ぁ-鿿]+)[ /|・]*", text) if part.strip()}
+    if len(both) == 1 and (kind := both.pop()):  # in two languages: 材料 / Ingredients
         return Heading(kind)
     if match := opening.match(text):
         rest = text[match.end() :].lstrip(":】]>》〉 ")
@@ -94,5 +97,5 @@ def _vocabulary() -> tuple[dict[str, str], re.Pattern[str], re.Pattern[str]]:
     kinds = {row[0]: row[1] for row in rows("recipes/headings")}
     japanese = [word for word in kinds if "ぁ" <= word[0] <= "鿿"]
     english = ["ingredients", "instructions", "directions", "tips", "notes", "variations"]
-    opening = rf"(?<![a-z]){alternatives(kinds)}(?![a-z]{{2}}(?<!us)(?<!me))"
-    return kinds, re.compile(opening), re.compile(alternatives([*japanese, *english]))
+    opening = rf"(?<![a-z]){any_of(kinds)}(?![a-z]{{2}}(?<!us)(?<!me))"
+    return kinds, re.compile(opening), re.compile(any_of([*japanese, *english]))

@@ -13,7 +13,7 @@ from saguru.models.wordlists import words
 
 MAX_LINE = 300  # characters; no ingredient is longer
 MARKS = "★☆●○〇◯◎◆◇■□▲△▼▽♥♡♦♢♪*＊"
-_BULLET = re.compile(r"^(?:[\s・･•·‣◦▢☐✓✔\-–—－\ufe0f\u200b]|\d{1,2}[.)] (?=\D))+")
+_BULLET = re.compile(r"^(?:[\s①-⑳・･•·‣◦▢☐✓✔\-–—－\ufe0f\u200b]|\d{1,2}[.)] (?=\D))+")
 _BRACE = re.compile(r"^(?:([A-EＡ-Ｅa-e])\s*)?([┌┏├┣│┃｜|└┗⎧⎨⎩]+)\s*(?:([A-EＡ-Ｅ])\s+)?")
 _LETTER = re.compile(
     r"[(\[【<〈《]([A-Fa-f])[)\]】>〉》] ?|([A-Fa-f])(?:[ :.)・]+|(?=[ぁ-鿿「]))(?![A-Za-z]{2})|([Ⓐ-Ⓕⓐ-ⓕ]) ?"

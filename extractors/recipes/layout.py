@@ -3,8 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from lxml import etree
@@ -14,6 +13,7 @@ from saguru.extractors.recipes.cells import read_rows
 from saguru.extractors.recipes.headings import read_heading
 from saguru.extractors.recipes.rows import Row
 from saguru.extractors.recipes.vocabulary import narrow
+from saguru.extractors.text import squash
 from saguru.extractors.tidy import Element
 
 RULE = 10  # a horizontal rule separates as much as this many blank lines
@@ -28,17 +28,29 @@ class Layout:
         self.document = document
         self.extended = not paper_only
         self.rows = read_rows(document, self.extended, self._pictured_headings() if self.extended else {})
+        self._shapes: dict[Element | None, int] = {None: 0}
+        self._paths: dict[tuple[int, object, str], int] = {}
 
     @cached_property
-    def shapes(self) -> list[int]:
-        return list(_shapes(self.rows))
+    def squashed(self) -> str:
+        return squash(self.document.text)
 
     def shape(self, row: Row) -> int:
-        return self.shapes[row.index]
+        """A number that is the same for rows under the same tags and classes."""
+        path: list[Element] = []
+        element: Element | None = row.element
+        while element is not None and element not in self._shapes:
+            path.append(element)
+            element = element.getparent()
+        shape = self._shapes[element]
+        for step in reversed(path):
+            key = shape, step.tag, _plain_class(step.get("class", ""))
+            shape = self._shapes[step] = self._paths.setdefault(key, len(self._paths) + 1)
+        return shape
 
     def alike(self, one: Row, other: Row) -> bool:
         """Whether two rows are under the same tags."""
-        return self.shapes[one.index] == self.shapes[other.index]
+        return self.shape(one) == self.shape(other)
 
     def after(self, row: Row) -> Row:
         """The next row; the last row is its own."""
@@ -115,22 +127,7 @@ class Layout:
         return gaps, images
 
 
-def _shapes(rows: list[Row]) -> Iterator[int]:
-    """For each row, a number that is the same for rows under the same tags and classes."""
-    known: dict[Element | None, int] = {None: 0}
-    paths: dict[tuple[int, object, str], int] = {}
-    for row in rows:
-        path: list[Element] = []
-        element: Element | None = row.element
-        while element is not None and element not in known:
-            path.append(element)
-            element = element.getparent()
-        shape = known[element]
-        for step in reversed(path):
-            shape = known[step] = paths.setdefault((shape, step.tag, _class_of(step)), len(paths) + 1)
-        yield shape
-
-
-def _class_of(element: Element) -> str:
-    classes = element.get("class")
-    return re.sub(r"\d+|odd|even|first|last|active", "", "".join(classes.split()[:1])) if classes else ""
+@lru_cache(maxsize=1024)
+def _plain_class(classes: str) -> str:
+    """The first class, less what tells one repetition from the next."""
+    return re.sub(r"\d+|odd|even|first|last|active", "", "".join(classes.split()[:1]))

@@ -66,8 +66,11 @@ def _with_cells(found: Ingredient, row: Row | None) -> Ingredient:
     """What a table tells beyond the text: its remarks, and that a second cell is an amount however it is worded."""
     if row is None:
         return found
-    if found.amount is None and row.japanese and (written := row.text.removeprefix(row.line.text).strip()) != row.text:
-        found = replace(found, name=parse_ingredient(row.line.text).name, amount=written or None)
+    first = parse_ingredient(row.line.text)
+    if row.japanese and row.cells == 2 and first.amount is None and row.text.startswith(row.line.text):
+        written = row.text.removeprefix(row.line.text).strip()
+        if found.amount is None or found.name != first.name:
+            found = replace(found, name=first.name, amount=written or None)
     return replace(found, note="; ".join(filter(None, [found.note, row.note])) or None)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from saguru.extractors.document import Document
 from saguru.extractors.markup import as_list, things, types_of
+from saguru.extractors.recipes.headings import read_heading
 from saguru.extractors.recipes.numbering import read_number, split_run_on
 from saguru.extractors.recipes.vocabulary import narrow
 from saguru.extractors.tidy import Element
@@ -91,6 +92,11 @@ def _steps(value: Any, depth: int, split: bool) -> Iterator[str]:
             yield " ".join(lines)
 
 
+def _is_heading(text: str) -> bool:
+    heading = read_heading(narrow(text))
+    return heading is not None and heading.plain
+
+
 def _without_numbers(steps: list[str]) -> list[str]:
     numbers = [read_number(narrow(step[:30]), "") for step in steps]
     if sum(number is not None for number in numbers) * 2 < len(steps):
@@ -98,7 +104,7 @@ def _without_numbers(steps: list[str]) -> list[str]:
             number if number and number.end >= len(step) else None for number, step in zip(numbers, steps, strict=True)
         ]
     bare = (step[number.end :] if number else step for step, number in zip(steps, numbers, strict=True))
-    kept = [step for step in bare if step]
+    kept = [step for step in bare if step and not _is_heading(step)]
     while len(kept) > 1 and kept[-1].startswith(("※", "＊", "*")):  # footnotes
         kept.pop()
     return kept

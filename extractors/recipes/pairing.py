@@ -137,6 +137,8 @@ def _fits(pair: Pair) -> bool:
     measured = sum(found.amount is not None for found in pair.listing.ingredients)
     if pair.listing.heading and pair.method.headed:
         return distance <= FAR or pair.mentioned > 0
+    if len(pair.listing.ingredients) < 2:
+        return False
     if distance > NEAR:
         return measured > 0 and pair.signs > 0 and pair.mentioned >= WELL_MENTIONED
     if not measured:

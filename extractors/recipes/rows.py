@@ -1,18 +1,20 @@
 """A row of the page, and what it may be: a heading, an ingredient, a sentence, a numbered step."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from itertools import islice
+from typing import Generic, TypeVar
 
 from saguru.extractors.lines import Line
 from saguru.extractors.recipes.headings import Heading, read_heading
 from saguru.extractors.recipes.ingredients import MAX_LINE, IngredientLine
 from saguru.extractors.recipes.numbering import Number, read_number
-from saguru.extractors.recipes.vocabulary import actions_in, is_sentence, mask_brackets, narrow
+from saguru.extractors.recipes.vocabulary import actions_in, any_of, is_sentence, mask_brackets, narrow
 from saguru.extractors.text import has_japanese
 from saguru.extractors.tidy import Element
-from saguru.models.wordlists import alternatives, words
+from saguru.models.wordlists import words
 
 _RANKS = {f"h{rank}": rank for rank in range(1, 7)}
 MAY_HOLD_AMOUNT = re.compile(
@@ -20,6 +22,20 @@ MAY_HOLD_AMOUNT = re.compile(
 )
 _TELLS = re.compile(r"。|を[^ ]{2}|[ては]、|[^ぁ-ん]に[^ぁ-ん].*、")
 _TELLS_AFTER = re.compile(r"^[^、 ]*。|[をは].*(?:。|ます)|^ ?を|(?:ます|です)")
+
+
+T = TypeVar("T")
+
+
+class once(Generic[T]):
+    """``cached_property`` without the lock that it takes before Python 3.12, which costs more than most tests here."""
+
+    def __init__(self, compute: Callable[["Row"], T]) -> None:
+        self.compute = compute
+
+    def __get__(self, row: "Row", owner: type) -> T:
+        value = row.__dict__[self.compute.__name__] = self.compute(row)
+        return value
 
 
 @dataclass(eq=False)
@@ -39,36 +55,36 @@ class Row:
         self.japanese = has_japanese(self.narrowed)
         self.rank = _RANKS.get(str(self.element.tag), 0)
 
-    @cached_property
+    @once
     def heading(self) -> Heading | None:
         heading = read_heading(self.narrowed)
         if heading is None or (self.is_link and not self.rank):
             return None
         return heading if heading.plain or not self.number else None
 
-    @property
+    @once
     def kind(self) -> str:
         return self.heading.kind if self.heading else ""
 
-    @cached_property
+    @once
     def ingredient(self) -> IngredientLine:
         return IngredientLine(self.spaced)
 
-    @cached_property
+    @once
     def spaced(self) -> str:
         """The text, with a space where only styles part two words or two numbers."""
         return self.text if self.cells > 1 or self.text is not self.line.text else spaced(self.line)
 
-    @cached_property
+    @once
     def sentence(self) -> bool:
         return len(self.text) > MAX_LINE or is_sentence(self.narrowed, self.japanese)
 
-    @cached_property
+    @once
     def acts(self) -> bool:
         """Whether it is a sentence that tells of cooking."""
         return self.sentence and bool(actions_in(self.narrowed))
 
-    @cached_property
+    @once
     def measured(self) -> bool:
         """Whether it is a name with an amount."""
         if len(self.text) > MAX_LINE or not MAY_HOLD_AMOUNT.search(self.narrowed) or self.rank in (1, 2, 3):
@@ -85,26 +101,26 @@ class Row:
             return not self.sentence and (amount.sure or self.cells > 1)
         return amount.sure or (not (self.number and self.number.marked) and not _reads_as_step(self, amount.end))
 
-    @property
+    @once
     def is_figure(self) -> bool:
         """Nutrition, time or servings, which have numbers and units too."""
         return _figures().search(self.narrowed) is not None
 
-    @cached_property
+    @once
     def number(self) -> Number | None:
         first_run = self.line.runs[0][0].strip() if self.text is self.line.text else ""
         return read_number(self.narrowed, first_run)
 
-    @cached_property
+    @once
     def is_link(self) -> bool:
         return self.inside(("a", "button"))
 
-    @cached_property
+    @once
     def is_control(self) -> bool:
         """A button, an advertisement's label, a column head or a bare address."""
         return controls().match(self.narrowed) is not None or self.inside(("button",))
 
-    @cached_property
+    @once
     def is_bold(self) -> bool:
         return self.cells == 1 and self.inside(("b", "strong", "u"))
 
@@ -137,7 +153,7 @@ def _reads_as_step(row: Row, start: int) -> bool:
 
 @cache
 def _figures() -> re.Pattern[str]:
-    label = alternatives(words("recipes/not_ingredients"))
+    label = any_of(words("recipes/not_ingredients"))
     opens = rf"^\W*(?:1人分?(?:あたり|当たり)?の?\W*)?{label}(?:\W*(?:約|[\d(])| [a-e]\b|[A-E量])"
     return re.compile(
         rf"{opens}|^[\d .,/~-]+(?:m?g )?{label}\b(?! [a-z]{{3}})|\d ?kcal|^\W*[\d~一二三四-]+人[分前]|^\W*[約\d~ ]+分",
@@ -147,6 +163,6 @@ def _figures() -> re.Pattern[str]:
 
 @cache
 def controls() -> re.Pattern[str]:
-    word = alternatives(words("recipes/controls"))
+    word = any_of(words("recipes/controls"))
     scales = r"(?:[\d/.]{1,4} ?x ?)+$"  # 1x 2x 3x
     return re.compile(rf"\W*(?:https?://|(?:{word}\W*){{1,4}}(?:$|\()|{scales}|prevent your|cook mode)", re.I)

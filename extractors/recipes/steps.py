@@ -15,15 +15,17 @@ from saguru.extractors.recipes.layout import Layout
 from saguru.extractors.recipes.lists import IngredientList
 from saguru.extractors.recipes.rows import Row
 from saguru.extractors.recipes.unnumbered import MAX_STRAYS, is_subheading, unnumbered_steps
-from saguru.extractors.recipes.vocabulary import has_kana, narrow
+from saguru.extractors.recipes.vocabulary import actions_in, has_kana, narrow
 from saguru.extractors.text import has_japanese
 
 MAX_ROWS = 400  # of one method
 MAX_STEP_ROWS = 25
 MAX_LEAD = 8  # rows between a heading and the first step
+MAX_LINK_SHARE = 0.6
 MIN_SENTENCE_SHARE = 0.5
 SAMPLED_STEPS = 4  # given to MeCab
 _PARTICLE = re.compile(r"を|[にの](?!んじん|んにく|ら|り|せ|ば|ぼし|がり)|[がへとでは](?![ぁ-ん])")
+_AHEAD = re.compile(r"[てで]お[くき]|予熱")  # what is done before step 1
 _BULLET = re.compile(r"^[\s・･•●■◆◇○\-–]+")
 
 
@@ -71,8 +73,11 @@ def _read(layout: Layout, start: int, stop: int, heading: Row | None) -> Method 
     # A numbered list may be a detail among unnumbered steps.
     if not numbered or (heading and first and sum(row.acts for row in lead[:first]) > 2 and len(loose) > len(steps)):
         steps, numbered = loose, False
+    elif heading:
+        steps = [*([row] for row in lead[:first] if row.acts and _AHEAD.search(row.narrowed)), *steps]
     texts = [text for step in steps if (text := _text(step, numbered))]
-    if not texts or not _are_sentences(layout, texts, heading is not None):
+    links = sum(any(row.is_link for row in step[:2]) for step in steps)  # a ranking or a table of contents
+    if not texts or links > len(steps) * MAX_LINK_SHARE or not _are_sentences(layout, texts, heading is not None):
         return None
     if heading is None and len(texts) == 1 and not steps[0][0].acts:
         return None
@@ -214,7 +219,7 @@ def _are_sentences(layout: Layout, texts: list[str], headed: bool) -> bool:
     """The paper's test of shape: steps have verbs and particles, where titles and menus are nouns."""
     sample = texts[:: max(1, len(texts) // SAMPLED_STEPS)][:SAMPLED_STEPS]
     share = sum(_has_predicate(layout, text) for text in sample) / len(sample)
-    return share >= MIN_SENTENCE_SHARE or (headed and share > 0)
+    return share >= MIN_SENTENCE_SHARE or (headed and (share > 0 or any(map(actions_in, sample))))
 
 
 def _has_predicate(layout: Layout, text: str) -> bool:

@@ -58,18 +58,19 @@ def features(title: str, names: Sequence[str], steps: Sequence[str], paper_only:
     title, *names = (_taste_words().sub(" ", fold(text)) for text in (title, *names))
     steps = [_taste_words().sub(" ", fold(step)) for step in steps]
     found = {f"ingredient {re.sub(r'[(※].*|[^ぁ-鿿]', '', name) or name}": 1.0 for name in names}
-    found |= {f"action {action}": 1.0 for step in steps for action in actions_in(step)}
+    actions = [set(actions_in(step)) for step in steps]
+    found |= {f"action {action}": 1.0 for done in actions for action in done}
     if paper_only:
         return found
     found = dict.fromkeys(found, 0.3)
-    kinds = [kind for name in names for kind in foods_in(name)[-1:] + foods_in(name)[:-1]]
+    kinds = [kind for name in names for kind in foods_in(name)]
     found |= {f"food {word}": 0.5 for name in names for word in food_words(name)}
     found |= {f"kind {kind}": 1.0 for kind in kinds}
     found |= {f"share of {kind}": kinds.count(kind) / math.sqrt(len(names)) for kind in set(kinds)}
     # A dish is named after its main food and what is mainly done to it.
     found |= {f"named after {name}": 1.0 for name in (*foods_in(title), *actions_in(title))}
-    for step in steps:
-        found |= {f"{action} {kind}": 0.2 for action in set(actions_in(step)) for kind in set(foods_in(step))}
+    for step, done in zip(steps, actions, strict=True):
+        found |= {f"{action} {kind}": 0.2 for kind in foods_in(step) for action in done}
     return found
 
 

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 
 from saguru.extractors.recipes.candidates import Candidate, Setting
 from saguru.extractors.recipes.layout import Layout
@@ -32,6 +33,7 @@ _AFTER_TITLE = re.compile(rf"{_DIVIDER.pattern}|の?(?:レシピ|作り方)| rec
 GENERIC = re.compile(
     r"レシピ|作り方|材料|料理|一覧|おすすめ|recipes?|cooking|how to|home|blog|ブログ|kitchen", re.IGNORECASE
 )
+_CATCHPHRASE_END = re.compile(r"(?<=[ぁ-鿿])[!♪。] (?=\S)")
 _PAIRS = {"「": "」", "『": "』", "(": ")", "（": "）", "【": "】", "“": "”", "[": "]"}
 
 
@@ -57,8 +59,9 @@ def title_of(lines: list[TitleLine], line_model: LinearModel, chunk_model: Linea
     return _balanced(text, spans[run.start][0], spans[run.stop - 1][1]) if run else text
 
 
-def models(folder: str | None = None) -> tuple[LinearModel, LinearModel]:
-    """The shipped models, or those in the folder that ``saguru train recipes`` wrote."""
+def models(path: str | None = None) -> tuple[LinearModel, LinearModel]:
+    """The shipped models, or the two that ``saguru train recipes`` wrote. ``path`` is either, or their folder."""
+    folder = path and (str(Path(path).parent) if Path(path).name in (LINE_MODEL, CHUNK_MODEL) else path)
     return (
         shipped(LINE_MODEL, LINE_TASK, folder and f"{folder}/{LINE_MODEL}"),
         shipped(CHUNK_MODEL, CHUNK_TASK, folder and f"{folder}/{CHUNK_MODEL}"),
@@ -73,7 +76,7 @@ def title_lines(layout: Layout, candidate: Candidate, setting: Setting) -> list[
     lines = [line for line in lines if len(line.text) <= MAX_TITLE and any(map(str.isalpha, line.text))]
     title = squash(layout.document.title[:MAX_TITLE])
     core = squash(_AFTER_TITLE.split(narrow(layout.document.title[:MAX_TITLE]))[0])
-    marked = squash(candidate.marked.name) if candidate.marked else ""
+    marked = squash(_marked_name(candidate))
     names = "\n".join(found.name for found in candidate.ingredients).lower()
     squashed = [squash(line.text) for line in lines]
     for line, text in zip(lines, squashed, strict=True):
@@ -104,6 +107,7 @@ def describe_tokens(text: str, source: str) -> tuple[list[tuple[int, int]], list
         ]
     divider = next((match.start() for match in _DIVIDER.finditer(narrowed)), len(text))
     generic = next((match.start() for match in GENERIC.finditer(narrowed) if match.start() > 2), len(text))
+    catchphrase = next((match.end() for match in _CATCHPHRASE_END.finditer(narrowed) if match.end() < generic), 0)
     features = []
     for start, end, kind in tokens:
         word = narrowed[start:end].lower()
@@ -115,6 +119,7 @@ def describe_tokens(text: str, source: str) -> tuple[list[tuple[int, int]], list
         own += ["past a colon"] if ":" in narrowed[:end] else []
         own += ["in quotes"] if narrowed.count("「", 0, start) > narrowed.count("」", 0, end) else []
         own += ["before a sentence's end"] if "。" in narrowed[start:-1] else []
+        own += ["in a catchphrase"] if start < catchphrase else []
         own += ["before quotes"] if "「" in narrowed[end:] else []
         features.append(own)
     return [(start, end) for start, end, _ in tokens], features
@@ -190,12 +195,12 @@ def _row_features(row: Row) -> list[str]:
 
 def _elsewhere(layout: Layout, candidate: Candidate, setting: Setting) -> Iterator[TitleLine]:
     if candidate.marked and candidate.marked.name:
-        yield TitleLine(candidate.marked.name, ["markup"])
+        yield TitleLine(candidate.marked.name, ["markup" if _marked_name(candidate) else "page title"])
     if setting.alone:
         yield TitleLine(layout.document.title, ["page title"])
         if shared := meta(layout, "og:title"):
             yield TitleLine(shared, ["page title", "og:title"])
-    if not candidate.rows:
+    if not candidate.rows or _marked_name(candidate):
         return
     after = layout.rows[setting.floor - 1].last + 1 if setting.floor else 0
     start = layout.rows[candidate.rows.start].line.number
@@ -209,6 +214,12 @@ def _elsewhere(layout: Layout, candidate: Candidate, setting: Setting) -> Iterat
                 *(["heading", f"tag {heading.tag!s}"] if heading is not None else []),
             ]
             yield TitleLine(" ".join(image.get("alt", "").split()), found)
+
+
+def _marked_name(candidate: Candidate) -> str:
+    """The markup's name, unless it is an article's headline, which is worth no more than the page's title."""
+    name = candidate.marked.name if candidate.marked else ""
+    return "" if re.search("。.|作り方.", name) else name
 
 
 def meta(layout: Layout, name: str) -> str | None:
@@ -249,11 +260,13 @@ def _is_named_title(element: Element) -> bool:
 
 
 def _balanced(text: str, start: int, end: int) -> str:
-    """Never keep half of a pair of brackets."""
+    """The chunk, without half a pair of brackets or the の of のレシピ."""
     for opening, closing in _PAIRS.items():
         excess = text.count(opening, start, end) - text.count(closing, start, end)
         if excess > 0 and (found := text.find(closing, end)) >= 0:
             end = found + 1
         elif excess < 0 and (found := text.rfind(opening, 0, start)) >= 0:
             start = found
+    if text[start:end].endswith("の") and GENERIC.match(text, end):
+        end -= 1
     return text[start:end].strip(" 　■□●◆◇★☆")

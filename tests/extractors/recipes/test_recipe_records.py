@@ -119,7 +119,7 @@ def test_row_and_export():
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "cp932"])
 def test_a_user_trains_tastes_from_a_spreadsheet(tmp_path, encoding):
     rows = [f'料理{n},"豆腐 1丁\n豆板醤 少々",こってり\nさっぱり和え{n},きゅうり,' for n in range(8)]
-    (tmp_path / "mine.csv").write_text("\n".join(["title,ingredients,taste", *rows]), encoding=encoding)
+    (tmp_path / "mine.csv").write_text("\n".join(["わが家の味", "title,ingredients,taste", *rows]), encoding=encoding)
     training.main(["--tastes", str(tmp_path / "mine.csv"), "--out", str(tmp_path)])
     assert extract(SPICY, options={"taste_model": str(tmp_path / "recipe-tastes.json.gz")})[0].tastes == ("こってり",)
 
@@ -130,7 +130,7 @@ def test_a_user_trains_titles(tmp_path):
     (tmp_path / "cases.jsonl").write_text("\n".join(map(json.dumps, cases)))
     training.main(["--titles", str(tmp_path), "--out", str(tmp_path)])
     page = (tmp_path / "page.html").read_bytes()
-    assert extract(page, options={"title_model": str(tmp_path)})[0].title == "台所日記"
+    assert extract(page, options={"title_model": str(tmp_path / "recipe-title-lines.json")})[0].title == "台所日記"
 
 
 def test_a_wrong_label_is_named_with_its_line(tmp_path, capsys):
