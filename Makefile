@@ -6,18 +6,24 @@ LINKS := saguru/crawler saguru/pipelines saguru/extractors saguru/models
 
 install: .venv/installed
 
-.venv/installed: pyproject.toml constraints.txt
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[dev]"
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e .
+	touch $@
+
+.venv/installed-%: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[$*]"
 	touch $@
 
 demo: install
 	$(BIN)/saguru demo
 
-test: install
+test: .venv/installed-dev
 	$(BIN)/python -m pytest -n auto
 
-lint: install $(LINKS)
+lint: .venv/installed-dev $(LINKS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -26,7 +32,7 @@ lint: install $(LINKS)
 # Pins the newest versions that pyproject.toml allows.
 constraints:
 	$(PYTHON) -m venv --clear build/pins
-	build/pins/bin/python -m pip install --quiet -e ".[dev]"
+	build/pins/bin/python -m pip install --quiet -e ".[dev,bench]"
 	build/pins/bin/python -m pip freeze --exclude-editable > constraints.txt
 
 # mypy, import-linter and editors do not follow pyproject.toml's package-dir.

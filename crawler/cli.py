@@ -12,6 +12,9 @@ saguru turns a keyword into structured facts.
   saguru demo                         try every job on a small fictional web
   saguru list                         the spiders
   saguru crawl SPIDER -a … -O FEED    run one; `saguru crawl SPIDER --help` shows its arguments
+  saguru submit SPIDER -a seeds=…     share a seed file among machines, with `worker`, `status` and `collect`
+  saguru schema KIND                  the JSON Schema of a kind of record
+  saguru prune STORE --days N         forget old entries of a store
   saguru train MODEL …                train a model on your own examples
 
 Examples:

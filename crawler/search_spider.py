@@ -46,6 +46,7 @@ class SearchSpider(BaseSpider):
 
     extract: ClassVar[Sequence[str]] = ()  # none means those that are relevant to each page
     default_follow: ClassVar[int] = 2
+    fills_results: ClassVar[bool] = False  # whether a query with too few results is relaxed even if they gave records
     arguments: ClassVar[dict[str, Argument]] = {
         "keyword": Argument("the name to find out about"),
         "hypernym": Argument("what kind of thing it is, such as 喫茶店"),

@@ -14,6 +14,7 @@ from scrapy.settings import BaseSettings
 from saguru.crawler.feeds.publisher import Publisher, local_path
 from saguru.crawler.outcome import exit_code
 from saguru.crawler.seeds.queue import as_row
+from saguru.pipelines.items import Seed
 from saguru.pipelines.ledger import Account, Ledger, seed_completed
 
 LISTED_SEEDS = 20
@@ -40,6 +41,10 @@ def write_summary(settings: BaseSettings, facts: dict[str, Any]) -> None:
         Path(path).write_text(json.dumps(facts, ensure_ascii=False, indent=2) + "\n", encoding="utf-8")
 
 
+def unanswered(seed: Seed, outcome: str, why: str) -> dict[str, Any]:
+    return {"seed": seed.label, "outcome": outcome, "why": why, "row": as_row(seed)}
+
+
 class Summary:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
@@ -53,8 +58,10 @@ class Summary:
 
     def _note(self, account: Account) -> None:
         if account.outcome != "found":
-            entry = {"seed": account.seed.label, "outcome": account.outcome, "why": account.why}
-            print(json.dumps(entry | {"row": as_row(account.seed)}), file=self._unanswered)
+            self.add_unanswered(unanswered(account.seed, account.outcome, account.why))
+
+    def add_unanswered(self, entry: dict[str, Any]) -> None:
+        print(json.dumps(entry), file=self._unanswered)
 
     def _entries(self) -> Iterator[dict[str, Any]]:
         self._unanswered.seek(0)
@@ -66,8 +73,7 @@ class Summary:
             try:
                 facts["failed_seeds_file"] = self._write_failed_seeds(facts["feeds"])
                 if self._crawler.settings.get("SAGURU_SUMMARY"):
-                    unanswered = [{key: entry[key] for key in ("seed", "outcome", "why")} for entry in self._entries()]
-                    write_summary(self._crawler.settings, facts | {"seeds_without_records": unanswered})
+                    write_summary(self._crawler.settings, facts | {"seeds_without_records": list(self._entries())})
             except OSError as error:
                 say(self._crawler, f"Cannot write {error.filename}: {error.strerror}")
             say(self._crawler, "\n".join(self._lines(facts)))

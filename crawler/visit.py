@@ -64,6 +64,7 @@ class Visit:
         self._seed = account.seed
         self._met: set[str] = set()
         self._page_numbers = count()
+        self._has_hits = False
 
     async def run(self, seed: Seed) -> None:
         self._seed = seed
@@ -75,6 +76,8 @@ class Visit:
             for query in self._spider.queries(seed):
                 await self.search(query, after=own_site)
             await own_site
+            if not self._has_hits and not self._account.cut_short:
+                self._ledger.note_nothing(self._account, "no search results")
         finally:
             own_site.cancel()
 
@@ -87,26 +90,25 @@ class Visit:
         spider, searcher = self._spider, self._spider.searcher
         assert searcher
         follow = self._follow(spider.default_follow) if follow is None else follow
-        any_hits = False
+        wanted = spider.given.get("results", DEFAULT_RESULTS)
         for step in spider.narrowed(query, self._seed).relaxations():
             try:
-                hits = await searcher.find(step, spider.given.get("results", DEFAULT_RESULTS))
+                hits = await searcher.find(step, wanted)
             except SearchFailed as failure:
                 self._ledger.note_failure(self._account, f"search failed: {failure}", passing=True)
                 self._account.cut_short = True
                 return
             if after:  # The entity's own site comes first, whichever answers sooner.
                 await after
-            any_hits |= bool(hits)
+            self._has_hits |= bool(hits)
             collection = searcher.backend.collection
             await self._read_all(
                 Lead(hit.url, _Allowance(follow), collection, query=hit.query, rank=rank)
                 for rank, hit in enumerate(hits, 1)
             )
-            if hits and (self._account.findings or self._account.worth_retrying):
+            enough = len(hits) >= (wanted if spider.fills_results else 1)
+            if enough and (self._account.findings or self._account.worth_retrying):
                 return
-        if not any_hits and not query.in_title:
-            self._ledger.note_nothing(self._account, "no search results")
 
     def _follow(self, default: int) -> int:
         return int(self._spider.given.get("follow", default))

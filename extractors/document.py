@@ -3,13 +3,16 @@
 import json
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urljoin
 
 from saguru.extractors.lines import Line, read_lines
 from saguru.extractors.text import has_japanese
 from saguru.extractors.tidy import Element, Tidied, tidy
 from saguru.models.tokeniser import Token, tokenise
+
+if TYPE_CHECKING:
+    from parsel import Selector
 
 # Servers and file names often give the wrong type, so the first bytes decide.
 _SIGNATURES = {
@@ -43,6 +46,13 @@ class Document:
     def tree(self) -> Element:
         """The ``html`` element. It always has a ``head``."""
         return self.tidied.tree
+
+    @cached_property
+    def selector(self) -> "Selector":
+        """The tidied tree for CSS and XPath queries."""
+        from parsel import Selector
+
+        return Selector(root=self.tree, type="html")
 
     @cached_property
     def json_ld(self) -> list[dict[str, Any]]:

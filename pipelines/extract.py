@@ -2,7 +2,9 @@
 
 import logging
 import os
+import re
 from difflib import get_close_matches
+from importlib.machinery import PathFinder
 from typing import Any, Self
 
 from scrapy.crawler import Crawler
@@ -40,6 +42,7 @@ class ExtractPipeline:
         self._pages = 0
         for name, path in self._own.items():
             _check_importable(name, path)
+        self._in_script = set(filter(_is_in_script, filter(None, self._own.values())))
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -63,8 +66,7 @@ class ExtractPipeline:
         self._pages += 1
         is_workbook = Document(page.body).format == "workbook"
         small = self._pages <= PAGES_BEFORE_WORKERS and len(page.body) < LARGE_PAGE_BYTES and not is_workbook
-        in_script = any(path.startswith("__main__") for path in paths)  # A worker cannot import those.
-        if self._workers is None or in_script or (self._automatic and small):
+        if self._workers is None or not self._in_script.isdisjoint(paths) or (self._automatic and small):
             return read(page, paths)
         return await self._workers.read(page, paths, self._seconds * (WORKBOOK_TIME_FACTOR if is_workbook else 1))
 
@@ -80,6 +82,12 @@ def _path_of(extractor: Any) -> str:
     if isinstance(extractor, type):
         return f"{extractor.__module__}:{extractor.__qualname__}"
     return str(getattr(extractor, "__name__", extractor or ""))
+
+
+def _is_in_script(path: str) -> bool:
+    """A worker cannot import from the main script, or from a spider file that ``runspider`` loaded."""
+    package = re.split("[.:]", path)[0]
+    return package == "__main__" or (package != "saguru" and PathFinder.find_spec(package) is None)
 
 
 def _check_importable(name: str, path: str) -> None:

@@ -88,14 +88,14 @@ class Page:
         **options: str,
     ) -> Self:
         """``columns`` come through to the records; ``options`` are the extractors' own, such as ``taste``."""
-        seed = Seed(keyword=keyword, hypernym=hypernym, attributes=_listed(attributes), columns=columns or {})
+        seed = Seed(keyword=keyword, hypernym=hypernym, attributes=listed(attributes), columns=columns or {})
         encoding = declared_encoding(response)
         return cls(
             url=response.url,
             body=response.body,
             encoding=encoding,
             seed=seed,
-            extract=_listed(extract),
+            extract=listed(extract),
             options=options,
         )
 
@@ -103,7 +103,7 @@ class Page:
         return replace(self, options={**options, **self.options}) if options else self
 
 
-def _listed(names: Sequence[str]) -> tuple[str, ...]:
+def listed(names: Sequence[str]) -> tuple[str, ...]:
     return tuple(map(str.strip, names.split(","))) if isinstance(names, str) else tuple(names)
 
 

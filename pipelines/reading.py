@@ -24,18 +24,22 @@ def read(page: Page, extractor_paths: Sequence[str]) -> Reading:
     try:
         _fill(reading, page, [load_extractor(path) for path in extractor_paths])
     except Refused as refusal:
-        reading.reasons, reading.problem = [refusal.reason], str(refusal)
+        reading.problem = str(refusal)
     except Rejected as rejection:
         reading.reasons = [rejection.reason]
     except Exception as error:
-        logger.debug("Extraction failed on %s", page.url, exc_info=True)
-        reading.reasons, reading.problem = ["extraction failed"], f"extraction failed ({error!r})"
+        _note_fault(reading, error)
     return reading
+
+
+def _note_fault(reading: Reading, error: Exception) -> None:
+    logger.debug("Extraction failed on %s", reading.url, exc_info=True)
+    reading.problem = f"extraction failed ({error!r})"
 
 
 def _fill(reading: Reading, page: Page, extractors: list[Extractor]) -> None:
     document = Document(page.body, page.url, page.encoding)
-    is_page = _admit(document, extractors)
+    is_page = admit(document, extractors)
     subject = page.seed.subject(page.options)
     findings: list[Finding] = []
     for extractor in extractors:
@@ -57,7 +61,7 @@ def _fill(reading: Reading, page: Page, extractors: list[Extractor]) -> None:
         reading.mentions_keyword = not subject.keyword or Name(subject.keyword).found_in(document.text)
 
 
-def _admit(document: Document, extractors: list[Extractor]) -> bool:
+def admit(document: Document, extractors: list[Extractor]) -> bool:
     """Turn away what no extractor can use. Returns whether the document is a page, as against a workbook."""
     if document.format in ("PDF", "image"):
         raise Rejected(f"{document.format} skipped")
@@ -83,4 +87,6 @@ def _run(extractor: Extractor, document: Document, subject: Subject, reading: Re
         reading.reasons.append(rejection.reason)
         if isinstance(rejection, Refused):
             reading.problem = str(rejection)
+    except Exception as error:  # The page's other extractors still run.
+        _note_fault(reading, error)
     return findings

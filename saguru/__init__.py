@@ -10,6 +10,30 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from saguru.crawler.addon import Addon as Addon
+    from saguru.crawler.arguments import Argument as Argument
+    from saguru.crawler.feeds import FEED_EXPORTERS as FEED_EXPORTERS
+    from saguru.crawler.search.backend import Results as Results
+    from saguru.crawler.search.backend import SearchBackend as SearchBackend
+    from saguru.crawler.search.backend import SearchBlocked as SearchBlocked
+    from saguru.crawler.search.backend import SearchFailed as SearchFailed
+    from saguru.crawler.search.backend import SearchStopped as SearchStopped
+    from saguru.crawler.search.query import Query as Query
+    from saguru.crawler.search.query import Syntax as Syntax
+    from saguru.crawler.search_spider import SearchSpider as SearchSpider
+    from saguru.crawler.settings import SPIDER_MODULES as SPIDER_MODULES
+    from saguru.extractors.base import Finding as Finding
+    from saguru.extractors.base import Refused as Refused
+    from saguru.extractors.base import Rejected as Rejected
+    from saguru.extractors.base import Subject as Subject
+    from saguru.extractors.document import Document as Document
+    from saguru.extractors.links import Link as Link
+    from saguru.pipelines.direct import attributes as attributes
+    from saguru.pipelines.direct import recipes as recipes
+    from saguru.pipelines.direct import reputation as reputation
+    from saguru.pipelines.direct import tables as tables
+    from saguru.pipelines.items import Page as Page
+    from saguru.pipelines.items import Seed as Seed
+    from saguru.pipelines.schemas import schema as schema
 
 _HOMES = {
     "crawler.addon": ["Addon"],
@@ -18,10 +42,13 @@ _HOMES = {
     "crawler.search.backend": ["SearchBackend", "Results", "SearchFailed", "SearchBlocked", "SearchStopped"],
     "crawler.search.query": ["Query", "Syntax"],
     "crawler.search_spider": ["SearchSpider"],
-    "extractors.base": ["Finding", "Subject", "Rejected"],
+    "crawler.settings": ["SPIDER_MODULES"],
+    "extractors.base": ["Finding", "Subject", "Rejected", "Refused"],
     "extractors.document": ["Document"],
     "extractors.links": ["Link"],
+    "pipelines.direct": ["attributes", "reputation", "recipes", "tables"],
     "pipelines.items": ["Page", "Seed"],
+    "pipelines.schemas": ["schema"],
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names}
 __all__ = sorted(_HOME_OF)
@@ -31,3 +58,7 @@ def __getattr__(name: str) -> Any:
     if name not in _HOME_OF:
         raise AttributeError(f"module 'saguru' has no attribute {name!r}")
     return getattr(import_module(f"saguru.{_HOME_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,9 +1,21 @@
+import os
+import shutil
 import sys
 import time
 
 import pytest
 from loopback import Site
 from running import crawl_command, run
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "needs(program): skipped where the program is missing, except in CI")
+
+
+def pytest_runtest_setup(item):
+    for mark in item.iter_markers("needs"):
+        if not shutil.which(mark.args[0]):
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{mark.args[0]} is not installed")
 
 
 @pytest.fixture

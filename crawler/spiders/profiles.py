@@ -19,6 +19,7 @@ class ProfilesSpider(attributes.AttributesSpider):
     extract = ("attributes", "reputation", "identity")
     kinds = ("profile",)
     default_follow = 3
+    fills_results = True
     arguments: ClassVar[dict[str, Argument]] = attributes.AttributesSpider.arguments | REVIEW_ARGUMENTS
 
     def lack(self, seed: Seed) -> str | None:

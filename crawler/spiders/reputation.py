@@ -35,6 +35,7 @@ class ReputationSpider(SearchSpider):
     extract = ("reputation",)
     kinds = ("review",)
     default_follow = 3
+    fills_results = True  # Blogs seldom use the words that review sites do.
     arguments: ClassVar[dict[str, Argument]] = SearchSpider.arguments | REVIEW_ARGUMENTS
 
     def queries(self, seed: Seed) -> Iterable[Query]:

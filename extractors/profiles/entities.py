@@ -11,7 +11,7 @@ from typing import NamedTuple
 from saguru.extractors.attributes.labels import meaning
 from saguru.extractors.base import Subject
 from saguru.extractors.profiles.addresses import Address, read_address, towns_in
-from saguru.extractors.profiles.facts import weight_of
+from saguru.extractors.profiles.facts import name_of, weight_of
 from saguru.extractors.profiles.findings import Namesake, SourcePage
 from saguru.extractors.text import squash
 from saguru.extractors.values import find_phones
@@ -107,7 +107,7 @@ def _entity_of(page: SourcePage) -> Entity:
         about, value = meaning(record["attribute"]), record["value"]
         if about == "address" and (address := read_address(value)).area:
             entity.addresses.append((address, value))
-        if about in ("phone", "address"):
+        if about in ("phone", "address") or name_of(record) == "phone":
             entity.phones += find_phones(value)
         if squash(record["attribute"]) == "法人番号":
             entity.numbers.add(squash(value))
@@ -173,7 +173,7 @@ def _belongs(page: SourcePage, chosen: Entity, rivals: list[Entity]) -> bool:
     others = Entity()
     for rival in rivals:
         others.absorb(rival)
-    own, theirs = ({*e.phones, *e.towns, *e.own_sites} for e in (chosen, others))
+    own, theirs = ({*e.phones, *e.towns, *(known.site for known in e.pages)} for e in (chosen, others))
     clues = {*identity.phones, *identity.towns, page.site}
     return bool(clues & (own - theirs)) and not clues & (theirs - own)
 

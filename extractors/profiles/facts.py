@@ -39,7 +39,7 @@ def merge_facts(pages: Sequence[SourcePage], requested: Sequence[str]) -> tuple[
     said: dict[str, list[_Said]] = {}
     for page in pages:
         for record in page.attributes:
-            said.setdefault(canonical_attribute(record["attribute"]), []).append(_Said(record, page))
+            said.setdefault(name_of(record), []).append(_Said(record, page))
     asked = {word: canonical_attribute(word) for word in requested}
     facts = [
         Fact(attribute=word, values=_values(name, said.get(name, [])), requested=True) for word, name in asked.items()
@@ -51,12 +51,19 @@ def merge_facts(pages: Sequence[SourcePage], requested: Sequence[str]) -> tuple[
     )
 
 
+def name_of(record: dict[str, Any]) -> str:
+    """A "contact" that is nothing but a number is the phone."""
+    name = canonical_attribute(record["attribute"])
+    is_phone = (record["normalized"] or {}).get("type") == "phone" and not any(map(str.isalpha, record["value"]))
+    return "phone" if name == "contact" and is_phone else name
+
+
 def _heading(name: str, label: str) -> str:
     """The same column for every seed, in the page's language."""
     if not has_japanese(label) and not has_japanese(name) and label.casefold() not in ("tel", "fax", "url", "hp"):
-        return name
+        return name.capitalize()
     paraphrases = next((row[1:] for row in rows("attributes/paraphrases") if row[0] == name), ())
-    return next(filter(has_japanese, paraphrases), name)
+    return next(filter(has_japanese, paraphrases), name).upper()
 
 
 def _values(name: str, statements: list[_Said]) -> tuple[Value, ...]:

@@ -1,0 +1,83 @@
+"""One batch: an ordinary crawl, in a process that RQ has forked for it."""
+
+import base64
+import gzip
+import json
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from redis import Redis
+from rq import Worker, get_current_job
+from rq.job import Job
+from scrapy.cmdline import execute
+from scrapy.utils.project import get_project_settings
+
+from saguru.crawler.cluster.connection import queue_on
+from saguru.crawler.outcome import Exit
+from saguru.pipelines.records import Record
+
+MISSED_HEARTBEATS = 4
+# RQ listens for this much less than its worker_ttl before it looks for abandoned jobs.
+_RQ_LISTEN_MARGIN = 15
+
+# What `saguru worker -s` was given. The fork carries it, so keys and passwords stay on their machine.
+_worker_settings: dict[str, Any] = {}
+
+
+class BatchFailed(Exception):
+    """The crawl could not run or was broken off. RQ gives the batch to a worker again."""
+
+
+def crawl_batch(
+    spider: str, arguments: dict[str, str], submitted: dict[str, str], rows: list[dict[str, Any]]
+) -> dict[str, Any]:
+    with tempfile.TemporaryDirectory(prefix="saguru-") as name:
+        seeds, feed, summary = (Path(name, file) for file in ("seeds.jsonl", "records.jsonl", "summary.json"))
+        seeds.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+        settings = get_project_settings()
+        own = {"SAGURU_TURNS": "saguru.crawler.cluster.connection.SharedTurns", "SAGURU_SUMMARY": str(summary)}
+        settings.setdict(submitted | _worker_settings | own, "cmdline")
+        words = [word for pair in (arguments | {"seeds": str(seeds)}).items() for word in ("-a", "=".join(pair))]
+        try:
+            execute(["saguru", "crawl", spider, "-O", str(feed), *words], settings)
+        except SystemExit as end:
+            if not summary.exists():
+                raise BatchFailed(f"the crawl ended with status {end.code}") from None
+        facts = json.loads(summary.read_text(encoding="utf-8"))
+        if facts["stopped"] or facts["exit_code"] == Exit.INTERRUPTED:
+            raise BatchFailed(facts["stopped"] or "interrupted")
+        if job := get_current_job():  # for `saguru status`, which should not have to load every result
+            job.meta = {"seeds": facts["seeds"], "records": facts["records"]}
+            job.save_meta()  # type: ignore[no-untyped-call]
+        return {"summary": facts, "records": base64.b64encode(gzip.compress(feed.read_bytes(), 6)).decode()}
+
+
+def records_of(result: dict[str, Any]) -> Iterator[Record]:
+    return map(json.loads, gzip.decompress(base64.b64decode(result["records"])).splitlines())
+
+
+class _Worker(Worker):
+    def get_heartbeat_ttl(self, job: Job, working_time: float = 0.0) -> int:
+        return int(MISSED_HEARTBEATS * self.job_monitoring_interval)
+
+    def unsubscribe(self) -> None:
+        # RQ wakes its listener before telling it to stop, so it may sleep again and hold up the exit for a minute.
+        if self.pubsub_thread:
+            self.pubsub_thread.stop()
+        super().unsubscribe()  # type: ignore[no-untyped-call]
+
+
+def work(redis: Redis, settings: dict[str, str], heartbeat: int, burst: bool) -> None:
+    """Runs batches until Ctrl-C, or with ``burst`` until none waits."""
+    _worker_settings.update(settings)
+    worker = _Worker(
+        [queue_on(redis)],
+        connection=redis,
+        serializer="json",
+        job_monitoring_interval=heartbeat,
+        maintenance_interval=heartbeat,
+        worker_ttl=heartbeat + _RQ_LISTEN_MARGIN,
+    )
+    worker.work(burst=burst, logging_level="WARNING")

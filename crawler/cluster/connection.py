@@ -1,0 +1,71 @@
+"""The way to Redis, and the rate limit that all workers share there."""
+
+import asyncio
+import math
+import os
+from typing import Self
+
+from redis import Redis, exceptions
+from redis.backoff import ExponentialBackoff
+from redis.retry import Retry
+from rq import Queue
+from scrapy.crawler import Crawler
+from scrapy.settings import BaseSettings
+
+from saguru.crawler.net.pace import Turns
+from saguru.pipelines.errors import CannotRun
+
+QUEUE = "saguru"
+# About two minutes, which outlasts a restart of the server.
+RECONNECTIONS = 60
+RECONNECTION_PAUSE_SECONDS = 2
+
+_TAKE = """
+local wait = redis.call('pttl', KEYS[1])
+if wait >= 0 then return wait + 1 end
+if ARGV[1] ~= '0' then redis.call('set', KEYS[1], 1, 'px', ARGV[1]) end
+return 0
+"""
+_PAUSE = "if redis.call('pttl', KEYS[1]) < tonumber(ARGV[1]) then redis.call('set', KEYS[1], 1, 'px', ARGV[1]) end"
+
+
+def redis_url(settings: BaseSettings) -> str:
+    if not (url := settings.get("SAGURU_REDIS_URL") or os.environ.get("SAGURU_REDIS_URL")):
+        raise CannotRun("Set SAGURU_REDIS_URL, such as redis://:PASSWORD@host:6379/0")
+    return str(url)
+
+
+def connect(url: str) -> Redis:
+    """A connection that waits out a restart. A wrong address or password is reported at once."""
+    try:
+        with Redis.from_url(url, retry=Retry(ExponentialBackoff(), 0), socket_connect_timeout=10) as probe:
+            probe.ping()
+    except (exceptions.RedisError, ValueError) as error:
+        raise CannotRun(f"Cannot use the Redis that SAGURU_REDIS_URL names: {error}") from None
+    return _patient(url)
+
+
+def _patient(url: str) -> Redis:
+    return Redis.from_url(url, retry=Retry(ExponentialBackoff(RECONNECTION_PAUSE_SECONDS, 0.05), RECONNECTIONS))
+
+
+def queue_on(redis: Redis) -> Queue:
+    return Queue(QUEUE, connection=redis, serializer="json")
+
+
+class SharedTurns(Turns):
+    """A key that exists means "not yet", and Redis's own clock expires it, so the machines' clocks do not matter."""
+
+    def __init__(self, redis: Redis) -> None:
+        self._take = redis.register_script(_TAKE)
+        self._pause = redis.register_script(_PAUSE)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(_patient(redis_url(crawler.settings)))
+
+    async def take(self, key: str, interval: float) -> float:
+        return float(await asyncio.to_thread(self._take, [f"saguru:turn:{key}"], [math.ceil(interval * 1000)])) / 1000
+
+    async def pause(self, key: str, seconds: float) -> None:
+        await asyncio.to_thread(self._pause, [f"saguru:turn:{key}"], [max(math.ceil(seconds * 1000), 1)])

@@ -1,0 +1,39 @@
+import argparse
+import time
+from typing import Any
+
+from scrapy import Spider
+
+from saguru.crawler.cluster.command import open_redis
+from saguru.crawler.commands import crawl
+from saguru.pipelines.errors import CannotRun
+
+POLL_SECONDS = 1
+
+
+class Command(crawl.Command):
+    def syntax(self) -> str:
+        return "RUN -O FEED [--wait]"
+
+    def short_desc(self) -> str:
+        return "Write a submitted run's records into one feed"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.add_argument("--wait", action="store_true", help="wait for the run to end")
+
+    def choose(self, args: list[str], opts: argparse.Namespace) -> tuple[type[Spider], dict[str, Any]]:
+        assert self.crawler_process
+        redis = open_redis(self.crawler_process.settings)
+        from saguru.crawler.cluster.collector import Collector
+        from saguru.crawler.cluster.runs import Run
+
+        run = Run.load(redis, " ".join(args))
+        while unfinished := (states := run.states(redis))["waiting"] + states["running"]:
+            if not opts.wait:
+                raise CannotRun(f"{unfinished} of {run.batches} batches are not finished. Add --wait.")
+            time.sleep(POLL_SECONDS * max(run.batches / 100, 1))
+        if states["missing"]:
+            raise CannotRun(f"{states['missing']} batches have expired or were never queued. Submit the run again.")
+        kinds = getattr(self.crawler_process.spider_loader.load(run.spider), "kinds", ())
+        return Collector, {"run": run, "redis": redis, "kinds": kinds}

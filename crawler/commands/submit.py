@@ -1,0 +1,59 @@
+import argparse
+import re
+from typing import TYPE_CHECKING
+
+from scrapy.spiderloader import get_spider_loader
+from scrapy.utils.conf import arglist_to_dict
+
+from saguru.crawler.arguments import whole_number
+from saguru.crawler.cluster.command import ClusterCommand
+from saguru.crawler.help import find_spider
+from saguru.crawler.search_spider import SearchSpider
+from saguru.crawler.seeds.queue import SeedQueue
+from saguru.pipelines.errors import CannotRun
+
+if TYPE_CHECKING:
+    from redis import Redis
+
+_SECRET = re.compile("KEY|PASS|SECRET|TOKEN|SEARXNG_URL")
+_FOR_COLLECT = re.compile("FEED|SAGURU_(STORE|ONLY_NEW|SUMMARY|FAILED_SEEDS)")
+
+
+class Command(ClusterCommand):
+    def syntax(self) -> str:
+        return "SPIDER -a seeds=FILE [options]"
+
+    def short_desc(self) -> str:
+        return "Queue a seed file in batches for `worker`s, and print the run's name"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.add_argument("-a", dest="arguments", action="append", default=[], metavar="NAME=VALUE")
+        parser.add_argument("--batch", type=whole_number(1), default=100, metavar="N", help="seeds per batch (100)")
+
+    def run_on(self, redis: "Redis", args: list[str], opts: argparse.Namespace) -> None:
+        from saguru.crawler.cluster.runs import Run
+
+        assert self.settings is not None
+        spider_class = find_spider(get_spider_loader(self.settings), args)
+        if not issubclass(spider_class, SearchSpider):
+            raise CannotRun(f"{spider_class.name} takes no seeds, so it cannot be cut into batches.")
+        arguments = {name: value for name, _, value in (pair.partition("=") for pair in opts.arguments)}
+        if "max_queries" in arguments:
+            raise CannotRun("max_queries counts on one machine only. Submit fewer seeds instead.")
+        spider = spider_class(**arguments)
+        seeds = SeedQueue(spider.given, spider.lack)
+        # Each row now holds the arguments that were its defaults.
+        shared = {name: value for name, value in arguments.items() if name not in ("seeds", "keyword")}
+        print(Run.submit(redis, spider.name, shared, _shareable(opts.set), seeds, opts.batch).id)
+
+
+def _shareable(pairs: list[str]) -> dict[str, str]:
+    settings = arglist_to_dict(pairs)
+    settings.pop("SAGURU_REDIS_URL", None)
+    for name in settings:
+        if _SECRET.search(name):
+            raise CannotRun(f"{name} would be stored in Redis. Give it to each `saguru worker` instead.")
+        if _FOR_COLLECT.match(name):
+            raise CannotRun(f"{name} is about the feed. Give it to `saguru collect` instead.")
+    return settings

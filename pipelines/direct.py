@@ -1,0 +1,85 @@
+"""The extractors as plain functions, for scripts and notebooks. Nothing here imports Scrapy."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+
+from saguru.extractors.base import Refused, Rejected, Subject
+from saguru.extractors.document import Document
+from saguru.pipelines.items import declared_encoding, listed
+from saguru.pipelines.reading import admit
+from saguru.pipelines.registry import EXTRACTORS, load_extractor
+
+if TYPE_CHECKING:
+    from scrapy.http import Response
+
+    from saguru.extractors.attributes.findings import Attribute
+    from saguru.extractors.recipes.findings import Recipe
+    from saguru.extractors.reputation.findings import Review
+
+Source: TypeAlias = "bytes | str | os.PathLike[str] | Response"
+T = TypeVar("T")
+
+
+class Findings(list[T]):
+    """A list of frozen dataclasses. If it is empty, ``reason`` says why."""
+
+    def __init__(self, findings: Iterable[T] = (), reason: str | None = None) -> None:
+        super().__init__(findings)
+        self.reason = reason
+
+
+def attributes(
+    source: Source, *, keyword: str = "", hypernym: str = "", attributes: Sequence[str] = ()
+) -> "Findings[Attribute]":
+    """An entity's attributes and values. Without a keyword, those of the page's own subject."""
+    return _extract("attributes", source, Subject(keyword=keyword, hypernym=hypernym, attributes=listed(attributes)))
+
+
+def reputation(source: Source, *, keyword: str = "", **options: Any) -> "Findings[Review]":
+    """What a page's writers say of the keyword. Options: ``since``, ``reputation_model``, ``polarity_model``."""
+    allowed = ("since", "reputation_model", "polarity_model")
+    return _extract("reputation", source, Subject(keyword=keyword, options=_checked(options, allowed)))
+
+
+def recipes(source: Source, *, keyword: str = "", **options: Any) -> "Findings[Recipe]":
+    """A page's recipes. Options: ``taste``, ``taste_model``, ``title_model``."""
+    allowed = ("taste", "taste_model", "title_model")
+    return _extract("recipes", source, Subject(keyword=keyword, options=_checked(options, allowed)))
+
+
+def tables(source: Source, *, keyword: str = "", **options: Any) -> "Findings[Any]":
+    """Each data cell of a workbook, CSV file or page. Options: ``sheets``."""
+    return _extract("tables", source, Subject(keyword=keyword, options=_checked(options, ("sheets",))))
+
+
+def _checked(options: dict[str, Any], allowed: Sequence[str]) -> dict[str, str]:
+    for name in options.keys() - set(allowed):
+        raise TypeError(f"unknown option {name!r}; there are {', '.join(allowed)}")
+    return {
+        name: ",".join(v) if isinstance(v, list | tuple) else str(v) for name, v in options.items() if v is not None
+    }
+
+
+def _extract(name: str, source: Source, subject: Subject) -> Findings[Any]:
+    document, extractor = open_document(source), load_extractor(EXTRACTORS[name])
+    try:
+        admit(document, [extractor])
+        return Findings(extractor.extract(document, subject))
+    except Refused:
+        raise
+    except Rejected as rejection:
+        return Findings(reason=str(rejection))
+
+
+def open_document(source: Source) -> Document:
+    """Text with no tag and no line break is taken for a path."""
+    if isinstance(source, str) and source.startswith(("http://", "https://")) and len(source.split()) == 1:
+        raise ValueError("this function downloads nothing: give it the page, or run `saguru crawl -a source=URL`")
+    if isinstance(source, os.PathLike) or (isinstance(source, str) and source and not {"<", "\n"} & set(source)):
+        path = Path(source).expanduser().absolute()
+        return Document(path.read_bytes(), path.as_uri())
+    if isinstance(source, bytes | str):
+        return Document(source)
+    return Document(source.body, source.url, declared_encoding(source))
