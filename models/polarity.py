@@ -23,11 +23,10 @@ WEIGHTS = "reputation_polarity.json.gz"
 NEGATED = "¬"
 ENGLISH = "en:"
 
-# Chosen on survey answers that were neither trained nor tested on.
-CLEAR = 0.4  # the log-odds at which a lone sentence takes a side
+CLEAR = 0.4  # the log-odds at which a lone sentence takes a side; checked on answers outside the test set
 CLEAR_IN_PROSE = 1.2  # and one of several, where narration would otherwise add up
 LOUDEST = 3.0
-MIXED_SHARE = 0.6  # of the stronger side, that the weaker must reach
+MIXED_SHARE = 0.5  # of the stronger side, that the weaker must reach
 CONCEDED = 0.5
 PROSE_SENTENCES = 3
 

@@ -19,7 +19,7 @@ from typing import NamedTuple
 from saguru.models import linear
 from saguru.models.polarity import ENGLISH, NEGATED, TASK, polarity, sentence_margins, sentences
 from saguru.models.tokeniser import tokenise
-from saguru.models.wordlists import words
+from saguru.models.wordlists import rows, words
 
 CREDIT = (
     "Fukui Tourism Federation / 福井県観光連盟 (CC BY 4.0); VADER (C.J. Hutto, MIT);"
@@ -34,7 +34,7 @@ _ANSWERS = {
 }
 TEST_PART, PARTS = 0, 5
 REGULARISATION = 0.25
-OWN_WORD = 2.0  # log-odds of a word of our lists, at the least
+OWN_WORD = 2.5  # log-odds of a word of our lists, at the least
 VALENCE = 0.7  # log-odds per point of VADER's scale of -4 to 4
 NEGATED_COMPLAINT = 0.6  # "not bad" is fainter praise than "bad" is a complaint
 ENGLISH_NEGATION = -0.6
@@ -66,9 +66,9 @@ def main(argv: list[str]) -> None:
 
 def read_answers(folder: Path) -> list[Labelled]:
     with gzip.open(folder / "fukui_answers.jsonl.gz", "rt", encoding="utf-8") as lines:
-        rows = [json.loads(line) for line in lines]
+        answers = [json.loads(line) for line in lines]
     return [
-        Labelled(row["text"], _ANSWERS[row["answer"]], row["question"]) for row in rows if row["answer"] in _ANSWERS
+        Labelled(row["text"], _ANSWERS[row["answer"]], row["question"]) for row in answers if row["answer"] in _ANSWERS
     ]
 
 
@@ -92,14 +92,15 @@ def accuracy(model: linear.LinearModel, test: Sequence[Labelled]) -> dict[str, f
 
 def train(answers: Sequence[Labelled], folder: Path) -> linear.LinearModel:
     lexicons = _japanese_lexicons(folder)
-    examples = [_describe(answer.text, lexicons) for answer in answers]
+    topics = _topics(lexicons["<own>"])
+    examples = [_describe(answer.text, lexicons, topics) for answer in answers]
     labels = [answer.label for answer in answers]
     model = linear.fit(examples, labels, task=TASK, c=REGULARISATION, balanced=True, min_count=3)
     weights = defaultdict(float, {name: column[0] for name, column in model.weights.items()})
     for name, lexicon in lexicons.items():
         trust = weights.pop(name, 0.0)
         for word, sign in lexicon.items():
-            weights[word] += trust * sign
+            weights[word] += 0 if word in topics else trust * sign
     # The answers are all about travel. Elsewhere, a plain word of praise or complaint must still decide.
     for word, sign in lexicons["<own>"].items():
         weights[word] = max(weights[word] / sign, OWN_WORD) * sign
@@ -108,10 +109,16 @@ def train(answers: Sequence[Labelled], folder: Path) -> linear.LinearModel:
     return replace(model, bias=[0.0], weights=kept)
 
 
-def _describe(text: str, lexicons: dict[str, Lexicon]) -> dict[str, float]:
+def _topics(polar: Lexicon) -> set[str]:
+    """Nouns that name an aspect. Visitors mostly praise 接客 and fault 駐車場, but neither word is an opinion."""
+    tokens = (token for _, word in rows("reputation/aspects") for token in tokenise(word))
+    return {token.lemma for token in tokens if token.pos == "名詞" and token.lemma not in polar}
+
+
+def _describe(text: str, lexicons: dict[str, Lexicon], topics: set[str]) -> dict[str, float]:
     features: Counter[str] = Counter()
     for sentence in sentences(text):
-        features.update(sentence)
+        features.update({name: value for name, value in sentence.items() if topics.isdisjoint(name.split(" "))})
     totals = {
         name: sum(lexicon.get(word, 0.0) * value for word, value in features.items())
         for name, lexicon in lexicons.items()
@@ -148,8 +155,8 @@ def _with_negations(lexicon: Lexicon) -> Lexicon:
 
 def _english_lexicon(folder: Path) -> Lexicon:
     with gzip.open(folder / "vader_lexicon.txt.gz", "rt", encoding="utf-8") as lines:
-        rows = [line.split("\t") for line in lines]
+        entries = [line.split("\t") for line in lines]
     plain = set(words("reputation/plain_english"))
-    lexicon = {row[0]: VALENCE * float(row[1]) for row in rows if row[0].isalpha() and row[0] not in plain}
+    lexicon = {row[0]: VALENCE * float(row[1]) for row in entries if row[0].isalpha() and row[0] not in plain}
     lexicon |= {word: OWN_WORD * sign for word, sign in _own_words().items() if word.isascii()}
     return {ENGLISH + word: weight for word, weight in (_with_negations(lexicon) | {NEGATED: ENGLISH_NEGATION}).items()}

@@ -49,7 +49,9 @@ def main(argv: list[str]) -> None:
         model.save(options.out)
     except (OSError, ValueError, CannotRun, Rejected) as error:
         parser.error(str(error))
-    print(f"Wrote {options.out}: {len(model.wrapper.patterns)} patterns from {len(learner.examples)} examples.")
+    joined = sum(one.instance.tree is not None for one in learner.examples)
+    print(f"Of {len(learner.examples)} examples, {joined} have a passage that comes after the keyword.")
+    print(f"Wrote {options.out}, with {len(model.wrapper.patterns)} patterns:")
     print(*model.wrapper.patterns, sep="\n")
     print(f"Cross-validated by site: {model.held_out or 'too few sites'}")
 

@@ -1,4 +1,4 @@
-"""What people say of a shop or product, after Hasegawa, Kudo and Nakamura (2005).
+"""What people say of a shop or product, after Hasegawa, Kudo and Nakamura.
 
 The paper's wrapper (``patterns``, ``wrapper``, ``induction``) finds one passage a page: mined DOM patterns lead from
 the keyword to candidates, and an SVM picks the first that reads as a review. We add three sources of candidates:

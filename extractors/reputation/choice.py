@@ -21,8 +21,7 @@ from saguru.extractors.reputation.wrapper import Output, Wrapper, priority
 from saguru.extractors.text import fold, has_japanese, squash
 from saguru.models.linear import LinearModel
 
-# Both chosen by cross-validation on the corpus.
-KEEP_LINE = 0.45
+KEEP_LINE = 0.45  # a little under even odds, since a lost line breaks the text around it
 KEEP_PASSAGE = 0.5
 GREATEST_DISTANCE = 200  # stands in for the paper's r_max, so that a page's scores do not depend on other pages
 PRIORITY_SHARE = 0.1  # of a score. The rest is the chance that the passage is right
@@ -165,6 +164,7 @@ def voice_features(text: str, kind: str) -> dict[str, float]:
     folded = fold(text)
     told, sold = (len(cues_in(name, folded)) for name in ("experience", "selling"))
     return {
+        f"{kind}: nothing but selling": TRUSTED * (sold > 0 and not told),
         f"{kind}: experience over selling": 2 * (told - sold) / (told + sold + 2),
         f"{kind}: density of experience": min(DENSE_ENOUGH, math.log((told + 0.5) / (width(text) / 200 + 1))),
     }

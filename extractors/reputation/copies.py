@@ -8,13 +8,14 @@ SHINGLE = 8  # letters
 # Two people can both write "Very tasty!". Shorter texts than this, in UTF-8 bytes, are never called copies.
 SHORTEST_COPY = 45
 COPIED_SHARE = 0.7
+MOST_ADDED = 2  # times the length of the original
 
 
 class Copies:
     """Fed one keyword's passages, best first. Time and memory are linear in their total length.
 
-    A passage is a copy when most of it is in one earlier passage, or most of an earlier one is in it. So an excerpt, a
-    quotation with a few words added and a respaced text are all copies.
+    A passage is a copy when most of it is in one earlier passage, or when it is an earlier one with its end restored or
+    a few words added. An article that only quotes an earlier passage is new.
 
     >>> copies = Copies()
     >>> copies.add("煮干しの香りが強く、細麺によく絡む。替え玉も頼んでしまった。") is None
@@ -25,7 +26,7 @@ class Copies:
 
     def __init__(self) -> None:
         self._first_holder: dict[int, int] = {}
-        self._sizes: list[int] = []
+        self._earlier: list[tuple[int, str]] = []  # how many shingles each has, and its first
 
     def add(self, text: str) -> int | None:
         """The number of the earlier call, from 0, whose text this one copies; None if it is new."""
@@ -34,9 +35,14 @@ class Copies:
         shingles = {hash(letters[at : at + SHINGLE]) for at in range(len(letters) - SHINGLE + 1)} if is_long else set()
         holders = self._first_holder
         shared = Counter([holders[shingle] for shingle in shingles if shingle in holders])
-        copied = (n for n, count in shared.items() if count >= COPIED_SHARE * min(len(shingles), self._sizes[n]))
-        original = min(copied, default=None)
+        own = len(shingles), letters[:SHINGLE]
+        original = min((n for n, count in shared.items() if _is_copy(own, self._earlier[n], count)), default=None)
         if original is None:
-            holders.update(dict.fromkeys(shingles.difference(holders), len(self._sizes)))
-        self._sizes.append(len(shingles))
+            holders.update(dict.fromkeys(shingles.difference(holders), len(self._earlier)))
+        self._earlier.append(own)
         return original
+
+
+def _is_copy(later: tuple[int, str], earlier: tuple[int, str], shared: int) -> bool:
+    extends = later[1] == earlier[1] or later[0] <= MOST_ADDED * earlier[0]
+    return shared >= COPIED_SHARE * (min(later[0], earlier[0]) if extends else later[0])

@@ -24,7 +24,7 @@ class Review(Finding):
     xpath: str | None  # None for a review that is only in the page's JSON-LD
 
     def about(self) -> str:
-        return squash(self.text[: 4 * _OPENING])[:_OPENING]
+        return f"{self.date or ''} {squash(self.text[: 4 * _OPENING])[:_OPENING]}"
 
     def content(self) -> str:
         return f"{self.text}\n{self.rating}"

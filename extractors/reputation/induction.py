@@ -1,7 +1,7 @@
 """Learning the wrapper: closed frequent patterns (section 3.2.1), the classifier (3.3) and the PS algorithm (4).
 
 Departures:
-- Today's pages nest far deeper than those of 2005, and the number of subsequences doubles with each level. Only the
+- Today's pages nest far deeper than the paper's did, and the number of subsequences doubles with each level. Only the
   ends of a long path are mined. The pattern still matches, since a child may be any descendant.
 - The classifier also learns from open text, and from the candidates of pages that hold no review of anything.
 """

@@ -20,8 +20,8 @@ MAX_SECTION_LINES = 1000
 MAX_MENTIONS = 100
 NEARBY = 14  # characters after a name
 
-_ONE_OF_SEVERAL = re.compile(r"[』」]?(?:と(?![いはのか言比])|[-、・&/](?! ))")
-_AFTER_ANOTHER = re.compile(r"(?:[^\sぁ-ゖ]と|\S[-・&/])[『「]?$")
+_ONE_OF_SEVERAL = re.compile(r"[』」]?(?:と(?![いはのか言比])|[-、・&/](?! )|など|ほか| ?vs\b)|.*\d選")
+_AFTER_ANOTHER = re.compile(r"(?:[^\sぁ-ゖ]と|\S[-・&/]|\bvs\.? ?|\d選.*)[『「]?$")
 
 _SENTENCE_END = re.compile(r"[。!?]|\.(?!\w)")
 _OTHER_NAME = re.compile(r"[a-z][a-z\d]{2,}(?=[^ -~]|$)|(?<=[「『])[^」』]{2,40}")
@@ -85,7 +85,7 @@ def _article(page: Page, title: int | None, mentions: list[int]) -> Section | No
     start = (title or 0) + 1
     if named:
         before, after = page.name.around(page.lines[named[-1]].text) or ("", "")
-        is_shared = _ONE_OF_SEVERAL.match(after) or _AFTER_ANOTHER.search(before)
+        is_shared = _ONE_OF_SEVERAL.match(after[:LABEL_WIDTH]) or _AFTER_ANOTHER.search(before[-LABEL_WIDTH:])
         return Section("shared article" if is_shared else "article", start - 1, _article_lines(page, start))
     # The title may only say "my new monitor", and leave the name to the first lines.
     if title is None or has_cue("round_ups", page.folded[title]):

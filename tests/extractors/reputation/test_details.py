@@ -62,6 +62,10 @@ def test_aspects_are_whole_words():
 
 
 TEXT = "煮干しの香りが強く、細麺によく絡む。スープは最後の一口まで熱々で、替え玉も頼んでしまった。"
+OWN_WORDS = (
+    "開店前から十人ほどが並んでいた。券売機は現金だけなので注意がいる。"
+    "卓上の酢を少し垂らすと、後半も飽きずに食べられた。"
+)
 
 
 @pytest.mark.parametrize(
@@ -71,6 +75,8 @@ TEXT = "煮干しの香りが強く、細麺によく絡む。スープは最後
         (TEXT.replace("、", " ").replace("。", "！\n"), True),
         (TEXT[:25] + "…", True),
         (f"ある人はこう書いている。「{TEXT}」なるほど行ってみたくなる話だと思う。", True),
+        (f"{TEXT}{OWN_WORDS}", True),
+        (f"{OWN_WORDS}「{TEXT}」", False),
         (TEXT.replace("頼んで", "たのんで"), True),
         ("煮干しの香りが強く、私には少しくどかった。次はつけ麺のほうを試してみたい。", False),
     ],

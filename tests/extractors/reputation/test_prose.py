@@ -52,6 +52,13 @@ def test_a_comparison_in_anothers_section_is_not_ours():
     assert texts(page("今年食べたものまとめ", body)) == [RAMEN]
 
 
+@pytest.mark.parametrize(
+    "title", ["麺屋こもれびなど人気店を食べ歩いた", "名店2選！麺屋こもれびも", "やまびこ vs 麺屋こもれび"]
+)
+def test_a_title_that_names_the_keyword_among_others_does_not_give_it_the_page(title):
+    assert texts(page(title, f"<h2>麺屋こもれび</h2><p>{RAMEN}</p><h2>やまびこ</h2><p>{CURRY}</p>")) == [RAMEN]
+
+
 def test_stars_are_counted_on_the_pages_own_scale():
     body = f"<h2>麺屋こもれび ★★★</h2><p>{RAMEN}</p><h2>やまびこ ★☆☆</h2><p>{CURRY}</p>"
     assert extract(page("まとめ", body), Subject(keyword="麺屋こもれび"))[0].rating == 5
@@ -84,6 +91,7 @@ NOTHING = {
         "麺屋こもれびが新店舗", "<p>同社は5月1日、駅前に2号店を開くと発表した。席数は20席を予定している。</p>"
     ),
     "encyclopaedia": page("麺屋こもれび", "<p>麺屋こもれびは、架空市にあるラーメン店である。1998年に設立された。</p>"),
+    "under construction": page("麺屋こもれび お客様の声", "<p>ただいま準備中です！しばらくお待ちください！</p>"),
     "address": page("麺屋こもれび", "<p>住所：架空市本町1-2-3</p><p>営業時間：11時から20時まで</p>"),
     "in passing": page("カレーの話", f"<p>駅前には麺屋こもれびやそば屋もあるが、今日はやまびこへ。{CURRY}</p>"),
     "link": page("カレーの話", f"<p>{CURRY}</p><ul><li><a href='/1'>麺屋こもれびがおいしかった！</a></li></ul>"),
