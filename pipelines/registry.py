@@ -24,6 +24,8 @@ KINDS = {
     "review": "saguru.extractors.reputation.findings:Review",
     "profile": "saguru.extractors.profiles.findings:Profile",
     "recipe": "saguru.extractors.recipes.findings:Recipe",
+    "cell": "saguru.extractors.tables.findings:Cell",
+    "header_tree": "saguru.extractors.tables.findings:HeaderTree",
 }
 
 

@@ -98,6 +98,10 @@ class Local(SearchBackend):
             if kind == "text":
                 title, body = document.title, document.text
                 published_at = (url.startswith("file:") and document.canonical_url) or url
+            elif kind == "workbook":
+                from saguru.extractors.tables import searchable_text
+
+                body = searchable_text(document)
         except (Unavailable, Refused) as error:
             logger.warning("Not indexed: %s: %s", url, error)
         with self._store.transaction() as db:

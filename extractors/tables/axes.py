@@ -1,0 +1,156 @@
+"""A table's two axes: for each data column and each data row, its path of labels, its unit and its code."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from saguru.extractors.tables import labels
+from saguru.extractors.tables.cells import written
+from saguru.extractors.tables.grid import Box, Sheet
+from saguru.extractors.tables.layout import Table
+from saguru.extractors.tables.nodes import Nodes
+from saguru.extractors.tables.parents import Parents
+from saguru.extractors.tables.periods import is_period
+from saguru.extractors.tables.sharing import drop_idle_lines, share_out
+from saguru.extractors.tables.zone import Label, Zone
+from saguru.extractors.text import has_japanese
+
+MAX_REACH = 256  # of a centred text or an underline, in columns
+
+
+@dataclass(slots=True)
+class Line:
+    """A row or a column of data."""
+
+    number: int
+    path: tuple[str, ...]
+    unit: str | None = None
+    code: str | None = None
+    twin: str | None = None
+
+
+def chains_of(zone: Zone, data_lanes: set[int], *, paper_only: bool) -> list[list[Label]]:
+    """The paper's method from end to end: nodes, the labels in each, and their parents. One chain for each lane."""
+    if paper_only:
+        for label in zone.labels:
+            if not labels.is_attribute(label.text):
+                zone.remove(label)
+    else:
+        drop_idle_lines(zone, Nodes(zone))
+    nodes = Nodes(zone)
+    for node in nodes.nodes:
+        if len(node) > 1 and (not paper_only or nodes.is_enclosed(node)):
+            share_out(zone, node, data_lanes, paper_only=paper_only)
+    parents = Parents(zone, nodes, paper_only=paper_only)
+    return [parents.chain(lane) for lane in range(len(zone.lanes))]
+
+
+def line_of(number: int, chain: list[Label]) -> Line:
+    units = (label.unit or labels.unit_in(label.text) for label in reversed(chain))
+    codes = (label.code for label in reversed(chain))
+    path = tuple(
+        after.text for before, after in pairwise([None, *chain]) if after and (not before or before.text != after.text)
+    )
+    twin = next((label.twin for label in chain if label.twin), None)
+    return Line(number, path, next(filter(None, units), None), next(filter(None, codes), None), twin)
+
+
+def column_lines(table: Table, *, paper_only: bool = False) -> list[Line]:
+    numbers = [column.number for column in table.panel.data]
+    if not table.header:
+        return [Line(number, ()) for number in numbers]
+    zone = _header_zone(table, paper_only)
+    lane_of = {number: lane for lane, number in enumerate(zone.lanes)}
+    every = chains_of(zone, {lane_of[number] for number in numbers}, paper_only=paper_only)
+    chains = [every[lane_of[number]] for number in numbers]
+    if paper_only:
+        return [line_of(number, chain) for number, chain in zip(numbers, chains, strict=True)]
+    lines = [_without_annotations(number, chain) for number, chain in zip(numbers, chains, strict=True)]
+    _tell_apart(lines, chains)
+    return lines
+
+
+def _header_zone(table: Table, paper_only: bool) -> Zone:
+    sheet, panel = table.sheet, table.panel
+    start = panel.stub[-1].number + 1 if panel.stub else panel.data[0].number
+    last = panel.data[-1].number
+    filled = {column for row in table.header for column in sheet.values.get(row, ()) if start <= column <= last}
+    lanes = sorted((filled - set(panel.repeats)) | {column.number for column in panel.data})
+    zone = Zone(sheet, lanes, table.header, is_stub=False)
+    lane_of = {number: lane for lane, number in enumerate(lanes)}
+    for depth, row in enumerate(table.header):
+        for column, value in sheet.values.get(row, {}).items():
+            if column in lane_of and (spot := (lane_of[column], depth)) not in zone.at:
+                box = sheet.box(row, column) if paper_only else _reach(sheet, row, column, last)
+                if text := written(value, sheet.style(row, column)):
+                    zone.add(text, spot, box)
+    return zone
+
+
+def _reach(sheet: Sheet, row: int, column: int, last: int) -> Box:
+    """The cells that a caption is merged over, centred across, or underlined along."""
+    if box := sheet.merges.get((row, column)):
+        return box
+    style, values = sheet.style, sheet.values[row]
+    end = min(last, column + MAX_REACH)
+    right = column
+    if style(row, column).align == "centerContinuous":
+        while right < end and right + 1 not in values and style(row, right + 1).align == "centerContinuous":
+            if style(row, right).right or style(row, right + 1).left:
+                break
+            right += 1
+    return Box(row, column, row, right)
+
+
+def _without_annotations(number: int, chain: list[Label]) -> Line:
+    """Units, codes, footnote marks and English twins that have boxes of their own leave the path."""
+    kept: list[Label] = []
+    unit = code = twin = None
+    japanese = any(has_japanese(label.text) and not labels.bare_unit(label.text) for label in chain)
+    for place, label in enumerate(chain):
+        text = label.text
+        if place and (found := labels.bare_unit(text)):
+            unit = found
+        elif len(chain) > 1 and labels.is_reference(text) and not is_period(text):
+            continue
+        elif len(chain) > 1 and _is_column_code(text, chain[place + 1 : place + 2]):
+            code = text
+        elif kept and labels.is_western_year(text) and is_period(kept[-1].text) and has_japanese(kept[-1].text):
+            twin = text
+        elif not (
+            japanese and kept and labels.is_english(text) and _same_reach(kept[-1], label) and not text.isupper()
+        ):
+            kept.append(label)
+    line = line_of(number, kept or chain)
+    line.unit = unit or line.unit or (labels.bare_unit(chain[0].text) if chain else None)
+    line.code, line.twin = code or line.code, twin or line.twin
+    return line
+
+
+def _same_reach(one: Label, other: Label) -> bool:
+    return {lane for lane, _ in one.spots} == {lane for lane, _ in other.spots}
+
+
+def _is_column_code(text: str, below: list[Label]) -> bool:
+    if not re.fullmatch(r"\d+", text) or labels.is_western_year(text):
+        return False
+    return (
+        text.startswith("0") and len(text) > 1
+        if not below
+        else not below[0].is_wide and len({s[0] for s in below[0].spots}) == 1 and not is_period(below[0].text)
+    )
+
+
+def _tell_apart(lines: list[Line], chains: list[list[Label]]) -> None:
+    """Columns that would share a path get their units or letters back, or else the caption that each follows."""
+    counts = Counter(line.path for line in lines)
+    whole = [line_of(0, chain).path for chain in chains]
+    variants = Counter(path for path, _ in set(zip((line.path for line in lines), whole, strict=True)))
+    for line, path in zip(lines, whole, strict=True):
+        if variants[line.path] > 1:
+            line.path = path
+    if len(lines) >= 4 and all(len(line.path) == 1 for line in lines):
+        for before, line in pairwise(lines):
+            if counts[line.path] > 1 and counts[before.path] == 1 and labels.is_rate(line.path[0]):
+                line.path = before.path + line.path

@@ -1,0 +1,274 @@
+"""Cuts a sheet into blocks: runs of rows of figures, each with the rows of text that lead up to it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from saguru.extractors.tables import labels
+from saguru.extractors.tables.cells import IN_BRACKETS, Kind, is_annotation, read, read_text, written
+from saguru.extractors.tables.grid import Sheet, Value
+from saguru.extractors.tables.periods import is_period
+
+# All thresholds here were chosen on real sheets; the paper takes a table's extent as given.
+YEARS = range(1868, 2101)
+MAX_YEAR_STEP = 10
+SERIAL_SHARE = 0.7
+MIN_LIST_ROWS = 3
+MAX_HEADER_LINES = 8
+TEXT = Kind.TEXT
+
+
+class Row:
+    """The filled cells of one row, sorted into text and figures: numbers, marks, codes and dates."""
+
+    __slots__ = ("figures", "number", "texts", "values")
+
+    def __init__(self, number: int, values: dict[int, Value]) -> None:
+        self.number = number
+        self.values = values
+        self.texts = {c: v for c, v in values.items() if type(v) is str and read_text(v).kind is TEXT}
+        self.figures = [column for column in values if column not in self.texts]
+
+    @property
+    def has_data(self) -> bool:
+        """A lone number before the text is the label's code."""
+        if not self.figures:
+            return False
+        if not self.texts or self.figures[-1] > next(iter(self.texts)):
+            return True
+        return len(self.figures) > 1 and any(read(self.values[c]).kind is not Kind.CODE for c in self.figures[1:])
+
+
+@dataclass(slots=True)
+class Block:
+    lead: list[Row]  # the notes of the block before, the title and the header
+    body: list[Row]
+    columns: set[int] = field(default_factory=set)  # those with figures
+    header: list[Row] | None = None  # of a list, whose header is known from the start
+    tail: list[Row] = field(default_factory=list)  # of the last block
+
+
+def rows_of(sheet: Sheet) -> list[Row]:
+    return [Row(number, sheet.values[number]) for number in sorted(sheet.values)]
+
+
+def side_by_side(rows: list[Row]) -> list[list[Row]]:
+    """Parts a sheet at each empty column that has figures to its left and another table's labels to its right."""
+    filled: Counter[int] = Counter()
+    texts: Counter[int] = Counter()
+    for row in rows:
+        if len(row.values) > 1 and row.figures:
+            filled.update(row.values.keys())
+            texts.update(row.texts.keys())
+    columns = sorted(filled)
+    numeric = [column for column in columns if filled[column] > 2 * texts[column]]
+    cuts = [
+        right
+        for left, right in pairwise(columns)
+        if right - left > 1
+        and numeric
+        and numeric[0] <= left
+        and right < numeric[-1]
+        and 2 * texts[left] < filled[left]
+        and 2 * texts[right] > filled[right] > 1
+        and _stands_alone(rows, left, right, columns[0])
+    ][:MAX_HEADER_LINES]
+    if not cuts:
+        return [rows]
+    parts = (
+        [(row.number, {c: v for c, v in row.values.items() if start <= c < stop}) for row in rows]
+        for start, stop in pairwise([0, *cuts, 2**31])
+    )
+    return [[Row(number, values) for number, values in part if values] for part in parts]
+
+
+def _stands_alone(rows: list[Row], left: int, right: int, first: int) -> bool:
+    """Whether the tables on the two sides of a gap have different rows. If not, they are panels of one block."""
+    if left == first:
+        return False
+    uneven = sum(
+        any(column <= left for column in row.figures) != (row.figures[-1] > right) for row in rows if row.has_data
+    )
+    return uneven > 0 and all(not is_annotation(row.texts.get(right, "")) for row in rows)
+
+
+def find_blocks(sheet: Sheet, rows: list[Row]) -> list[Block]:
+    blocks: list[Block] = []
+    pending: list[Row] = []
+    lists = dict(_lists(sheet, rows))
+    index = 0
+    while index < len(rows):
+        row = rows[index]
+        if index in lists:
+            run = rows[index : lists[index]]
+            depth = _list_header_depth(sheet, run)
+            blocks.append(Block(pending, run[depth:], header=run[:depth]))
+            pending, index = [], lists[index]
+            continue
+        block = blocks[-1] if blocks and blocks[-1].header is None else None
+        if not _is_data(sheet, rows, index, block):
+            pending.append(row)
+        elif block and not _is_break(block, pending, row):
+            block.body += [*pending, row]
+            block.columns.update(row.figures)
+            pending = []
+        else:
+            blocks.append(Block(pending, [row], set(row.figures)))
+            pending = []
+        index += 1
+    if blocks:
+        blocks[-1].tail = pending
+    return blocks
+
+
+def _is_data(sheet: Sheet, rows: list[Row], index: int, block: Block | None) -> bool:
+    row = rows[index]
+    if not row.has_data or (sheet.xpath and _is_marked_header(sheet, row) and not block):
+        return False
+    above = rows[index - 1] if index else None
+    if block and above is block.body[-1]:
+        if row.number - above.number == 1 and len(row.figures) < 3:
+            return True
+        return not (_are_years(_whole_numbers(row)) and len(row.figures) > 2) and not _has_words_over(block, row)
+    if block and _has_words_over(block, row):
+        return False
+    return not _are_captions(sheet, row, above, rows[index + 1 : index + 4])
+
+
+def _is_marked_header(sheet: Sheet, row: Row) -> bool:
+    return all(sheet.style(row.number, column).heading for column in row.values)
+
+
+def _has_words_over(block: Block, row: Row) -> bool:
+    """Whether a row has more words than figures in the columns where the block has figures."""
+    if len(row.texts) <= max(len(row.figures), 2):
+        return False
+    return len(_words_over(block, row)) > max(len(row.figures), 2, len(block.columns) // 2)
+
+
+def _words_over(block: Block, row: Row) -> list[str]:
+    last = block.body[-1]
+    start = next((c for c in last.figures if c > next(iter(last.texts), last.figures[0])), last.figures[0])
+    texts = (text for column, text in row.texts.items() if column >= start and column not in last.texts)
+    return [text for text in texts if not labels.bare_unit(text) and labels.is_attribute(text)]
+
+
+def _whole_numbers(row: Row) -> list[int]:
+    """The row's figures, if they are all whole numbers."""
+    numbers = []
+    for column in row.figures:
+        content = read(row.values[column])
+        if content.kind is not Kind.CODE and type(content.value) is not int:
+            return []
+        numbers.append(int(content.value or 0))
+    return numbers
+
+
+def _are_years(numbers: Sequence[int]) -> bool:
+    if not numbers or not all(number in YEARS for number in numbers):
+        return False
+    distinct = list(dict.fromkeys(numbers))
+    steps = [after - before for before, after in pairwise(distinct)]
+    ordered = all(step > 0 for step in steps) or all(step < 0 for step in steps)
+    return (ordered and bool(steps) and min(map(abs, steps)) <= MAX_YEAR_STEP) or len(numbers) == 1
+
+
+def is_serial(numbers: Sequence[int]) -> bool:
+    steps = Counter(after - before for before, after in pairwise(numbers))
+    return len(numbers) > 2 and max(steps[1], steps[5]) >= SERIAL_SHARE * steps.total()
+
+
+def _are_captions(sheet: Sheet, row: Row, above: Row | None, below: list[Row]) -> bool:
+    """Whether the figures of a row that might open a body head its columns instead: years, dates or numbering."""
+    contents = [read(row.values[column]) for column in row.figures]
+    label = next((text for column, text in row.texts.items() if column < row.figures[0]), None)
+    if all(content.kind is Kind.MARK for content in contents):
+        return len(row.texts) > len(contents) + 1 or not (row.texts or len(contents) > 1)
+    if not any(later.has_data for later in below) and (not below or above):
+        return False
+    has_header = above is not None and sum(c in above.texts for c in row.figures) > 0.6 * len(row.figures)
+    bracketed_years = all(content.flag == IN_BRACKETS for content in contents) and _are_years(_whole_numbers(row))
+    if label and has_header and not (labels.heads_labels(label) or bracketed_years):
+        return False
+    if all(content.kind in (Kind.DATE, Kind.CODE) or content.flag == IN_BRACKETS for content in contents):
+        return len(contents) > 1 or not label
+    numbers = _whole_numbers(row)
+    if not numbers:
+        return False
+    if _are_years(numbers) or all(_shows_period(sheet, row, column) for column in row.figures):
+        return True
+    labelled_below = any(later.texts and later.has_data for later in below)
+    if is_serial(numbers):
+        return not has_header or labelled_below
+    return not label and labelled_below and len(numbers) > 2 and all(a < b for a, b in pairwise(numbers))
+
+
+def _shows_period(sheet: Sheet, row: Row, column: int) -> bool:
+    return is_period(written(row.values[column], sheet.style(row.number, column)))
+
+
+def _is_break(block: Block, between: list[Row], row: Row) -> bool:
+    """Whether a row of data opens a new block."""
+    last = block.body[-1]
+    if row.number - last.number == 1:
+        return False
+    for other in between:
+        words = set(map(labels.tight, _words_over(block, other)))
+        if len(words) > 1 or (len(other.figures) > 1 and other.has_data):
+            return True
+        if words and len(other.texts) > 1 and len(block.columns) <= 2:
+            return True
+        if any(map(labels.is_title, other.texts.values())):
+            return True
+    blank = row.number - last.number - 1 - len(between)
+    shared = len(block.columns.intersection(row.figures))
+    noted = any(labels.is_note(text) for other in between for text in other.texts.values())
+    return (blank > 1 or noted) and (2 * shared < len(row.figures) or 2 * shared < len(last.figures))
+
+
+def _lists(sheet: Sheet, rows: list[Row]) -> Iterator[tuple[int, int]]:
+    """Where tables that are mostly words start and stop. They must be ruled, or the sheet's first table."""
+    first = True
+    for start, stop in _runs(rows, gap=1 if sheet.styles and not sheet.xpath else 2**31):
+        run = rows[start:stop]
+        wordy = [place for place, row in enumerate(run) if not row.has_data]
+        data = len(run) - len(wordy)
+        if data and (wordy[-1:] < [len(wordy)] and len(wordy) <= MAX_HEADER_LINES):  # only a header
+            first = False
+            continue
+        if len(run) < (2 if sheet.xpath else MIN_LIST_ROWS) or len(wordy) <= 2 * data:
+            first &= not data
+            continue
+        heads_figures = any(row.has_data for row in rows[stop : stop + 3]) and len(run) <= MAX_HEADER_LINES
+        ruled = all(any(sheet.style(row.number, max(row.values))[:4]) for row in run[:MIN_LIST_ROWS])
+        if (ruled or first) and not heads_figures and not any(map(labels.is_note, list(run[0].texts.values())[:1])):
+            yield start, stop
+            first = False
+
+
+def _runs(rows: list[Row], gap: int) -> Iterator[tuple[int, int]]:
+    """Runs of adjacent rows that begin and end with a row of several cells."""
+    start = stop = None
+    for index, row in enumerate(rows):
+        if start is not None and stop is not None and (row.number - rows[index - 1].number > gap or index - stop > 2):
+            yield start, stop
+            start = None
+        if len(row.values) > 1 and (start is not None or not any(map(_is_front_matter, row.texts.values()))):
+            start, stop = index if start is None else start, index + 1
+    if start is not None and stop is not None:
+        yield start, stop
+
+
+def _is_front_matter(text: str) -> bool:
+    return labels.is_title(text) or (labels.is_aside(text) and len(text) > 6)
+
+
+def _list_header_depth(sheet: Sheet, run: list[Row]) -> int:
+    """One row, and those that its cells are merged into. Pairs of a label and a value have none."""
+    if sheet.xpath:
+        marked = next((place for place, row in enumerate(run) if not _is_marked_header(sheet, row)), 0)
+        if marked or sheet.style(run[0].number, min(run[0].values)).heading or max(len(r.values) for r in run) < 3:
+            return marked
+    bottom = max(sheet.box(run[0].number, column).bottom for column in run[0].values)
+    return min(sum(row.number <= bottom for row in run), len(run) - 1)

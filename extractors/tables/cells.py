@@ -1,0 +1,140 @@
+"""What a cell holds: a number however it is written, a mark in place of one, or text."""
+
+import re
+from enum import Enum, auto
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from saguru.extractors.tables.grid import Moment, Style, Unknown, Value
+from saguru.extractors.tables.labels import is_unit, tight
+from saguru.extractors.text import fold
+from saguru.extractors.values import parse_date, parse_number, plain
+from saguru.models.wordlists import rows
+
+MAX_FIGURE_CHARACTERS = 40
+EXACT_DIGITS = 15  # A longer run of digits is a code: neither Excel nor JSON keeps it.
+IN_BRACKETS = "in brackets"
+_PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(\.[0-9]+)?")
+_FOOTNOTE = r"\*{1,3}|※\d?|[†‡#]|\(?[a-z]\)|\[\w{1,8}\]|注\d?\)?"
+_FIGURE = re.compile(
+    rf"(?P<before>(?:[rpe改速推約~<>]|{_FOOTNOTE}|\d\)(?= )) ?)?(?P<open>[(\[〔<] ?)?"
+    r"(?P<sign>[-−‐–―△▲+±] ?)?(?P<currency>[$£€¥\\] ?)?(?P<late_sign>-)?"
+    r"(?P<digits>\d{1,3}(?: \d{3})+(?:\.\d+)?|\d[\d,.千百万億兆]*(?:e[-+]?\d{1,2})?|\.\d+)"
+    rf" ?(?P<unit>[^\d ()\[\]〕>*※†‡#]{{1,8}}?[23]?)??(?(open) ?[)\]〕>]) ?(?P<after>[rpe]|{_FOOTNOTE}| \d\))?"
+)
+_BESIDE = re.compile(rf"[rpe△▲()%]|\d\)|{_FOOTNOTE}")
+_DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\D{0,2}(?:\d{1,4}|元)年\d\d?月\d\d?日|[mtshr]\d\d?\.\d\d?\.\d\d?")
+_TIMESTAMP = re.compile(r"(\d{4}-\d\d-\d\d)[ t](\d\d:\d\d(?::\d\d)?)")
+_LABEL_UNITS = ("歳", "才", "日")  # 5歳 heads a column more often than it fills one.
+
+
+class Kind(Enum):
+    NUMBER = auto()
+    MARK = auto()
+    CODE = auto()
+    DATE = auto()
+    TEXT = auto()
+
+
+class Content(NamedTuple):
+    kind: Kind
+    value: str | int | float | bool | None
+    flag: str | None = None
+    unit: str | None = None
+
+
+@cache
+def _meanings(name: str) -> dict[str, str]:
+    return {mark: meaning for mark, meaning in rows(f"tables/{name}")}  # noqa: C416
+
+
+def read(value: Value) -> Content:
+    if isinstance(value, str):
+        return read_text(value)
+    if isinstance(value, Moment):
+        return Content(Kind.DATE, value.iso)
+    if isinstance(value, Unknown):
+        return Content(Kind.MARK, None, value.flag)
+    return Content(Kind.NUMBER, value)
+
+
+@lru_cache(maxsize=2**15)
+def read_text(text: str) -> Content:
+    """
+    >>> [read_text(text)[1:] for text in ("△1,234", "r １２.５%", "…", "007")]
+    [(-1234, None, None), (12.5, 'revised', '%'), (None, 'not available', None), ('007', None, None)]
+    """
+    if found := _PLAIN.fullmatch(text):
+        return Content(Kind.NUMBER, float(text) if found[1] else int(text))
+    text = text.strip()
+    if len(text) > MAX_FIGURE_CHARACTERS or not text or "①" <= text[0] <= "⒛":
+        return Content(Kind.TEXT, text)
+    bare = tight(text)
+    if meaning := _meanings("marks").get(bare) or _meanings("marks").get(bare.strip("()")):
+        return Content(Kind.MARK, None, meaning)
+    if bare.startswith("#") and bare.endswith(("!", "?", "n/a")):
+        return Content(Kind.MARK, None, "error")
+    if bare.isdecimal() and ((bare[0] == "0" and len(bare) > 1) or len(bare) > EXACT_DIGITS):
+        return Content(Kind.CODE, bare)
+    folded = " ".join(fold(text).split())
+    return _date(folded, bare) or _figure(folded) or Content(Kind.TEXT, text)
+
+
+def _date(folded: str, bare: str) -> Content | None:
+    if found := _TIMESTAMP.fullmatch(folded):
+        return Content(Kind.DATE, f"{found[1]}T{found[2]}")
+    return Content(Kind.DATE, day) if _DATE.fullmatch(bare) and (day := parse_date(bare)) else None
+
+
+def _figure(folded: str) -> Content | None:
+    found = _FIGURE.fullmatch(folded)
+    if not found or (found["unit"] and not is_unit(found["unit"])):
+        return None
+    if (number := _number(found["digits"].replace(" ", ""))) is None:
+        return None
+    if found["late_sign"] or (found["sign"] or "+")[0] not in "+±":
+        number = -number
+    flags = [qualifier(mark) for mark in (found["before"], found["after"]) if mark]
+    flags += [IN_BRACKETS] if found["open"] else []
+    unit = found["unit"] or (found["currency"] or "").strip().replace("\\", "¥") or None
+    return Content(Kind.TEXT if unit in _LABEL_UNITS else Kind.NUMBER, number, "; ".join(flags) or None, unit)
+
+
+def _number(digits: str) -> int | float | None:
+    if re.fullmatch(r"\d*\.\d+|\d+(?:\.\d+)?e[-+]?\d+", digits):
+        return float(digits)
+    number = parse_number(digits)
+    return None if number is None else plain(number)
+
+
+def qualifier(mark: str) -> str:
+    return _meanings("qualifiers").get(mark.strip(), "footnote")
+
+
+def is_annotation(value: Value) -> bool:
+    """Whether a cell could belong to the number beside it, as a sign or a mark in a column of its own does."""
+    return isinstance(value, str) and len(value) < 12 and _BESIDE.fullmatch(tight(value)) is not None
+
+
+def read_number(number: int | float, style: Style) -> Content:
+    """A stored number, with what its format says of it."""
+    shown = style.format
+    if shown.zeros and isinstance(number, int) and 0 <= number < 10 ** (shown.zeros - 1):
+        return Content(Kind.CODE, str(number).zfill(shown.zeros))
+    prefix, suffix = tight(shown.prefix), tight(shown.suffix)
+    flags = [_meanings("qualifiers").get(prefix.strip("(")), IN_BRACKETS if "(" in prefix and ")" in suffix else None]
+    # Excel shows 0.25 as 25%. The value stays as stored, so its unit is not %.
+    unit = "fraction" if shown.percent else next(filter(is_unit, (suffix.strip(")"), prefix.strip("("))), None)
+    return Content(Kind.NUMBER, number, "; ".join(filter(None, flags)) or None, unit)
+
+
+def written(value: Value, style: Style) -> str:
+    """A cell as a label, on one line."""
+    if isinstance(value, str):
+        return " ".join(value.split())
+    if isinstance(value, Moment | Unknown):
+        return value[0]
+    digits = f"{value:.10g}" if isinstance(value, float) else str(value).zfill(style.format.zeros)
+    if style.format.percent:
+        return f"{value * 100:.10g}%"
+    return f"{style.format.prefix}{digits}{style.format.suffix}".strip()

@@ -1,0 +1,104 @@
+"""What the tables extractor finds."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, ClassVar
+
+from saguru.extractors.base import Finding
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Cell(Finding):
+    kind: ClassVar[str] = "cell"
+
+    title: str | None
+    row_path: tuple[str, ...]
+    column_path: tuple[str, ...]
+    value: str | int | float | bool | None
+    unit: str | None
+    flag: str | None
+    period: str | None
+    total: str | None
+    code: str | None  # of its row
+    text: str | None  # as written, where the value does not show it
+    notes: str | None
+    score: float
+    sheet: str
+    cell: str
+    xpath: str | None  # of an HTML table
+
+    def about(self) -> str:
+        """The paths, so that a row put in above changes no key. Cells with the same paths are numbered later."""
+        place = "" if self.row_path and self.column_path else self.cell
+        return "\x1e".join((self.sheet, self.code or "", *self.row_path, place, *self.column_path))
+
+    def content(self) -> str:
+        return f"{self.value}\x1e{self.flag}\x1e{self.unit}"
+
+    @staticmethod
+    def row(record: dict[str, Any]) -> dict[str, Any]:
+        """One column for each level of the paths."""
+        row: dict[str, Any] = {}
+        for name, value in record.items():
+            if name in _SPREAD:
+                row.update(zip(_level_names(name, len(value)), value or [None], strict=True))
+            else:
+                row[name] = value
+        return row
+
+
+_SPREAD = {"row_path": "row", "column_path": "column"}
+
+
+@cache
+def _level_names(path: str, count: int) -> list[str]:
+    return [f"{_SPREAD[path]}_{level}" for level in range(1, max(count, 1) + 1)]
+
+
+@dataclass(frozen=True, slots=True)
+class Branch:
+    label: str
+    children: tuple["Branch", ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class HeaderTree(Finding):
+    kind: ClassVar[str] = "header_tree"
+
+    title: str | None
+    rows: tuple[Branch, ...]
+    columns: tuple[Branch, ...]
+    score: float
+    sheet: str
+    range: str
+    xpath: str | None
+
+    def about(self) -> str:
+        return self.sheet
+
+    def content(self) -> str:
+        return repr((self.rows, self.columns))
+
+    @staticmethod
+    def row(record: dict[str, Any]) -> dict[str, Any]:
+        return record | {axis: _indented(record[axis]) for axis in ("rows", "columns")}
+
+
+def _indented(branches: list[dict[str, Any]]) -> list[str]:
+    return [
+        line
+        for branch in branches
+        for line in (branch["label"], *(f"  {inner}" for inner in _indented(branch["children"])))
+    ]
+
+
+def tree_of(paths: list[tuple[str, ...]]) -> tuple[Branch, ...]:
+    """The header tree that a table's paths make.
+
+    >>> tree_of([("A", "B"), ("A", "C")])
+    (Branch(label='A', children=(Branch(label='B', children=()), Branch(label='C', children=()))),)
+    """
+    below: dict[str, list[tuple[str, ...]]] = {}
+    for path in filter(None, paths):
+        below.setdefault(path[0], []).append(path[1:])
+    return tuple(Branch(label, tree_of(rest)) for label, rest in below.items())

@@ -1,0 +1,213 @@
+"""What a piece of text is to a table: an attribute, a unit, a code, a title or a note."""
+
+import re
+from functools import cache, lru_cache
+
+from saguru.extractors.text import fold, has_japanese, squash
+from saguru.models.tokeniser import tokenise
+from saguru.models.wordlists import alternatives, pattern, words
+
+MAX_UNIT_CHARACTERS = 40
+MAX_TESTED_CHARACTERS = 200  # The start of a text is enough to tell what it is.
+_cached = lru_cache(maxsize=2**14)
+_STATED_UNIT = re.compile(
+    r"(?:単\s*位|\b[Uu]nits?(?=\s*[:：]))\s*[:：;；=＝]?\s*((?:[^()（）\[\]〔〕【】]|[(（][^()（）]{1,20}[)）]){1,60})"
+)
+_UNIT_OPENING = re.compile(r"(?:^|[(\[〔【<〈,、])(?:\w{0,4}単位|units?:)|単位[:;=]")
+_BRACKETED = re.compile(r"[(（\[〔【<〈]([^()（）\[\]〔〕【】<>〈〉]{1,40})[)）\]〕】>〉]")
+_TITLE = re.compile(
+    r"(?:第?[\divx]+(?:[-‐−.の][\d]+)*表|[付別附参]?考?表[\divx]|第[\divx]+[章節]|(?:table|tab\.|figure|exhibit)[a-z]?\.?\d)"
+)
+_AS_OF = re.compile(r"現在|時点|^asof|^asat|^\(?各年|調べ?\)?$|^\(.*[年月].*\)$|^\(?[上下]段")
+_NOTE_TAIL = re.compile(r"s?(?:[^\w]|\d|$)")
+_FOOTNOTE = re.compile(r"(?:\(?(?:注?\d{1,2}|[a-z])\)[,、]?|[※*]+\d?|\[\w{1,8}\])+")
+_FORMULA = re.compile(r"(?:\(?(?:[a-z]|\d{1,2})\)?(?:[-+=/×÷*−]+\(*(?:[a-z]|\d{1,4})\)*)*)")
+_CODE = re.compile(r"[a-z]{0,3}[-_]?\d[\d\-_.]*[a-z]?|[a-z]{1,2}")
+_WESTERN_YEAR = re.compile(r"\(?(?:fy|cy)?(?:18|19|20)\d\d年?度?\)?")
+_NUMBERINGS = [
+    re.compile(numbering)
+    for numbering in (
+        r"\((\d{1,2})\)",
+        r"(\d{1,2})\)",
+        r"\d{1,2}[-.](\d{1,2})(?=[ .]|$)",
+        r"(\d{1,2})(?:\.(?!\d)| (?![ \d年月日歳~〜人])|$)",
+        r"\(([a-z])\)",
+        r"([a-z])(?:[.)]| (?![a-z])|$)",
+        r"\(([ア-ン])\)",
+        r"([アイウエオカキクケコ])(?:\.| (?![ァ-ー])|$)",
+    )
+]
+_OF_WHICH = re.compile(r"\(?(?:うち|内、|内\)|ofwhich)|\(?再掲|.*\(再掲\)")
+
+
+@_cached
+def tight(text: str) -> str:
+    """Folded and without spaces, so that letter-spacing does not count."""
+    return "".join(fold(text[:MAX_TESTED_CHARACTERS]).split())
+
+
+@_cached
+def is_attribute(text: str) -> bool:
+    """The paper's section 3.4: a text that holds a noun other than a numeral.
+
+    >>> [is_attribute(text) for text in ("総　数", "Total", "二十", "○")]
+    [True, True, False, False]
+    """
+    bare = tight(text)
+    if not has_japanese(bare):
+        return re.search(r"[^\W\d_]{2}|[a-z]", bare) is not None
+    return any(token.pos in ("名詞", "接尾辞") and token.pos2 != "数詞" for token in tokenise(bare))
+
+
+@cache
+def _unit_pattern() -> re.Pattern[str]:
+    unit, scale = alternatives(words("tables/units")), alternatives(words("tables/multipliers"))
+    one = rf"(?:{scale}(?:of)?)?{unit}(?:{scale})?"
+    return re.compile(rf"(?:in)?(?:{one}(?:(?:/|per|,|、|・|and)(?:{one}|年|月))*|(?!\d+$|1,|十$|百$){scale})")
+
+
+@_cached
+def is_unit(text: str) -> bool:
+    return len(text) <= MAX_UNIT_CHARACTERS and _unit_pattern().fullmatch(tight(text)) is not None
+
+
+@_cached
+def bare_unit(text: str) -> str | None:
+    """The unit, if a text is nothing else.
+
+    >>> [bare_unit(text) for text in ("（千人）", "単位：ｔ", "$m", "人口")]
+    ['千人', 'ｔ', '$m', None]
+    """
+    text = " ".join(text.split())
+    inner = found[1].strip() if (found := _BRACKETED.fullmatch(text)) else text
+    if tight(inner).startswith(("単位", "unit:", "units:")):
+        return unit_in(text)
+    return inner if is_unit(inner) and inner not in ("A", "Ａ", "a", "G", "J", "L", "M", "T", "No.") else None
+
+
+@_cached
+def unit_in(text: str) -> str | None:
+    """The unit that a title, a label or a note states.
+
+    >>> [unit_in(text) for text in ("面積（km2）", "（単位：人，‰）", "男（再掲）")]
+    ['km2', '人，‰', None]
+    """
+    if _UNIT_OPENING.search(tight(text)) and (found := _STATED_UNIT.search(text)):
+        return " ".join(found[1].split()) or None
+    inside = (" ".join(part.split()) for part in reversed(_BRACKETED.findall(text)))
+    return next((part for part in inside if is_unit(part) and not re.fullmatch("[a-z]", tight(part))), None)
+
+
+def is_title(text: str) -> bool:
+    return _TITLE.match(tight(text)) is not None
+
+
+@cache
+def _note_pattern() -> re.Pattern[str]:
+    return re.compile(alternatives(words("tables/notes")))
+
+
+@_cached
+def is_note(text: str) -> bool:
+    """注 begins a note but 注射 does not."""
+    bare = tight(text)
+    if bare.endswith("。"):
+        return True
+    if not (found := _note_pattern().match(bare)):
+        return False
+    spaced = fold(text).strip().startswith(f"{found[0]} ") and len(bare) > len(found[0]) + 4
+    return len(bare) > 2 and (spaced or not found[0].isalpha() or _NOTE_TAIL.match(bare, found.end()) is not None)
+
+
+def is_aside(text: str) -> bool:
+    """What stands in a corner above a table: its unit, or the date of its figures."""
+    bare = tight(text)
+    return bool(_UNIT_OPENING.search(bare) or _AS_OF.search(bare) or (bare[:1] in "([〔" and bare_unit(text)))
+
+
+@_cached
+def is_reference(text: str) -> bool:
+    """A footnote's mark, or a column's letter or formula, such as (3)=(1)-(2)."""
+    bare = tight(text)
+    if _FOOTNOTE.fullmatch(bare) or (len(bare) == 1 and "①" <= text.strip() <= "⑳"):
+        return True
+    return _FORMULA.fullmatch(bare) is not None and re.search(r"[a-z(=]", bare) is not None
+
+
+@_cached
+def is_code(text: str) -> bool:
+    return _CODE.fullmatch(tight(text)) is not None or is_enumerator(text)
+
+
+def is_enumerator(text: str) -> bool:
+    return len(tight(text)) <= 4 and not text.isdecimal() and not _after_numbering(text) and bool(numbering(text))
+
+
+def _after_numbering(text: str) -> str:
+    return re.sub(r"^[(]?(?:\d+|[ivx]+|[a-zア-ン])[.)]?", "", tight(text))
+
+
+def is_western_year(text: str) -> bool:
+    return _WESTERN_YEAR.fullmatch(tight(text)) is not None
+
+
+def is_english(text: str) -> bool:
+    return not has_japanese(text.replace("・", "")) and re.search("[a-z]{3}", tight(text)) is not None
+
+
+@_cached
+def numbering(text: str) -> tuple[int, int] | None:
+    """The style of a label's leading number or letter, and which one of the series it is.
+
+    >>> numbering("（２）鉱業")[1], numbering("ｃ．在庫")[1], numbering("10 年")
+    (2, 3, None)
+    """
+    start = text.lstrip()[:12]
+    for style, (first, last) in enumerate(("①⑳", "ⅠⅫ", "ⅰⅻ"), len(_NUMBERINGS)):
+        if first <= start[:1] <= last:
+            return style, ord(start[0]) - ord(first) + 1
+    for style, form in enumerate(_NUMBERINGS):
+        if found := form.match(fold(start)):
+            mark = found[1]
+            if mark.isdecimal():
+                return style, int(mark)
+            return style, ord(mark) - ord("a") + 1 if mark.isascii() else "アイウエオカキクケコ".find(mark) + 1
+    return None
+
+
+@_cached
+def is_of_which(text: str) -> bool:
+    return _OF_WHICH.match(tight(text)) is not None
+
+
+@_cached
+def is_rate(text: str) -> bool:
+    bare = tight(text)
+    return pattern("tables/rates").search(re.sub(r"\d%", "", bare)) is not None or bare.endswith("rate")
+
+
+@_cached
+def is_total(text: str) -> bool:
+    """
+    >>> [is_total(text) for text in ("総　数 Total", "アジア計", "計（Ａ）", "All fields", "一般会計")]
+    [True, True, True, True, False]
+    """
+    folded = fold(text[:MAX_TESTED_CHARACTERS]).strip()
+    if re.match(r"(?:sub-?|grand )?totals?\b|all (?!other)", folded) or re.search(r"[,(] ?total\)?$", folded):
+        return True
+    if re.search(r"\((?:計|合計|総数)\)", tight(text)):
+        return True
+    bare = squash(_FOOTNOTE.sub("", re.sub(r"\(.*?\)", "", tight(text))))
+    bare = re.sub(r"[a-z\d]+", "", bare) if has_japanese(bare) else bare
+    if bare in words("tables/totals"):
+        return True
+    return bare.endswith(("計", "総数")) and not bare.endswith(words("tables/not_totals"))
+
+
+def heads_codes(text: str) -> bool:
+    bare = squash(text)
+    return bare.endswith(words("tables/code_headings")) or bare in ("no", "id")
+
+
+def heads_labels(text: str) -> bool:
+    return squash(text) in words("tables/stub_headings")

@@ -1,0 +1,193 @@
+"""Periods among labels. Tables name the era or the year once, so each label is read in the light of those before it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from saguru.extractors.tables.labels import tight
+from saguru.extractors.values import era_year, parse_date
+
+ERAS = ("明治", "大正", "昭和", "平成", "令和")
+FIRST_FISCAL_MONTH = 4
+_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_ERA_OF = {
+    **{era: era for era in ERAS},
+    **{era[0]: era for era in ERAS},
+    **dict(zip("mtshr", ERAS, strict=True)),
+}
+_ASIDES = re.compile(r"\([^()]*\)|\[[^]]*]|[a-z]\)|[※*]\d?")
+_ENDING = r"(?:末|中|分|計|平均|累計|合計|現在|末現在|時点|実績|見込み?|予算|決算|調査)*"
+_YEAR = rf"(?P<fy>fy)?(?:(?P<era>{'|'.join(_ERA_OF)})\.?)?(?P<year>(?:18|19|20|21)\d\d|\d\d?|元)"
+_PART = r"(?:(?P<month>\d\d?)月(?:(?P<day>\d\d?)日|末日)?|第?(?P<quarter>[1-4])四半期|q(?P<q>[1-4])|(?P<start>1|4|7|10)月?[-~〜](?:3|6|9|12)月期?)"
+_PERIOD = re.compile(rf"(?:{_YEAR}(?:(?P<unit>年度|会計年度|暦?年)|(?=q)|$))?{_PART}?{_ENDING}")
+_DOTTED = re.compile(rf"{_YEAR}[-./](?P<month>\d\d?)(?:[-./](?P<day>\d\d?))?\.?")
+_SPLIT_YEAR = re.compile(r"((?:19|20)\d\d)[-–/](?:19|20)?(\d\d)")
+_ERA_IN_TEXT = re.compile(rf"({'|'.join(ERAS)})(?:\d|元)")
+_YEAR_IN_TEXT = re.compile(rf"(?:(?:{'|'.join(ERAS)})(?:\d\d?|元)|(?:19|20)\d\d)年度?")
+
+
+class Period(NamedTuple):
+    """As much of a period as a label gives."""
+
+    era: str | None = None
+    year: int | None = None  # of the era, if it is below 100
+    fiscal: bool | None = None  # None where no word says which
+    month: int | None = None
+    day: int | None = None
+    quarter: int | None = None
+
+    @property
+    def is_bare(self) -> bool:
+        """A small number alone, which only its neighbours can make a period."""
+        return self == Period(year=self.year) and (self.year or 0) < 100
+
+    @property
+    def grain(self) -> str:
+        return "day" if self.day else "month" if self.month else "quarter" if self.quarter else "year"
+
+    def within(self, outer: "Period") -> "Period":
+        """With the parts that it lacks taken from another."""
+        if self.year and outer.year:
+            return self if self.grain != "year" or outer.grain == "year" else outer
+        return Period(*(outer[n] if own is None else own for n, own in enumerate(self)))  # type: ignore[arg-type]
+
+    def text(self) -> str | None:
+        """1995, FY1995, 1995-Q1, 1995-04 or 1995-04-01."""
+        if not self.year or self.year < 100:
+            return None
+        if self.month:
+            year = self.year + bool(self.fiscal and self.month < FIRST_FISCAL_MONTH)
+            return f"{year}-{self.month:02}" + (f"-{self.day:02}" if self.day else "")
+        return f"{'FY' if self.fiscal else ''}{self.year}" + (f"-Q{self.quarter}" if self.quarter else "")
+
+
+@lru_cache(maxsize=2**14)
+def read_period(label: str) -> Period | None:
+    bare = _ASIDES.sub("", tight(label)) or tight(label).strip("()")
+    if not bare or len(bare) > 30:
+        return None
+    if bare in ERAS:
+        return Period(era=bare)
+    if (found := _SPLIT_YEAR.fullmatch(bare)) and (int(found[1]) + 1) % 100 == int(found[2]):
+        # 2003-04 is also April 2003; PeriodReader settles that by the other labels.
+        return Period(year=int(found[1]), fiscal=True)
+    if (found := _PERIOD.fullmatch(bare)) or ((found := _DOTTED.fullmatch(bare)) and _is_dated(found)):
+        return _from_parts(found.groupdict())
+    name = bare.rstrip(".")
+    if len(name) >= 3 and (month := next((n for n, full in enumerate(_MONTHS, 1) if full.startswith(name)), None)):
+        return Period(month=month)
+    if re.fullmatch(r"\d{0,2}[a-z]{3,9}[\d,.]{4,9}", bare) and (day := parse_date(label)):
+        return read_period(day.replace("-", "."))
+    return None
+
+
+def _is_dated(found: re.Match[str]) -> bool:
+    return bool(found["era"] or len(found["year"]) == 4)
+
+
+def _from_parts(parts: dict[str, str | None]) -> Period | None:
+    year, month, day, quarter, start = (
+        1 if text == "元" else int(text) if text else None
+        for text in (
+            *map(parts.get, ("year", "month", "day")),
+            parts.get("quarter") or parts.get("q"),
+            parts.get("start"),
+        )
+    )
+    if not (year or month or quarter or start) or (month or 0) > 12 or (day or 0) > 31:
+        return None
+    unit = parts.get("unit")
+    fiscal = True if parts["fy"] else "年度" in unit if unit else None
+    return Period(_ERA_OF.get(parts["era"] or ""), year, fiscal, month, day, (start + 2) // 3 if start else quarter)
+
+
+def is_period(label: str) -> bool:
+    period = read_period(label)
+    return period is not None and not period.is_bare
+
+
+def stated_period(texts: Iterable[str]) -> Period:
+    """The era and the year that a table's title names, if it names only one."""
+    text = " ".join(map(tight, texts))
+    eras = set(_ERA_IN_TEXT.findall(text))
+    era = eras.pop() if len(eras) == 1 else None
+    years = {_western(period) for found in _YEAR_IN_TEXT.findall(text) if (period := read_period(found))}
+    return (years.pop() if len(years) == 1 else Period())._replace(era=era)
+
+
+def _western(period: Period) -> Period:
+    year = era_year(period.era, period.year) if period.era and period.year and period.year < 100 else period.year
+    return period._replace(era=None, year=year)
+
+
+def read_periods(paths: Sequence[Sequence[str]], heading: str, era: str | None) -> list[Period | None]:
+    """The period of each row or column. ``heading`` is the text over the stub, and ``era`` the title's.
+
+    >>> [period.text() for period in read_periods([["平成2年度"], ["7"], ["令和元年5月"], ["6"]], "", None)]
+    ['FY1990', 'FY1995', '2019-05', '2019-06']
+    """
+    has_months = any((found := read_period(path[-1])) and found.month and found.year for path in paths if path)
+    reader = _Reader(tight(heading), era, has_months)
+    return [reader.read(path) for path in paths]
+
+
+class _Reader:
+    def __init__(self, heading: str, era: str | None, has_months: bool) -> None:
+        self._era = next((name for name in ERAS if name in heading), era)
+        self._fiscal = True if "年度" in heading or "fiscal" in heading else None
+        self._heads_years = "年" in heading.replace("年齢", "") and any(name in heading for name in ERAS)
+        self._has_months = has_months
+        self._last: dict[int, Period] = {}  # the latest period at each level of the path, with its Western year
+        self._known: dict[tuple[str, ...], Period | None] = {}
+
+    def read(self, path: Sequence[str]) -> Period | None:
+        whole = None
+        known = {}
+        for level, label in enumerate(path):
+            if (written := read_period(label)) is None:
+                continue
+            key = tuple(path[: level + 1])
+            known[key] = period = self._known[key] if key in self._known else self._read(written, label, level, whole)
+            if period:
+                whole = period.within(whole) if whole else period
+        self._known = known
+        return whole
+
+    def _read(self, period: Period, label: str, level: int, outer: Period | None) -> Period | None:
+        last = self._last.get(level)
+        under_year = bool(outer and outer.year)
+        if self._has_months and (found := re.fullmatch(r"(\d{4})[-/](0\d|1[012])", label)):
+            period = Period(year=int(found[1]), month=int(found[2]))
+        if period.is_bare:
+            if not (meant := self._meaning(period.year or 0, last, under_year, outer is not None)):
+                return None
+            period = meant
+        self._era = period.era or self._era
+        if period.year:
+            period = self._dated(period, label, last)
+        elif last and last.year and last.grain != "year" and not under_year:
+            turned = (period.month or period.quarter or 0) < (last.month or last.quarter or 0) and not last.fiscal
+            period = period._replace(year=last.year + turned, fiscal=last.fiscal)
+        self._last[level] = period
+        return period._replace(era=None)
+
+    def _meaning(self, number: int, last: Period | None, under_year: bool, under_era: bool) -> Period | None:
+        """A bare number continues the series above it."""
+        if last and last.grain == "month":
+            return Period(month=number) if number <= 12 else None
+        if under_year or (last and last.grain != "year"):
+            return None
+        return Period(year=number) if (last and last.year) or under_era or self._heads_years else None
+
+    def _dated(self, period: Period, label: str, last: Period | None) -> Period:
+        if period.fiscal is None and period.grain == "year":
+            period = period._replace(fiscal=last.fiscal if last and last.year else self._fiscal)
+        if (period.year or 0) >= 100:
+            return period
+        if not period.era and self._era in ERAS[:-1] and label.startswith("元") and last:
+            self._era = ERAS[ERAS.index(self._era) + 1]
+        if not self._era and last and last.year and last.year >= 100 and period.year:  # 1995, 96, 97
+            year = last.year - last.year % 100 + period.year
+            return period._replace(year=year + 100 * (year < last.year - 50))
+        return _western(period._replace(era=self._era))

@@ -1,0 +1,62 @@
+"""CSV and its kin, as one sheet."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+
+from saguru.extractors.base import Refused, Rejected
+from saguru.extractors.tables.grid import Allowance, Sheet, Value
+from saguru.extractors.tables.readers import Tab
+from saguru.extractors.text import decode
+
+SEPARATORS = "\t;|,"  # Of those that split the rows as evenly, the first wins: commas are also in numbers.
+SAMPLE_ROWS = 200
+_DECLARED = re.compile(r'"?sep=(.)"?\r?\n')
+
+
+def tabs(body: bytes | str) -> Iterator[Tab]:
+    text = body if isinstance(body, str) else decode(body)
+    if "\0" in text[:1024]:
+        raise Rejected("not a table file")
+    yield Tab("", partial(_read, text.rstrip("\x1a")))
+
+
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator)
+
+
+def _evenness(sample: str, separator: str) -> int:
+    """How many rows have the commonest width."""
+    widths = Counter(len(row) for row in islice(_rows(sample, separator), SAMPLE_ROWS) if len(row) > 1)
+    return max(widths.values(), default=0)
+
+
+def _read(text: str) -> Sheet:
+    sheet = Sheet("")
+    allowance = Allowance()
+    row = 0
+    try:
+        if declared := _DECLARED.match(text):
+            separator, text = declared[1], text[declared.end() :]
+        else:
+            separator = max(SEPARATORS, key=partial(_evenness, text[:100_000]))
+        for row, fields in enumerate(_rows(text, separator)):
+            values: dict[int, Value] = {column: field for column, field in enumerate(fields) if field.strip()}
+            allowance.spend(len(values))
+            if values:
+                _check_quotes(fields, separator, row)
+                sheet.values[row] = values
+    except (csv.Error, ValueError) as error:
+        raise Refused("CSV is damaged", f"near row {row + 1}: {error}") from error
+    return sheet
+
+
+def _check_quotes(fields: list[str], separator: str, row: int) -> None:
+    """A field that holds several lines of separated values has swallowed the rows after it."""
+    last = fields[-1]
+    if "\n" in last and last.endswith("\n") and last.count(separator) >= last.count("\n") > 1:
+        raise Refused("CSV is damaged", f"a quotation mark in row {row + 1} is not closed")

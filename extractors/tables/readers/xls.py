@@ -1,0 +1,90 @@
+"""Excel 97 workbooks, through xlrd."""
+
+import io
+import math
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import xlrd
+
+from saguru.extractors.base import Refused
+from saguru.extractors.tables.formats import built_in, iso_moment, parse_format
+from saguru.extractors.tables.grid import PLAIN, Allowance, Box, Moment, Sheet, Style, Unknown, Value
+from saguru.extractors.tables.readers import Tab
+
+_ENCRYPTED_PACKAGE = "EncryptedPackage".encode("utf-16-le")  # where an .xlsx with a password keeps itself
+_ALIGNMENTS = {1: "left", 2: "center", 3: "right", 6: "centerContinuous", 7: "distributed"}
+_FIRST_CUSTOM_FORMAT = 164
+
+
+def tabs(data: bytes) -> Iterator[Tab]:
+    try:
+        book = xlrd.open_workbook(
+            file_contents=data, formatting_info=True, on_demand=True, ragged_rows=True, logfile=io.StringIO()
+        )
+        styles = [_style(book, entry) for entry in book.xf_list]
+    except Exception as error:  # xlrd meets damage with whatever Python raises.
+        if _ENCRYPTED_PACKAGE in data or "encrypted" in str(error):
+            raise Refused("workbook is encrypted", "open it with its password and save it without one") from error
+        if "Can't find workbook" in str(error):
+            raise Refused("not a workbook", "another kind of Office file") from error
+        raise Refused("workbook is cut short or damaged", str(error)[:200]) from error
+    allowance = Allowance()
+    for number, name in enumerate(book.sheet_names()):
+        yield Tab(name, partial(_read, book, number, styles, allowance), bool(book._sheet_visibility[number]))
+
+
+def _style(book: Any, entry: Any) -> Style:
+    border, shown = entry.border, built_in(entry.format_key)
+    if entry.format_key >= _FIRST_CUSTOM_FORMAT or not (shown.date or shown.time):
+        shown = parse_format(getattr(book.format_map.get(entry.format_key), "format_str", None) or "")
+    style = Style(
+        *(border.left_line_style, border.right_line_style, border.top_line_style, border.bottom_line_style),
+        indent=entry.alignment.indent_level,
+        align=_ALIGNMENTS.get(entry.alignment.hor_align, ""),
+        bold=entry.font_index < len(book.font_list) and book.font_list[entry.font_index].weight >= 700,
+        format=shown,
+    )
+    return PLAIN if style == PLAIN else style
+
+
+def _read(book: Any, number: int, styles: list[Style], allowance: Allowance) -> Sheet:
+    try:
+        source = book.sheet_by_index(number)
+    except Exception as error:
+        raise Refused("sheet is damaged", str(error)[:200]) from error
+    sheet = Sheet(source.name)
+    style_of = dict(enumerate(styles)).get
+    for row in range(source.nrows):
+        # The public accessor costs a call for each cell.
+        found = {c: s for c, at in enumerate(source._cell_xf_indexes[row]) if (s := style_of(at, PLAIN)) is not PLAIN}
+        values = {
+            column: value
+            for column, (kind, stored) in enumerate(zip(source.row_types(row), source.row_values(row), strict=True))
+            if stored != "" and (value := _value(kind, stored, found.get(column, PLAIN), book.datemode)) is not None
+        }
+        allowance.spend(max(len(values), len(found)))
+        if values:
+            sheet.values[row] = values
+        if found:
+            sheet.styles[row] = found
+    for top, bottom, left, right in source.merged_cells:
+        sheet.merge(Box(top, left, bottom - 1, right - 1))
+    sheet.hidden_rows = {row for row, about in source.rowinfo_map.items() if about.hidden}
+    sheet.hidden_columns = {column for column, about in source.colinfo_map.items() if about.hidden}
+    book.unload_sheet(number)
+    return sheet
+
+
+def _value(kind: int, stored: Any, style: Style, from_1904: bool) -> Value | None:
+    if kind == xlrd.XL_CELL_TEXT:
+        return stored if stored.strip() else None
+    if kind == xlrd.XL_CELL_BOOLEAN:
+        return bool(stored)
+    if kind == xlrd.XL_CELL_ERROR or not math.isfinite(stored):
+        return Unknown(xlrd.error_text_from_code.get(stored, "#NUM!"), "error")
+    shown = style.format
+    if (shown.date or shown.time) and (iso := iso_moment(stored, shown, from_1904)):
+        return Moment(iso)
+    return int(stored) if stored == int(stored) else float(stored)

@@ -1,0 +1,240 @@
+"""Office Open XML workbooks, streamed.
+
+The method needs borders and indents. python-calamine does not give them; openpyxl does, but alone takes as long
+as all our work may, makes an object for each cell of a merge, and refuses files that Excel opens.
+"""
+
+import io
+import math
+import posixpath
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property, partial
+from typing import IO
+
+from lxml import etree
+
+from saguru.extractors.base import Refused
+from saguru.extractors.tables.formats import built_in, iso_moment, parse_format
+from saguru.extractors.tables.grid import (
+    LINE_STYLES,
+    MAX_UNPACKED_BYTES,
+    PLAIN,
+    Allowance,
+    Box,
+    Moment,
+    Sheet,
+    Style,
+    Unknown,
+    Value,
+    column_number,
+)
+from saguru.extractors.tables.readers import Tab
+from saguru.extractors.tidy import Element
+
+MAX_PART_BYTES = 64 * 2**20  # of a part that is parsed whole, such as the styles
+MAX_COLUMNS = 2**14
+_ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
+_RANGE = re.compile(r"\$?([A-Z]+)\$?(\d+):\$?([A-Z]+)\$?(\d+)")
+_DIGITS = "0123456789"
+_TRUE = ("1", "true")
+_OTHER_KINDS = {"xl/workbook.bin": "an .xlsb workbook", "content.xml": "an OpenDocument file"}
+_NO_RESULT = Unknown("", "formula without a stored value")
+_FAULTS = (zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError, EOFError, LookupError, ValueError, RuntimeError)
+
+
+@contextmanager
+def _refusing(reason: str) -> Iterator[None]:
+    try:
+        yield
+    except _FAULTS as error:
+        raise Refused(reason, str(error)) from error
+
+
+def tabs(data: bytes) -> Iterator[Tab]:
+    with _refusing("workbook is cut short or damaged"):
+        book = _Book(data)
+        for entry in book.root.iterfind("{*}sheets/{*}sheet"):
+            link = next((value for key, value in entry.items() if key.endswith("}id")), "")
+            kind, part = book.links.get(link, ("worksheet", ""))
+            if kind == "worksheet":
+                name = _unescaped(entry.get("name", ""))
+                yield Tab(name, partial(book.read, name, part), entry.get("state", "visible") != "visible")
+
+
+class _Book:
+    def __init__(self, data: bytes) -> None:
+        self._zip = zipfile.ZipFile(io.BytesIO(data))
+        self._parts = {part.filename.replace("\\", "/").lower(): part for part in self._zip.infolist()}
+        self._allowance = Allowance()
+        self._bytes_left = MAX_UNPACKED_BYTES
+        for part, kind in _OTHER_KINDS.items():
+            if part in self._parts:
+                raise Refused("workbook format not supported", f"{kind}; save it as .xlsx")
+        main = next((part for kind, part in self._links("").values() if kind == "officeDocument"), "xl/workbook.xml")
+        if main not in self._parts or not (root := self._parse(main)).tag.endswith("workbook"):  # type: ignore[union-attr, arg-type]
+            raise Refused("not a workbook", "a zip archive or another kind of Office file")
+        self.root = root
+        self.links = self._links(main)
+        self._from_1904 = any(entry.get("date1904") in _TRUE for entry in root.iterfind("{*}workbookPr"))
+
+    def _open(self, part: str) -> IO[bytes]:
+        if part not in self._parts:
+            raise ValueError("a part of the file is missing")
+        self._bytes_left -= self._parts[part].file_size  # zipfile never gives more than the stated size.
+        if self._bytes_left < 0:
+            raise Refused("workbook too large", f"unpacks to over {MAX_UNPACKED_BYTES // 2**20} MiB")
+        return self._zip.open(self._parts[part])
+
+    def _parse(self, part: str) -> Element:
+        if self._parts[part].file_size > MAX_PART_BYTES:
+            raise Refused("workbook too large", f"{part} is over {MAX_PART_BYTES // 2**20} MiB")
+        return etree.parse(self._open(part), etree.XMLParser(resolve_entities=False)).getroot()
+
+    def _stream(self, part: str, *tags: str) -> Iterator[Element]:
+        for _, element in etree.iterparse(self._open(part), tag=tags, resolve_entities=False, remove_comments=True):
+            yield element
+            element.clear()
+            while (parent := element.getparent()) is not None and element.getprevious() is not None:
+                del parent[0]
+
+    def _links(self, part: str) -> dict[str, tuple[str, str]]:
+        """The kind and the name of each part that a part refers to."""
+        folder, name = posixpath.split(part)
+        listing = posixpath.join(folder, "_rels", f"{name}.rels")
+        return {
+            link.get("Id", ""): (
+                link.get("Type", "").rpartition("/")[2],
+                posixpath.normpath(posixpath.join(folder, link.get("Target", ""))).lstrip("/").lower(),
+            )
+            for link in (self._parse(listing) if listing in self._parts else ())
+        }
+
+    def _linked(self, kind: str) -> str | None:
+        named = [part for found, part in self.links.values() if found == kind]
+        return next((part for part in (*named, f"xl/{kind.lower()}.xml") if part in self._parts), None)
+
+    @cached_property
+    def _strings(self) -> list[str]:
+        part = self._linked("sharedStrings")
+        return [_text(entry) for entry in self._stream(part, "{*}si")] if part else []
+
+    @cached_property
+    def _styles(self) -> dict[str | None, Style]:
+        part = self._linked("styles")
+        return {str(number): style for number, style in enumerate(_read_styles(self._parse(part)))} if part else {}
+
+    def read(self, name: str, part: str) -> Sheet:
+        sheet = Sheet(name)
+        row = -1
+        with _refusing("sheet is damaged"):
+            for element in self._stream(part, "{*}row", "{*}mergeCell", "{*}col"):
+                if first := element.get("min"):
+                    if element.get("hidden") in _TRUE:
+                        hidden = range(int(first) - 1, min(int(element.get("max", first)), MAX_COLUMNS))
+                        self._allowance.spend(len(hidden) // 100)
+                        sheet.hidden_columns.update(hidden)
+                elif (reference := element.get("ref")) is None:
+                    row = int(element.get("r") or row + 2) - 1
+                    self._read_row(element, sheet, row)
+                elif found := _RANGE.fullmatch(reference):
+                    self._allowance.spend(1)
+                    left, right = column_number(found[1]), column_number(found[3])
+                    sheet.merge(Box(int(found[2]) - 1, left, int(found[4]) - 1, right))
+        return sheet
+
+    def _read_row(self, element: Element, sheet: Sheet, row: int) -> None:
+        """The hot loop: plain numbers take the shortest way."""
+        values: dict[int, Value] = {}
+        styles: dict[int, Style] = {}
+        style_of = self._styles.get
+        column = -1
+        for cell in element:
+            reference = cell.get("r")
+            column = column_number(reference.rstrip(_DIGITS)) if reference else column + 1
+            style = style_of(cell.get("s"), PLAIN)
+            if style is not PLAIN:
+                styles[column] = style
+            if len(cell) and (value := self._value(cell, style)) is not None:
+                values[column] = value
+        self._allowance.spend(max(len(values), len(styles)))
+        if values:
+            sheet.values[row] = values
+        if styles:
+            sheet.styles[row] = styles
+        if element.get("hidden") in _TRUE:
+            sheet.hidden_rows.add(row)
+
+    def _value(self, cell: Element, style: Style) -> Value | None:
+        kind = cell.get("t")
+        stored = cell[-1]
+        if kind == "inlineStr":
+            return text if (text := _text(stored)).strip() else None
+        tag = str(stored.tag)
+        if tag[-1] != "v" or not (text := stored.text or ""):
+            is_empty_text = kind == "str" and tag[-1] == "v"
+            return _NO_RESULT if cell.find("{*}f") is not None and not is_empty_text else None
+        if kind is None or kind == "n":
+            number = float(text)
+            shown = style.format
+            if (shown.date or shown.time) and (iso := iso_moment(number, shown, self._from_1904)):
+                return Moment(iso)
+            if number.is_integer():
+                return int(number)
+            return number if math.isfinite(number) else Unknown(text, "error")
+        return self._other_value(kind, text)
+
+    def _other_value(self, kind: str, text: str) -> Value | None:
+        if kind in ("s", "str"):
+            text = self._strings[int(text)] if kind == "s" else _unescaped(text)
+            return text if text.strip() else None
+        if kind == "b":
+            return text in _TRUE
+        return Moment(text.removesuffix("Z").removesuffix("T00:00:00")) if kind == "d" else Unknown(text, "error")
+
+
+def _text(entry: Element) -> str:
+    """Without the furigana, which are in rPh."""
+    runs = (run for run in entry.iter("{*}t") if not str(run.getparent().tag).endswith("rPh"))  # type: ignore[union-attr]
+    return _unescaped("".join(run.text or "" for run in runs))
+
+
+def _unescaped(text: str) -> str:
+    if "_x" not in text:
+        return text
+    text = _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _read_styles(root: Element) -> Iterator[Style]:
+    codes = {entry.get("numFmtId"): entry.get("formatCode", "") for entry in root.iterfind("{*}numFmts/{*}numFmt")}
+    borders = {str(number): _lines(entry) for number, entry in enumerate(root.iterfind("{*}borders/{*}border"))}
+    bold = {
+        str(number)
+        for number, font in enumerate(root.iterfind("{*}fonts/{*}font"))
+        if any(mark.get("val", "1") in _TRUE for mark in font.iterfind("{*}b"))
+    }
+    for entry in root.iterfind("{*}cellXfs/{*}xf"):
+        alignment = next((dict(found.items()) for found in entry.iterfind("{*}alignment")), {})
+        number = entry.get("numFmtId", "0")
+        style = Style(
+            *borders.get(entry.get("borderId", ""), (0, 0, 0, 0)),
+            indent=int(alignment.get("indent", 0)),
+            align=alignment.get("horizontal", "").replace("general", ""),
+            bold=entry.get("fontId") in bold,
+            format=parse_format(codes[number]) if number in codes else built_in(int(number)),
+        )
+        yield PLAIN if style == PLAIN else style
+
+
+def _lines(border: Element) -> tuple[int, int, int, int]:
+    sides = {etree.QName(side).localname: side.get("style") for side in border.iterchildren("{*}*")}
+    named = sides.get("left") or sides.get("start"), sides.get("right") or sides.get("end")
+    left, right, top, bottom = (
+        LINE_STYLES.index(name) if name in LINE_STYLES else 0
+        for name in (*named, sides.get("top"), sides.get("bottom"))
+    )
+    return left, right, top, bottom

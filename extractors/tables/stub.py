@@ -1,0 +1,317 @@
+"""The paths of a table's rows."""
+
+import re
+from collections import Counter
+from unicodedata import east_asian_width
+
+from saguru.extractors.tables import labels
+from saguru.extractors.tables.axes import Line, chains_of, line_of
+from saguru.extractors.tables.blocks import Row
+from saguru.extractors.tables.cells import written
+from saguru.extractors.tables.columns import MAX_STUB_COLUMNS, MOSTLY, Column
+from saguru.extractors.tables.grid import Style, Value
+from saguru.extractors.tables.layout import Table
+from saguru.extractors.tables.outline import Entry, Outline
+from saguru.extractors.tables.periods import ERAS, is_period
+from saguru.extractors.tables.sharing import runs_on
+from saguru.extractors.tables.zone import Label, Zone
+from saguru.extractors.text import has_japanese
+
+SPACES_PER_INDENT = 2
+_SUFFIX = re.compile(r"(?:年度?|月|日|歳|才|期|人)?(?:末|中|平均|以上|以下|未満)?|[~〜-].*")
+_DITTO = ("〃", "同上", "々", '"', "″", "同")
+_BRACKETS = "(（【〔[<＜〈《"
+_SECTION, _BANNER = 1, 3
+
+
+class Stub:
+    def __init__(self, table: Table, *, paper_only: bool = False) -> None:
+        self._table = table
+        self._sheet = table.sheet
+        self._paper_only = paper_only
+        self._data_columns = {column.number for column in table.panel.data}
+        self._worded = {column.number for column in table.panel.data if column.is_text}
+        self.notes: list[Row] = []  # found among the rows
+        self.unit_rows: list[Row] = []  # rows that give the units of those below
+        self._rows = [row for row in table.body if self._is_lane(row)]
+        self._data_lanes = {lane for lane, row in enumerate(self._rows) if self._has_data(row)}
+        self._roles = {} if paper_only else _column_roles(table.panel.stub)
+        self._zone = Zone(table.sheet, [row.number for row in self._rows], self._depths(), is_stub=True)
+        self._units: dict[int, str] = {}
+        self._codes: dict[int, str] = {}
+        self._twins: dict[int, str] = {}
+
+    def _has_data(self, row: Row) -> bool:
+        if not self._data_columns.isdisjoint(row.figures) or not self._worded.isdisjoint(row.texts):
+            return len(row.values) > 1 or not row.texts or not self._table.panel.stub or not self._worded
+        stub = self._table.panel.stub
+        return bool(stub) and min(row.values) <= stub[-1].number and not self._data_columns.isdisjoint(row.texts)
+
+    def _is_lane(self, row: Row) -> bool:
+        if row.has_data and not self._data_columns.isdisjoint(row.figures):
+            return True
+        over_data = [text for column, text in row.texts.items() if column in self._data_columns - self._worded]
+        if over_data and all(map(labels.bare_unit, over_data)):
+            self.unit_rows.append(row)
+            row = Row(row.number, {c: v for c, v in row.values.items() if c < self._table.first_data_column})
+            return bool(row.values)
+        if self._worded.isdisjoint(row.texts) and labels.is_note(next(iter(row.texts.values()), "")):
+            self.notes.append(row)
+            return False
+        return True
+
+    def _depths(self) -> range:
+        """The stub's columns, with those on either side that only headings or lines use."""
+        table = self._table
+        if not table.panel.stub:
+            return range(0)
+        left, stop = table.panel.stub[0].number, table.panel.stub[-1].number + 1
+        for row in self._rows:
+            if row.texts and left - 3 <= (first := next(iter(row.values))) < left and not row.has_data:
+                left = first
+        if (
+            left
+            and any(self._sheet.style(row.number, left - 1).left for row in self._rows[:3])
+            and not any(left - 1 in row.values for row in self._rows)
+        ):
+            left -= 1
+        return range(max(left, stop - 2 * MAX_STUB_COLUMNS), stop)
+
+    def lines(self) -> list[Line]:
+        for lane, row in enumerate(self._rows):
+            self._place_labels(lane, row)
+        chains = chains_of(self._zone, self._data_lanes, paper_only=self._paper_only)
+        if not self._paper_only:
+            chains = self._outlined(chains)
+        units = {row.number for row in self.unit_rows}
+        lines = []
+        for lane in sorted(self._data_lanes):
+            if self._rows[lane].number not in units:
+                line = line_of(self._rows[lane].number, chains[lane])
+                line.unit = self._units.get(lane, line.unit)
+                line.code = self._codes.get(lane, line.code)
+                line.twin = self._twins.get(lane, line.twin)
+                lines.append(line)
+        return lines
+
+    def _place_labels(self, lane: int, row: Row) -> None:
+        zone, sheet = self._zone, self._sheet
+        last: Label | None = None
+        code: tuple[int, str] | None = None
+        cells = [(column, row.values[column]) for column in zone.depths if column in row.values]
+        for place, (column, value) in enumerate(cells):
+            spot = (lane, column - zone.depths[0])
+            style = sheet.style(row.number, column)
+            text = written(value, style)
+            if spot in zone.at or not text:
+                continue
+            role = self._role(column, text, last, is_last=place == len(cells) - 1)
+            if role == "code":
+                code = (column, text)
+                self._codes[lane] = text
+            elif role:
+                self._set_aside(role, lane, text)
+            elif last and not self._paper_only and self._carries_on(last, text, spot):
+                last.text += f" {text}"
+            else:
+                above = zone.at.get((lane - 1, spot[1]))
+                text = above.text if above and text in _DITTO else text
+                last = zone.add(text, spot, sheet.box(row.number, column))
+                last.indent, last.bold = _indent(value, style), style.bold
+                if code:
+                    last.code, last.indent = code[1], last.indent + SPACES_PER_INDENT * (code[0] - column + 1)
+                    code = None
+
+    def _role(self, column: int, text: str, last: Label | None, is_last: bool) -> str | None:
+        """What a cell of the stub is, if it is no label."""
+        if self._paper_only:
+            return None
+        role = self._roles.get(column)
+        if role == "code":
+            return role if labels.is_code(text) and (last or not is_last) or text == "-" else None
+        if role == "twin":
+            return role if last and not has_japanese(text) or labels.is_western_year(text) and last else None
+        if not is_last and labels.is_enumerator(text):
+            return "code"
+        if last and (text in ("-", "－", "―") or (labels.is_reference(text) and not text.isalnum())):
+            return "mark"
+        return "unit" if role == "unit" or (last and text[0] in _BRACKETS and labels.bare_unit(text)) else None
+
+    def _set_aside(self, role: str, lane: int, text: str) -> None:
+        if role == "unit":
+            self._units[lane] = self._units.get(lane - 1, text) if text in _DITTO else labels.bare_unit(text) or text
+        elif role == "twin" and labels.is_western_year(text):
+            self._twins[lane] = text
+
+    def _carries_on(self, last: Label, text: str, spot: tuple[int, int]) -> bool:
+        """Whether a cell ends the label to its left: 23 and 年, 0 and ～ and 4, or 総 and 数."""
+        if spot in self._zone.outside or last.is_wide:
+            return False
+        before, after = labels.tight(last.text), labels.tight(text)
+        if before[-1] in "~〜" or (_SUFFIX.fullmatch(after) and (before[-1].isdecimal() or before[-1] in "元年歳月")):
+            return True
+        letters = len(after) == 1 and all(len(piece) == 1 for piece in last.text.split())
+        return (
+            letters and has_japanese(before) and has_japanese(after) and (after not in "男女計" or before in "合小総")
+        )
+
+    def _outlined(self, chains: list[list[Label]]) -> list[list[Label]]:
+        """Adds the parents that indents and headings show, at each level of each chain."""
+        self._join_wrapped(chains)
+        sections = self._sections(chains)
+        outlines: list[tuple[tuple[str, ...], Outline]] = []
+        result = []
+        for lane, chain in enumerate(chains):
+            if lane in sections and sections[lane].section >= _BANNER:
+                chain = [sections[lane].label]
+            whole: list[Label] = []
+            for level, label in enumerate(chain):
+                key = tuple(outer.text for outer in whole)
+                if level >= len(outlines) or outlines[level][0] != key:
+                    outlines[level:] = [(key, Outline())]
+                is_leaf = level == len(chain) - 1
+                entry = sections[lane] if is_leaf and lane in sections else Entry(label, is_leaf)
+                whole += outlines[level][1].add(entry)
+            result.append(whole)
+        return result
+
+    def _join_wrapped(self, chains: list[list[Label]]) -> None:
+        """A label may run over two rows, of which only one has the figures."""
+        for lane, chain in enumerate(chains):
+            if lane in self._data_lanes or not chain or chain[-1].lane != lane or chain[-1].is_wide:
+                continue
+            own = chain[-1]
+            before, after = (self._neighbour(chains, lane, step) for step in (-1, 1))
+            if before and has_japanese(before.text) and labels.is_english(own.text):
+                chains[lane] = []
+            elif after and has_japanese(own.text) and labels.is_english(after.text):
+                after.text, after.indent, chains[lane] = own.text, own.indent, []
+            elif (
+                after
+                and runs_on(own.text, after.text)
+                and not (
+                    labels.numbering(after.text)
+                    or own.text in ERAS
+                    or after.text[0] in _BRACKETS
+                    or own.bold > after.bold
+                    or self._starts_series(chains, lane)
+                )
+            ):
+                after.text, after.indent, chains[lane] = f"{own.text} {after.text}", own.indent, []
+            elif before and own.indent > before.indent and self._is_last_line(chains, lane):
+                before.text, chains[lane] = f"{before.text} {own.text}", []
+
+    def _starts_series(self, chains: list[list[Label]], lane: int) -> bool:
+        """Several rows in lower case are a list under a heading."""
+        second = chains[lane + 2] if lane + 2 < len(chains) else []
+        return bool(second) and second[-1].text[:1].islower()
+
+    def _is_last_line(self, chains: list[list[Label]], lane: int) -> bool:
+        own = chains[lane][-1]
+        if labels.is_of_which(own.text) or labels.numbering(own.text):
+            return False
+        following = chains[lane + 1] if lane + 1 < len(chains) else []
+        return not following or following[-1].indent < own.indent
+
+    def _neighbour(self, chains: list[list[Label]], lane: int, step: int) -> Label | None:
+        """The label of the adjacent row of data, if no line parts the two."""
+        other, own = lane + step, chains[lane][-1]
+        if other not in self._data_lanes or not chains[other] or self._rows[other].number != own.place[0] + step:
+            return None
+        label = chains[other][-1]
+        parted = (max(lane, other), own.depth) in self._zone.beside
+        return label if label is not own and label.depth == own.depth and not parted else None
+
+    def _sections(self, chains: list[list[Label]]) -> dict[int, Entry]:
+        """The rows without data that head those below them even though these are not indented."""
+        sections = {}
+        counts = Counter(chains[lane][-1].text for lane in self._data_lanes if chains[lane])
+        opened = False  # A table that begins with such a heading has more of them.
+        for lane in reversed(range(len(chains))):
+            if lane not in self._data_lanes and (banner := self._banner(lane, chains[lane])):
+                sections[lane] = Entry(banner, True, _BANNER + (lane + 1 in sections))
+        for lane, chain in enumerate(chains[:-1]):
+            if lane in self._data_lanes or lane in sections or not chain or chain[-1].lane != lane:
+                continue
+            own, below = chain[-1], next((found for found in chains[lane + 1 : lane + 3] if found), None)
+            if not below or own in below or len(below) < len(chain):
+                continue
+            first = below[len(chain) - 1]
+            if (first.depth, first.indent) > (own.depth, own.indent):
+                continue
+            if opened or lane == 0 or counts[below[-1].text] > 1 or self._looks_like_heading(own, first):
+                over_heading = lane + 1 not in self._data_lanes and bool(chains[lane + 1])
+                sections[lane] = Entry(own, True, _SECTION + over_heading)
+                opened = opened or lane == 0
+        return sections
+
+    def _looks_like_heading(self, own: Label, below: Label) -> bool:
+        box = self._sheet.box(*own.place)
+        marked = own.text[0] in _BRACKETS or own.text.endswith((":", "：")) or own.text[0] in "■●◆○◎"
+        return marked or own.bold > below.bold or box.right >= self._table.first_data_column
+
+    def _banner(self, lane: int, chain: list[Label]) -> Label | None:
+        """A heading that stands over the data."""
+        row = self._rows[lane]
+        depths = self._zone.depths
+        start, last = depths.stop if depths else 0, self._table.panel.data[-1].number
+        texts = {
+            text: c
+            for c, value in row.texts.items()
+            if start <= c <= last and (text := " ".join(value.split())) and c not in self._table.panel.repeats
+        }
+        texts = {text: column for text, column in texts.items() if not labels.bare_unit(text)}
+        if not texts or (chain and chain[-1].lane == lane):
+            return None
+        words = [text for text in texts if has_japanese(text)] or list(texts)
+        return Label(" ".join(words), (row.number, texts[words[0]]), lane, 0, lane, 0)
+
+
+def _indent(value: Value, style: Style) -> int:
+    """In half-width spaces. Spaces that only pad a centred text do not count."""
+    text = style.format.prefix + value if isinstance(value, str) else ""
+    lead = text[: len(text) - len(text.lstrip())].rpartition("\n")[2]
+    spaces = sum(2 if east_asian_width(space) in "WF" else 1 for space in lead)
+    if style.align in ("center", "centerContinuous"):
+        return 0 if text != text.rstrip() else spaces
+    return spaces + (0 if style.align == "right" else SPACES_PER_INDENT * style.indent)
+
+
+def _column_roles(stub: list[Column]) -> dict[int, str]:
+    """The columns that hold codes, units, or the labels again in English or Western years."""
+    roles = {}
+    shown = {column.number: [str(value) for value in column.values.values()] for column in stub}
+    named = [c for c in stub if sum(not labels.is_code(text) for text in shown[c.number]) > 0.3 * len(c.values)]
+    for place, column in enumerate(stub):
+        texts = shown[column.number]
+        japanese = [c for c in stub[:place] if any(map(has_japanese, c.texts))]
+        eras = any(labels.tight(text).startswith(ERAS) for c in stub[:place] for text in c.texts)
+        if labels.tight(column.heading) in ("単位", "unit", "units") or (place and _are_units(column, stub[place - 1])):
+            roles[column.number] = "unit"
+        elif (eras and all(map(labels.is_western_year, texts))) or (japanese and _are_twins(column, japanese)):
+            roles[column.number] = "twin"
+        elif column not in named and _are_codes(column, stub[place + 1 :], named):
+            roles[column.number] = "code"
+    return roles
+
+
+def _are_units(column: Column, before: Column) -> bool:
+    units = sum(bool(labels.bare_unit(text)) or text.strip() in _DITTO for text in column.texts)
+    return before.is_text and units >= MOSTLY * len(column.values) and any(map(labels.bare_unit, column.texts))
+
+
+def _are_twins(column: Column, japanese: list[Column]) -> bool:
+    english = sum(map(labels.is_english, column.texts))
+    beside = sum(any(row in other.values for other in japanese) for row in column.values)
+    return min(english, beside) >= MOSTLY * len(column.values)
+
+
+def _are_codes(column: Column, following: list[Column], named: list[Column]) -> bool:
+    if not named:
+        return False
+    if labels.heads_codes(column.heading):
+        return True
+    if column.is_periods or labels.heads_labels(column.heading) or any(map(is_period, column.texts)):
+        return False
+    after = following[0].texts if following else []
+    return not (after and sum(bool(_SUFFIX.fullmatch(labels.tight(t))) or is_period(t) for t in after) > len(after) / 2)
