@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LINKS := saguru/crawler saguru/pipelines saguru/extractors saguru/models
 
-.PHONY: install demo test lint constraints
+.PHONY: install demo test lint bench constraints
 
 install: .venv/installed
 
@@ -28,6 +28,10 @@ lint: .venv/installed-dev $(LINKS)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+CORPUS ?= ../shared/corpus
+bench: .venv/installed-bench
+	$(BIN)/python benchmarks/speed.py $(CORPUS)
 
 # Pins the newest versions that pyproject.toml allows.
 constraints:

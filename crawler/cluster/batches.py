@@ -62,11 +62,8 @@ class _Worker(Worker):
     def get_heartbeat_ttl(self, job: Job, working_time: float = 0.0) -> int:
         return int(MISSED_HEARTBEATS * self.job_monitoring_interval)
 
-    def unsubscribe(self) -> None:
-        # RQ wakes its listener before telling it to stop, so it may sleep again and hold up the exit for a minute.
-        if self.pubsub_thread:
-            self.pubsub_thread.stop()
-        super().unsubscribe()  # type: ignore[no-untyped-call]
+    def subscribe(self) -> None:
+        """We send no RQ commands, and their listener can hold up a worker's exit for a minute."""
 
 
 def work(redis: Redis, settings: dict[str, str], heartbeat: int, burst: bool) -> None:

@@ -18,6 +18,7 @@ from scrapy.utils.datatypes import LocalCache
 from saguru.crawler.collections import TOO_LARGE, Collection, Fetched, Unavailable
 from saguru.crawler.net.addresses import Forbidden, origin_of
 from saguru.crawler.net.pace import Postponed, host_key
+from saguru.crawler.net.redirects import download, is_redirect_loop
 from saguru.extractors import obstacles
 from saguru.extractors.base import Refused
 from saguru.extractors.document import Document
@@ -107,7 +108,7 @@ class Fetcher:
         meta = {"saguru_page": True, "saguru_typed": origin_of(url) if typed else None}
         headers = {"Accept-Language": "en,ja;q=0.5"} if language == "en" else {}
         try:
-            response = await self._crawler.engine.download_async(Request(url, NO_CALLBACK, headers=headers, meta=meta))
+            response = await download(self._crawler, Request(url, NO_CALLBACK, headers=headers, meta=meta))
         except Exception as error:
             fault = explain(error)
             if fault.reason == TIMED_OUT:
@@ -139,7 +140,7 @@ def explain(error: BaseException) -> Unavailable:
         return Unavailable(message)
     if isinstance(error, exceptions.DownloadCancelledError) or "DOWNLOAD_MAXSIZE" in message:
         return Unavailable(TOO_LARGE)
-    if "max redirections" in message:
+    if is_redirect_loop(error):
         return Unavailable("redirect loop", passing=True)
     if "certificate" in message.lower() or "VerificationError" in message:
         return Unavailable("certificate not trusted")

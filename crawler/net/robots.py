@@ -18,6 +18,7 @@ from scrapy.utils.misc import build_from_crawler, load_object
 
 from saguru.crawler.net.addresses import Forbidden
 from saguru.crawler.net.pace import HostPace, Postponed, host_key
+from saguru.crawler.net.redirects import download
 
 MAX_RULES_BYTES = 500 * 1024  # the RFC's least
 REMEMBERED_HOSTS = 5000
@@ -60,7 +61,7 @@ class Robots:
             name: cause.meta[name] for name in ("proxy",) if name in cause.meta and "_scheme_proxy" not in cause.meta
         }
         try:
-            response = await self._crawler.engine.download_async(Request(url, meta=meta, callback=NO_CALLBACK))
+            response = await download(self._crawler, Request(url, meta=meta, callback=NO_CALLBACK))
         except (Forbidden, Postponed):
             raise
         except Exception as error:  # It has had its retries; the page must not multiply them.

@@ -3,13 +3,12 @@ import random
 import signal
 import ssl
 import subprocess
-import zlib
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 
 import openpyxl
 import pytest
-from loopback import Reply, free_port, in_turn, redirect, searxng, shop
+from loopback import Reply, free_port, gzip_of_a_gigabyte, in_turn, redirect, searxng, shop
 from running import crawl_command, start
 
 from saguru.crawler.net.addresses import AddressGuard
@@ -180,13 +179,6 @@ def test_pages_that_stand_in_for_the_real_one_are_counted_as_what_they_are(searc
     }
     assert (run.summary["failures"], run.records) == ({"challenge page": 1}, [])
     assert "/a.pdf" not in site.paths
-
-
-def gzip_of_a_gigabyte():
-    """One stream, made by repeating a block that was flushed so as to stand alone."""
-    packer = zlib.compressobj(wbits=31)
-    first, block = (packer.compress(b" " * 2**20) + packer.flush(zlib.Z_FULL_FLUSH) for _ in range(2))
-    return first + block * 1023
 
 
 def test_outsize_pages_are_refused_by_name_and_the_crawl_goes_on(crawl, serve, seeds_for):

@@ -5,6 +5,7 @@ import socket
 import struct
 import threading
 import time
+import zlib
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
@@ -121,3 +122,10 @@ def searxng(find):
         return {"results": [{"url": url} for url in (find(seen.params["q"]) if seen.params["pageno"] == "1" else [])]}
 
     return {"/search": answer}
+
+
+def gzip_of_a_gigabyte():
+    """One stream, made by repeating a block that was flushed so as to stand alone."""
+    packer = zlib.compressobj(wbits=31)
+    first, block = (packer.compress(b" " * 2**20) + packer.flush(zlib.Z_FULL_FLUSH) for _ in range(2))
+    return first + block * 1023
