@@ -22,6 +22,7 @@ from saguru.crawler.visit import Visit
 from saguru.extractors.links import Link, named
 from saguru.pipelines.closing import is_closing, stop_crawl
 from saguru.pipelines.errors import CannotRun
+from saguru.pipelines.extract import ExtractPipeline
 from saguru.pipelines.items import Seed
 from saguru.pipelines.ledger import Account, Ledger
 from saguru.pipelines.mergers import Merger
@@ -122,7 +123,14 @@ class SearchSpider(BaseSpider):
         self.ledger.count("seeds/total", self.seeds.count)
         self.ledger.count("seeds/bad_rows", self.seeds.bad_rows)
         self._stopped: str | None = None
-        if self._open_search():
+        try:
+            extraction = self.crawler.get_item_pipeline(ExtractPipeline)
+            assert extraction
+            extraction.check(self.extract, self.options)
+            self._open_search()
+        except CannotRun as error:
+            self._stopped = str(error)
+        else:
             await self._visit_all()
         if self._stopped:
             stop_crawl(self.crawler, self._stopped)
@@ -133,7 +141,7 @@ class SearchSpider(BaseSpider):
         seen = self.crawler.get_item_pipeline(SeenPipeline)
         return (seed for seed in self.seeds if not (seen and seen.is_finished(seed.id)))
 
-    def _open_search(self) -> bool:
+    def _open_search(self) -> None:
         seeds = queries = 0
         for seed in self._unfinished():
             seeds += 1
@@ -141,17 +149,12 @@ class SearchSpider(BaseSpider):
         self.ledger.count("seeds/resumed", self.seeds.count - seeds)
         if queries:
             name = self.given.get("search", "web")
-            try:
-                backend = load_backend(name, self.crawler)
-            except CannotRun as error:
-                self._stopped = str(error)
-                return False
+            backend = load_backend(name, self.crawler)
             self.searcher = Searcher(self.crawler, backend, self.given.get("max_queries"))
             if not backend.collection:
                 least = timedelta(seconds=round(queries * self.searcher.delay))
                 expected = f"Expecting {counted(queries, 'query', 'queries')} to {name}, at least {least}"
                 say(self.crawler, f"{expected}; more for a seed whose query must be relaxed or paged.")
-        return True
 
     async def _visit_all(self) -> None:
         room = asyncio.Semaphore(OPEN_SEEDS)

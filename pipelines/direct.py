@@ -9,7 +9,7 @@ from saguru.extractors.base import Refused, Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.pipelines.items import declared_encoding, listed
 from saguru.pipelines.reading import admit
-from saguru.pipelines.registry import EXTRACTORS, load_extractor
+from saguru.pipelines.registry import EXTRACTORS, check_options, load_extractor
 
 if TYPE_CHECKING:
     from scrapy.http import Response
@@ -64,6 +64,7 @@ def _checked(options: dict[str, Any], allowed: Sequence[str]) -> dict[str, str]:
 
 def _extract(name: str, source: Source, subject: Subject) -> Findings[Any]:
     document, extractor = open_document(source), load_extractor(EXTRACTORS[name])
+    check_options([EXTRACTORS[name]], subject.options)
     try:
         admit(document, [extractor])
         return Findings(extractor.extract(document, subject))

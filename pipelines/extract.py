@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from importlib.machinery import PathFinder
 from typing import Any, Self
@@ -15,7 +16,7 @@ from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.items import Page, Reading
 from saguru.pipelines.ledger import Ledger
 from saguru.pipelines.reading import read
-from saguru.pipelines.registry import EXTRACTORS, HELPERS, load_extractor
+from saguru.pipelines.registry import EXTRACTORS, HELPERS, check_options, load_extractor
 from saguru.pipelines.workers import Workers
 
 logger = logging.getLogger(__name__)
@@ -42,11 +43,19 @@ class ExtractPipeline:
         self._pages = 0
         for name, path in self._own.items():
             _check_importable(name, path)
+        self.check((), {})
         self._in_script = set(filter(_is_in_script, filter(None, self._own.values())))
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
+
+    def check(self, names: Sequence[str], options: Mapping[str, str]) -> None:
+        """Refuse at the start what would fail on every page."""
+        try:
+            check_options(self._paths_of(names), {**self._options, **options})
+        except ValueError as error:
+            raise CannotRun(str(error)) from None
 
     async def process_item(self, item: Any) -> Any:
         if not isinstance(item, Page):
@@ -62,13 +71,16 @@ class ExtractPipeline:
             self._workers.close()
 
     async def _read(self, page: Page) -> Reading:
-        paths = [self._path(name) for name in page.extract] or list(self._paths.values())
+        paths = self._paths_of(page.extract)
         self._pages += 1
         is_workbook = Document(page.body).format == "workbook"
         small = self._pages <= PAGES_BEFORE_WORKERS and len(page.body) < LARGE_PAGE_BYTES and not is_workbook
         if self._workers is None or not self._in_script.isdisjoint(paths) or (self._automatic and small):
             return read(page, paths)
         return await self._workers.read(page, paths, self._seconds * (WORKBOOK_TIME_FACTOR if is_workbook else 1))
+
+    def _paths_of(self, names: Sequence[str]) -> list[str]:
+        return [self._path(name) for name in names] or list(self._paths.values())
 
     def _path(self, name: str) -> str:
         if path := self._paths.get(name) or HELPERS.get(name):

@@ -1,5 +1,6 @@
 """The extractors and kinds of finding by name. They are imported only when used."""
 
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pkgutil import resolve_name
 from typing import cast
@@ -33,6 +34,13 @@ KINDS = {
 def load_extractor(path: str) -> Extractor:
     loaded = resolve_name(path)
     return cast("Extractor", loaded() if isinstance(loaded, type) else loaded)
+
+
+def check_options(paths: Iterable[str], options: Mapping[str, str]) -> None:
+    """Let each extractor that has a ``check_options`` raise ValueError now, rather than on every page."""
+    for path in paths if options else ():
+        if check := getattr(load_extractor(path), "check_options", None):
+            check(options)
 
 
 @cache

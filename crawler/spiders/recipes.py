@@ -1,11 +1,10 @@
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from saguru.crawler.arguments import Argument, existing_file
 from saguru.crawler.search.query import Query, present
 from saguru.crawler.search_spider import SearchSpider
 from saguru.extractors.links import Link, hinted, named, next_pages
-from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.items import Seed
 
 
@@ -21,15 +20,6 @@ class RecipesSpider(SearchSpider):
         "taste_model": Argument("a taste model from `saguru train recipes`", existing_file),
         "title_model": Argument("a title model, likewise", existing_file),
     }
-
-    def __init__(self, **given: Any) -> None:
-        from saguru.extractors.recipes import check_options
-
-        super().__init__(**given)
-        try:
-            check_options(self.options)
-        except ValueError as error:
-            raise CannotRun(str(error)) from None
 
     def queries(self, seed: Seed) -> Iterable[Query]:
         """The keyword, and any of the words that the paper found on recipe pages."""

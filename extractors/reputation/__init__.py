@@ -6,7 +6,8 @@ repeated structures (``lists``), the sections that the keyword owns (``sections`
 model scores them all (``choice``), with the wrapper's choice, margin and priority among its features.
 """
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 
 from saguru.extractors.base import Loser, Rejected, Subject
 from saguru.extractors.document import Document
@@ -21,11 +22,21 @@ from saguru.extractors.text import fold
 from saguru.models import polarity
 from saguru.models.linear import shipped
 
-__all__ = ["Copies", "Review", "explain", "extract", "queries", "relevant"]
+__all__ = ["Copies", "Review", "check_options", "explain", "extract", "queries", "relevant"]
 
 GOOD_RATING, POOR_RATING = 3.5, 2.5
 
 _TOO_OLD = "written before the date asked for"
+
+
+def check_options(options: Mapping[str, str]) -> None:
+    """Raise ValueError, with a message for the user, for a wrong date or an unusable model."""
+    if (since := options.get("since")) and not re.fullmatch(r"\d{4}(-\d\d){0,2}", since[:10]):
+        raise ValueError(f"since takes an ISO date such as 2026-04-01, not {since!r}")
+    if path := options.get("reputation_model"):
+        load(path)
+    if path := options.get("polarity_model"):
+        shipped(polarity.WEIGHTS, polarity.TASK, path)
 
 
 def relevant(document: Document, subject: Subject) -> bool:
