@@ -1,6 +1,7 @@
 """A seed file as rows of named values."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
@@ -14,6 +15,7 @@ from saguru.models.wordlists import rows
 from saguru.pipelines.errors import CannotRun
 
 MAX_FILE_BYTES = 256 * 2**20
+_CODE_FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)  # around a table that was pasted from a chat
 # A row is the header only if it names one of these, or two fields: "電話" alone may be a keyword.
 _LEADING_FIELDS = frozenset({"keyword", "hypernym", "source", "url"})
 
@@ -35,10 +37,12 @@ def read_entries(path: Path) -> Iterator[Entry]:
     kind = Document(data).format
     if kind == "workbook":
         return _from_workbook(data, path)
-    text = decode(data)
+    text = _CODE_FENCE.sub("", decode(data))
     if kind != "text" or "\0" in text:
         raise CannotRun(f"The seed file {path} is not text or a workbook. Save it as CSV (UTF-8) or .xlsx.")
-    if text.lstrip().startswith(("{", "[{", "[\n", "[\r", '["')):
+    if path.suffix.lower() in (".json", ".jsonl", ".ndjson", ".jl") or text.lstrip().startswith(
+        ("{", "[{", "[\n", "[\r", '["')
+    ):
         return _from_json(text, path)
     table = text_rows(text, _header_merit)
     return _from_table(table) if table else _from_list(_list_rows(text, path), path)

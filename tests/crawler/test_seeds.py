@@ -31,6 +31,7 @@ def essence(seeds):
         TABS.replace("\t", ";").encode(),
         ("取引先一覧,,\n2026年4月,,\n,,\n" + CLEAN.replace("\n", "\n,,\n\n")).encode(),
         ("会社名\n" + CLEAN).encode(),
+        f"```csv\n{CLEAN}```\n".encode(),
         CLEAN.replace("keyword,hypernym", " Keyword , HYPERNYM ").encode(),
         CLEAN.replace("keyword,hypernym", "会社名（必須）,上位語").encode(),
         CLEAN.replace("keyword,hypernym", "ｷｰﾜｰﾄﾞ,上位語").replace("\n", ",,\n").encode("cp932"),
@@ -38,7 +39,7 @@ def essence(seeds):
         "\n".join(json.dumps({"店名": k, "Hypernym": h, **own}) for k, h, own in EXPECTED).encode(),
         json.dumps([{"keyword": k, "hypernym": h, **own} for k, h, own in EXPECTED], indent=1).encode(),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_file_as_people_save_it_gives_the_clean_files_seeds(write, content):
     assert essence(seeds_of(write("seeds.csv", content))) == EXPECTED
