@@ -13,6 +13,7 @@ from saguru.crawler.feeds import FEED_EXPORTERS
 PIPELINES = {
     "saguru.pipelines.extract.ExtractPipeline": 10,
     "saguru.pipelines.merge.MergePipeline": 20,
+    "saguru.pipelines.keygraph.KeyGraphPipeline": 30,
     "saguru.pipelines.seen.SeenPipeline": 40,
     "saguru.pipelines.emit.EmitPipeline": 50,
 }
@@ -31,6 +32,7 @@ class Addon:
             settings,
             {
                 "ITEM_PIPELINES": PIPELINES,
+                "ITEM_PROCESSOR": "saguru.pipelines.keygraph.SummariesFirst",
                 "EXTENSIONS": EXTENSIONS,
                 "SPIDER_MIDDLEWARES": {"saguru.crawler.addon.StartBackPressure": 10},
                 "FEED_EXPORTERS": {name: path for name, path in FEED_EXPORTERS.items() if name not in _SCRAPY_FORMATS},

@@ -18,6 +18,12 @@ def decode(data: bytes) -> str:
     return data.decode(detect(data, _SAVED_TEXT).codec or "utf-8", "replace").removeprefix("\ufeff")
 
 
+def encoding_of(head: bytes) -> str:
+    """Python's codec for a file that starts so, to read it a piece at a time."""
+    name = None if head.isascii() else detect(head, _SAVED_TEXT).encoding
+    return "cp932" if name == "Shift_JIS" else name or "utf-8"
+
+
 def fold(text: str) -> str:
     """One width and one letter case.
 

@@ -4,6 +4,7 @@ import re
 import shlex
 import threading
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ _CHUNK = re.compile(rf".{{1,{CHUNK_CHARACTERS}}}(?:\Z|(?<=[\s。！？]))|.{{1,{
 _UNREADABLE = re.compile("[\x00-\x1f\ud800-\udfff]")
 _KNOWN = r"%m\t%f[0]\t%f[1]\t%f[2]\t%f[5]\t%f[7]\t%f[10]\n"
 _UNKNOWN = r"%m\t%f[0]\t%f[1]\t%f[2]\t\t%m\t%m\n"
+_TAGGED = r"%phl\t%M\n"
 _threads = threading.local()
 
 
@@ -50,18 +52,50 @@ def tokenise(text: str) -> list[Token]:
     return tokens
 
 
+def tagged(text: str) -> list[str]:
+    """The fast way: each token as its tag, a tab, and its surface with any space before it.
+
+    A tag is a key of ``parts_of_speech()``. MeCab then reads no features, which takes it a third less time.
+
+    >>> [parts_of_speech()[token.split("\\t")[0]][0] for token in tagged("麺がおいしい")]
+    ['名詞', '助詞', '形容詞']
+    """
+    parse = _tagger(_TAGGED, _TAGGED).parse
+    if len(text) <= CHUNK_CHARACTERS and text.isprintable():
+        return parse(text).split("\n")[:-1]  # type: ignore[no-any-return]
+    return [token for chunk in _chunks(text) for token in parse(chunk).split("\n")[:-1]]
+
+
+@cache
+def parts_of_speech() -> dict[str, tuple[str, ...]]:
+    """Each tag's four levels of part of speech, its conjugation and its form. Tags are UniDic's left context ids."""
+    lines = (_dictionary() / "left-id.def").read_text(encoding="utf-8").splitlines()
+    return {tag: tuple(features.split(",")[:6]) for tag, _, features in (line.partition(" ") for line in lines)}
+
+
 def _analyse(text: str) -> Iterator[str]:
-    tagger = _tagger()
-    for chunk in _CHUNK.findall(_UNREADABLE.sub(" ", text)):
+    tagger = _tagger(_KNOWN, _UNKNOWN)
+    for chunk in _chunks(text):
         yield from tagger.parse(chunk).split("\n")[:-1]
 
 
-def _tagger() -> Any:
-    if not hasattr(_threads, "tagger"):
-        import MeCab
-        import unidic_lite
+def _chunks(text: str) -> list[str]:
+    return _CHUNK.findall(_UNREADABLE.sub(" ", text))
 
-        folder = Path(unidic_lite.DICDIR)
-        options = ["-r", str(folder / "mecabrc"), "-d", str(folder), "-O", "", "-F", _KNOWN, "-U", _UNKNOWN, "-E", ""]
-        _threads.tagger = MeCab.Tagger(shlex.join(options))
-    return _threads.tagger
+
+def _dictionary() -> Path:
+    import unidic_lite
+
+    return Path(unidic_lite.DICDIR)
+
+
+def _tagger(known: str, unknown: str) -> Any:
+    """One per thread and output format."""
+    taggers = vars(_threads)
+    if known not in taggers:
+        import MeCab
+
+        folder = _dictionary()
+        options = ["-r", str(folder / "mecabrc"), "-d", str(folder), "-O", "", "-F", known, "-U", unknown, "-E", ""]
+        taggers[known] = MeCab.Tagger(shlex.join(options))
+    return taggers[known]

@@ -1,7 +1,6 @@
 """Page → Reading: tidy the page and run its extractors."""
 
 import logging
-import os
 import re
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
@@ -17,7 +16,7 @@ from saguru.pipelines.items import Page, Reading
 from saguru.pipelines.ledger import Ledger
 from saguru.pipelines.reading import read
 from saguru.pipelines.registry import EXTRACTORS, HELPERS, check_options, load_extractor
-from saguru.pipelines.workers import Workers
+from saguru.pipelines.workers import Workers, worker_count
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +25,6 @@ PAGES_BEFORE_WORKERS = 50
 # Only a worker can be stopped, so a page large enough to be slow always goes to one.
 LARGE_PAGE_BYTES = 256 * 1024
 WORKBOOK_TIME_FACTOR = 15
-MAX_DEFAULT_WORKERS = 8
 
 
 class ExtractPipeline:
@@ -38,7 +36,7 @@ class ExtractPipeline:
         self._options = settings.getdict("SAGURU_OPTIONS")
         self._seconds = settings.getfloat("SAGURU_PAGE_TIMEOUT")
         self._automatic = settings.get("SAGURU_WORKERS") is None
-        count = min(os.cpu_count() or 1, MAX_DEFAULT_WORKERS) if self._automatic else settings.getint("SAGURU_WORKERS")
+        count = worker_count(settings)
         self._workers = Workers(count) if count and is_asyncio_available() else None
         self._pages = 0
         for name, path in self._own.items():

@@ -25,6 +25,7 @@ KINDS = {
     "review": "saguru.extractors.reputation.findings:Review",
     "profile": "saguru.extractors.profiles.findings:Profile",
     "recipe": "saguru.extractors.recipes.findings:Recipe",
+    "summary": "saguru.extractors.keygraph.findings:Summary",
     "cell": "saguru.extractors.tables.findings:Cell",
     "header_tree": "saguru.extractors.tables.findings:HeaderTree",
 }

@@ -1,4 +1,4 @@
-"""A worker process: reads pages from standard input until the crawl closes it or dies."""
+"""A worker process: runs the calls on its standard input until the crawl closes it or dies."""
 
 import faulthandler
 import gc
@@ -6,8 +6,6 @@ import os
 import pickle
 import signal
 import sys
-
-from saguru.pipelines.reading import read
 
 
 def serve() -> None:
@@ -19,15 +17,15 @@ def serve() -> None:
     gc.set_threshold(100_000)
     while True:
         try:
-            page, extractor_paths, seconds = pickle.load(sys.stdin.buffer)
+            function, arguments, seconds = pickle.load(sys.stdin.buffer)
         except (EOFError, pickle.UnpicklingError):
             return
         # This watchdog needs no interpreter lock, so it also ends a page that is stuck inside a C library.
         faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
-        reading = read(page, extractor_paths)
+        answer = function(*arguments)
         faulthandler.cancel_dump_traceback_later()
         try:
-            answers.write(pickle.dumps(reading, pickle.HIGHEST_PROTOCOL))
+            answers.write(pickle.dumps(answer, pickle.HIGHEST_PROTOCOL))
             answers.flush()
         except OSError:
             os._exit(0)

@@ -6,18 +6,39 @@ breaks its whole pool. Pickle only crosses the pipes between a crawl and its own
 
 import asyncio
 import contextlib
+import os
 import pickle
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from queue import LifoQueue
+from typing import Any, TypeVar
+
+from scrapy.settings import BaseSettings
 
 from saguru.pipelines.items import Page, Reading
+from saguru.pipelines.reading import read
+
+T = TypeVar("T")
+
+MAX_DEFAULT_WORKERS = 8
 
 # The crawl's import path comes first, so that a project's own extractors and zipped eggs are found.
 _START = "import sys; sys.path[:] = sys.argv[1:]; from saguru.pipelines.worker import serve; serve()"
+
+
+def worker_count(settings: BaseSettings) -> int:
+    if settings.get("SAGURU_WORKERS") is None:
+        return min(os.cpu_count() or 1, MAX_DEFAULT_WORKERS)
+    return settings.getint("SAGURU_WORKERS")
+
+
+class WorkerLost(Exception):
+    def __init__(self, detail: str, timed_out: bool) -> None:
+        super().__init__(detail)
+        self.timed_out = timed_out
 
 
 class Workers:
@@ -30,12 +51,20 @@ class Workers:
         self._threads = ThreadPoolExecutor(count)
 
     async def read(self, page: Page, extractor_paths: Sequence[str], seconds: float) -> Reading:
-        return await asyncio.wrap_future(self._threads.submit(self._read, page, extractor_paths, seconds))
+        try:
+            return await self.call(read, page, extractor_paths, seconds=seconds)
+        except WorkerLost as lost:
+            reason = "took too long to read" if lost.timed_out else "extraction crashed"
+            return Reading(url=page.url, ticket=page.ticket, reasons=[reason], problem=f"{reason} ({lost})")
 
-    def _read(self, page: Page, extractor_paths: Sequence[str], seconds: float) -> Reading:
+    async def call(self, function: Callable[..., T], *arguments: Any, seconds: float) -> T:
+        """Run a module's function in a worker. Raises ``WorkerLost`` if that dies or takes too long."""
+        return await asyncio.wrap_future(self._threads.submit(self._call, function, arguments, seconds))
+
+    def _call(self, function: Callable[..., T], arguments: Sequence[Any], seconds: float) -> T:
         worker = self._idle.get()
         try:
-            return worker.read(page, extractor_paths, seconds)
+            return worker.call(function, arguments, seconds)
         finally:
             self._idle.put(worker)
 
@@ -52,7 +81,7 @@ class _Worker:
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
 
-    def read(self, page: Page, extractor_paths: Sequence[str], seconds: float) -> Reading:
+    def call(self, function: Callable[..., T], arguments: Sequence[Any], seconds: float) -> T:
         if self._process is None or self._process.poll() is not None:
             self.stop()
             command = [sys.executable, "-c", _START, *map(str, sys.path)]
@@ -61,16 +90,15 @@ class _Worker:
         assert process.stdin and process.stdout
         started = time.monotonic()
         try:
-            process.stdin.write(pickle.dumps((page, extractor_paths, seconds), pickle.HIGHEST_PROTOCOL))
+            process.stdin.write(pickle.dumps((function, arguments, seconds), pickle.HIGHEST_PROTOCOL))
             process.stdin.flush()
-            reading: Reading = pickle.load(process.stdout)
+            answer: T = pickle.load(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             self.stop()
             timed_out = time.monotonic() - started >= seconds
-            reason = "took too long to read" if timed_out else "extraction crashed"
             detail = f"over {seconds:g} s" if timed_out else f"exit status {process.returncode}"
-            return Reading(url=page.url, ticket=page.ticket, reasons=[reason], problem=f"{reason} ({detail})")
-        return reading
+            raise WorkerLost(detail, timed_out) from None
+        return answer
 
     def kill(self) -> None:
         if process := self._process:

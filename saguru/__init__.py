@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from saguru.crawler.search.query import Syntax as Syntax
     from saguru.crawler.search_spider import SearchSpider as SearchSpider
     from saguru.crawler.settings import SPIDER_MODULES as SPIDER_MODULES
+    from saguru.crawler.streams.direct import KeyGraph as KeyGraph
     from saguru.extractors.base import Finding as Finding
     from saguru.extractors.base import Refused as Refused
     from saguru.extractors.base import Rejected as Rejected
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from saguru.pipelines.direct import tables as tables
     from saguru.pipelines.items import Page as Page
     from saguru.pipelines.items import Seed as Seed
+    from saguru.pipelines.keygraph_items import Post as Post
     from saguru.pipelines.schemas import schema as schema
 
 _HOMES = {
@@ -43,11 +45,13 @@ _HOMES = {
     "crawler.search.query": ["Query", "Syntax"],
     "crawler.search_spider": ["SearchSpider"],
     "crawler.settings": ["SPIDER_MODULES"],
+    "crawler.streams.direct": ["KeyGraph"],
     "extractors.base": ["Finding", "Subject", "Rejected", "Refused"],
     "extractors.document": ["Document"],
     "extractors.links": ["Link"],
     "pipelines.direct": ["attributes", "reputation", "recipes", "tables"],
     "pipelines.items": ["Page", "Seed"],
+    "pipelines.keygraph_items": ["Post"],
     "pipelines.schemas": ["schema"],
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names}

@@ -6,6 +6,8 @@ FEED_EXPORTERS = {
     "html": "saguru.crawler.report.writer.HtmlExporter",
     "parquet": "saguru.crawler.feeds.parquet.ParquetExporter",
     "recipe_json": "saguru.crawler.feeds.recipes.RecipeExporter",
+    "svg": "saguru.crawler.feeds.pictures.SvgExporter",
+    "graphml": "saguru.crawler.feeds.pictures.GraphmlExporter",
     "xml": "saguru.crawler.feeds.text.XmlExporter",
     **dict.fromkeys(("jsonl", "jsonlines", "jl"), "saguru.crawler.feeds.text.JsonLinesExporter"),
 }

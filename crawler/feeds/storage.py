@@ -1,5 +1,6 @@
 """A feed file that is whole or absent: written beside its place as NAME.partial, then moved there."""
 
+import io
 import os
 import shutil
 from pathlib import Path
@@ -9,6 +10,23 @@ from scrapy import Spider
 from scrapy.extensions.feedexport import FileFeedStorage
 
 LINE_FORMATS = ("jsonl", "jsonlines", "jl")
+
+
+class _ContinuedLines(io.BufferedWriter):
+    """A stream's feed under ``-o``. A killed run may have left half a line, and the store replays its whole ones."""
+
+    def __init__(self, path: Path) -> None:
+        self._written: set[int] = set()
+        with path.open("r+b") as file:
+            for line in file:
+                if line.endswith(b"\n"):
+                    self._written.add(hash(line))
+                else:
+                    file.truncate(path.stat().st_size - len(line))
+        super().__init__(io.FileIO(path, "ab"))
+
+    def write(self, line: Any) -> int:
+        return len(line) if hash(line) in self._written else super().write(line)
 
 
 class FileStorage(FileFeedStorage):
@@ -23,6 +41,8 @@ class FileStorage(FileFeedStorage):
         # JSON Lines is useful half-written. With a store, the next run repeats those lines, unless it is a stream's.
         live = self._is_lines and (not spider.settings.get("SAGURU_STORE") or getattr(spider, "is_stream", False))
         is_device = self.target.exists() and not self.target.is_file()
+        if live and self.write_mode == "ab" and spider.settings.get("SAGURU_STORE") and self.target.is_file():
+            return _ContinuedLines(self.target)
         if live or is_device or self.path.startswith("/dev/"):
             return super().open(spider)
         target = self.target.resolve()

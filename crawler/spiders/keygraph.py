@@ -1,0 +1,173 @@
+import asyncio
+import re
+import sys
+import time
+from collections import Counter
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from contextlib import aclosing
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from saguru.crawler.arguments import Argument, whole_number
+from saguru.crawler.base_spider import BaseSpider
+from saguru.crawler.collections import Unavailable, path_of
+from saguru.extractors.text import decode
+from saguru.pipelines.closing import check_open, stop_crawl
+from saguru.pipelines.errors import CannotRun
+from saguru.pipelines.keygraph import KeyGraphPipeline
+from saguru.pipelines.keygraph_items import Posts
+from saguru.pipelines.ledger import Ledger
+
+if TYPE_CHECKING:
+    from saguru.pipelines.keygraph_run import Run
+
+POLL_SECONDS = 300
+WAIT_SECONDS = 0.2
+
+
+def _option(name: str, *, from_file: bool = False) -> Callable[[str], Any]:
+    def read(text: str) -> Any:
+        from saguru.extractors.keygraph.options import READERS
+
+        if from_file and text.lower().endswith(".txt"):
+            if not Path(text).expanduser().is_file():
+                raise ValueError("no such file")
+            text = decode(Path(text).expanduser().read_bytes())
+        return READERS[name](text)
+
+    return read
+
+
+_OPTIONS = {
+    "interval": "seconds between summaries, or a span such as 10m or 1d (600)",
+    "time_field": "the time's column or key, such as snippet.publishedAt, if its name does not show it",
+    "text_field": "the text's, likewise",
+    "timezone": "of times that state none, and of midnight: Asia/Tokyo, UTC, -05:00… (+09:00)",
+    "date_order": "mdy, dmy or ymd, for dates such as 1/5/26",
+    "stop_words": "words to leave out, separated by commas, or a .txt file of them",
+    "keep_words": "words to keep whole, likewise",
+    "synonyms": "groups such as 三笘=三苫=みとま, likewise; the first word stands for the others",
+    "keywords": "keywords per summary (30)",
+    "foundations": "the paper's M (20)",
+    "roofs": "the paper's R (20)",
+    "decay": "the share of the graph's counts that is left after each interval (0.5)",
+    "new_cluster": "the mean PMI below which a foundation word opens a cluster (0.5)",
+    "counter": "space_saving (the default), lossy or exact",
+    "capacity": "the paper's K, or 1/ε for lossy (1050)",
+}
+_WORD_LISTS = ("stop_words", "keep_words", "synonyms")
+
+
+class KeyGraphSpider(BaseSpider):
+    """The topics of a stream of posts, interval by interval."""
+
+    name = "keygraph"
+    example = "-a source=posts.jsonl.gz -a interval=10m -O topics.jsonl -O topics.svg"
+    kinds = ("summary",)
+    is_stream = True
+    arguments: ClassVar[dict[str, Argument]] = {
+        "source": Argument("a JSON Lines, CSV, XLSX or text file; - for standard input; feeds' URLs; or jetstream"),
+        "keyword": Argument("for jetstream: only posts with one of these words, separated by commas"),
+        "language": Argument("for jetstream: leave out posts tagged with another language than this, such as ja"),
+        "poll": Argument(f"for feeds: seconds between polls, or 0 to read them once ({POLL_SECONDS})", whole_number(0)),
+        **{name: Argument(text, _option(name, from_file=name in _WORD_LISTS)) for name, text in _OPTIONS.items()},
+    }
+
+    def __init__(self, **given: Any) -> None:
+        super().__init__(**given)
+        self.keygraph_options = {name: value for name, value in self.given.items() if name in _OPTIONS}
+        self._source: str = self.given.get("source", "")
+        self._is_jetstream = self._source == "jetstream" or self._source.startswith(("ws://", "wss://"))
+        self._is_feed = self._source.startswith(("http://", "https://"))
+        self._notes: Counter[str] = Counter()
+        if not self._source:
+            raise CannotRun("source is needed: a file of posts, - for standard input, a feed's URL, or jetstream.")
+        if not (self._is_jetstream or self._is_feed or self._source == "-" or path_of(self._source).is_file()):
+            raise CannotRun(f"Bad argument source={self._source}: no such file")
+        for name, applies in (
+            ("keyword", self._is_jetstream),
+            ("language", self._is_jetstream),
+            ("poll", self._is_feed),
+        ):
+            if name in self.given and not applies:
+                raise CannotRun(f"{name} does not apply to this source: see `saguru crawl keygraph --help`.")
+
+    async def start(self) -> AsyncIterator[Any]:
+        pipeline = self.crawler.get_item_pipeline(KeyGraphPipeline)
+        assert pipeline
+        ledger = Ledger.of(self.crawler)
+        try:
+            async with aclosing(self._batches(pipeline.run)) as batches:
+                async for posts in batches:
+                    if posts.timed or posts.untimed or posts.position:
+                        await self.submit(posts)
+                    await asyncio.sleep(0)
+                    check_open(self.crawler)
+        except CannotRun as error:
+            self._notes.clear()
+            stop_crawl(self.crawler, str(error))
+        finally:
+            for name, number in (+self._notes).items():
+                ledger.count(f"posts/{name}", number)
+        return
+        yield  # Posts go in through submit(), but Scrapy wants a generator.
+
+    def _batches(self, run: "Run") -> AsyncGenerator[Posts, None]:
+        if self._is_jetstream:
+            from saguru.crawler.streams.jetstream import PUBLIC_URL, Jetstream
+
+            url = self.settings.get("SAGURU_JETSTREAM_URL", PUBLIC_URL) if self._source == "jetstream" else self._source
+            keywords = [word.strip() for word in re.split("[,、]", self.given.get("keyword", "")) if word.strip()]
+            return Jetstream(url, keywords, self.given.get("language", ""), run.stream.position, self._notes).batches()
+        return self._polled(run) if self._is_feed else self._read(run)
+
+    async def _read(self, run: "Run") -> AsyncGenerator[Posts, None]:
+        from saguru.crawler.streams import pipe
+        from saguru.crawler.streams.files import PostFile
+        from saguru.pipelines.keygraph_backlog import BATCH_POSTS, Backlog
+
+        is_stdin = self._source == "-"
+        name = "standard input" if is_stdin else self._source
+        try:
+            file = open(sys.stdin.fileno() if is_stdin else path_of(name), "rb", 0, closefd=not is_stdin)  # noqa: SIM115
+        except OSError as error:
+            raise CannotRun(f"Cannot read {name}: {error.strerror}") from error
+        posts = iter(PostFile(file, name, run.options, self._notes, is_pipe=not file.seekable()))
+        if not file.seekable():
+            async for come in pipe.follow(posts):
+                yield come
+            return
+        backlog = Backlog()
+        with file:
+            while batch := list(islice(posts, BATCH_POSTS)):
+                backlog.add([post for post in batch if isinstance(post, tuple)])
+                yield Posts(untimed=[post for post in batch if isinstance(post, str)])
+        for timed in backlog.in_order():
+            yield Posts(timed=timed)
+
+    async def _polled(self, run: "Run") -> AsyncGenerator[Posts, None]:
+        from saguru.crawler.net.fetcher import Fetcher
+        from saguru.crawler.streams import rss
+
+        polls, seconds = rss.Polls(run.stream.position), self.given.get("poll", POLL_SECONDS)
+        has_answered = False
+        while True:
+            again, found, problem = time.monotonic() + seconds, [], ""
+            fetcher = Fetcher(self.crawler)  # A new one remembers no page.
+            for url in re.split(r"[,\s]+(?=https?://)", self._source):
+                try:
+                    async with fetcher.from_web(url, language="ja", typed=True) as fetched:
+                        found += rss.entries(decode(fetched.body), url, run.options)
+                    has_answered = True
+                except (Unavailable, CannotRun) as error:
+                    problem = f"Cannot read {url}: {error}" if isinstance(error, Unavailable) else str(error)
+                    Ledger.of(self.crawler).note_failure(None, problem.rstrip("."), passing=True)
+            if not has_answered:
+                raise CannotRun(problem)
+            yield (news := polls.news(found, time.time()))
+            if not seconds:
+                return
+            while time.monotonic() < again:
+                await asyncio.sleep(WAIT_SECONDS)
+                yield Posts(until=time.time(), position=news.position)

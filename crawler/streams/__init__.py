@@ -1,0 +1,1 @@
+"""Where posts come from: files, standard input, RSS and Atom feeds, and Bluesky."""

@@ -1,0 +1,101 @@
+"""KeyGraph for scripts and notebooks. Nothing here imports Scrapy."""
+
+import io
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from saguru.crawler.streams.files import SAMPLED_RECORDS, PostFile
+from saguru.extractors.keygraph.findings import Summary
+from saguru.extractors.keygraph.options import Options
+from saguru.extractors.keygraph.stream import Stream, Timed
+from saguru.extractors.keygraph.summariser import Text
+from saguru.extractors.keygraph.words import read_all
+from saguru.pipelines.errors import CannotRun
+from saguru.pipelines.keygraph_backlog import BATCH_POSTS, Backlog
+from saguru.pipelines.keygraph_fields import PostReader, dig, find_layout
+from saguru.pipelines.keygraph_items import Post
+
+
+class KeyGraph:
+    """The topics of posts. The options are the spider's: ``interval``, ``stop_words``, ``timezone``…
+
+    >>> [summary] = KeyGraph().read(["台風13号が沖縄に接近", "台風13号で欠航"])
+    >>> summary.keywords[0].word
+    '台風13号'
+    """
+
+    def __init__(self, **options: Any) -> None:
+        self._options = Options.of(options)
+        self.notes: Counter[str] = Counter()  # how many posts were late, copies, or unreadable
+        self._begin()
+
+    def _begin(self) -> None:
+        self._stream, self._text = Stream(self._options), Text(self._options)
+        self._stream.notes = self.notes
+        self._reader = PostReader(self._options, self.notes)
+
+    def read(self, source: Any) -> list[Summary]:
+        """All the summaries of a path, a file's bytes or text, a response, a DataFrame, or posts in any order.
+
+        A post is a ``saguru.Post``, a (time, text) pair, a mapping or a string. A string of one line that
+        ends like a file's name is taken for a path.
+        """
+        backlog = Backlog()
+        try:
+            posts = self._posts(source)
+            while batch := list(islice(posts, BATCH_POSTS)):
+                backlog.add(post for post in batch if isinstance(post, tuple))
+                self._count([post for post in batch if isinstance(post, str)])
+            return [summary for timed in backlog.in_order() for summary in self._count(timed)] + self.finish()
+        except CannotRun as error:
+            raise ValueError(str(error)) from None
+        finally:
+            backlog.close()
+
+    def add(self, post: Post) -> list[Summary]:
+        """For a live stream, in order of time. Gives the summary of an interval that this post has ended."""
+        return self._count(list(self._posts([post])))
+
+    def finish(self) -> list[Summary]:
+        """The last interval, as far as it got. After this a new stream begins."""
+        summaries = self._stream.finish() + self._text.finish()
+        self._begin()
+        return summaries
+
+    def _count(self, posts: Iterable[Timed | str]) -> list[Summary]:
+        timed, texts = [p for p in posts if isinstance(p, tuple)], [p for p in posts if isinstance(p, str)]
+        self._text.add(texts, read_all(texts, self._options))
+        return self._stream.add(timed, read_all([post[1] for post in timed], self._options))
+
+    def _posts(self, source: Any) -> Iterator[Timed | str]:
+        if isinstance(source, os.PathLike) or (isinstance(source, str) and _is_file_name(source)):
+            with Path(source).expanduser().open("rb", buffering=0) as file:
+                yield from PostFile(file, str(source), self._options, self.notes)
+        elif hasattr(source, "to_dict"):
+            yield from self._posts(source.to_dict("records") if hasattr(source, "columns") else list(source))
+        elif isinstance(body := getattr(source, "body", source), bytes | str):
+            data = body.encode(errors="ignore") if isinstance(body, str) else body
+            yield from PostFile(io.BytesIO(data), "the input", self._options, self.notes)
+        else:
+            yield from filter(None, self._listed(iter(source)))
+
+    def _listed(self, posts: Iterator[Any]) -> Iterator[Timed | str | None]:
+        sample = list(islice(posts, SAMPLED_RECORDS))
+        layout = find_layout(sample, self._options, "the posts") if sample and isinstance(sample[0], Mapping) else None
+        for post in chain(sample, posts):
+            if layout:
+                time, text, timed = layout.time_of(post), dig(post, layout.text), layout.time is not None
+            elif isinstance(post, Post):
+                time, text, timed = post.time, post.text, post.time is not None
+            else:
+                time, text, timed = (*post, True) if isinstance(post, tuple | list) else (None, post, False)
+            yield self._reader.timed(time, text) if timed else self._reader.text(text)
+
+
+def _is_file_name(text: str) -> bool:
+    suffix = text.rpartition(".")[2]
+    return "\n" not in text and "." in text and suffix.isascii() and suffix.isalpha() and len(suffix) <= 6

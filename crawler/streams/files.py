@@ -1,0 +1,180 @@
+"""The posts of a file or a pipe: JSON Lines, JSON, CSV, XLSX, RSS, Atom or plain text, gzipped or not."""
+
+import gzip
+import io
+import json
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC
+from itertools import chain, islice
+from typing import Any
+
+from saguru.crawler.sheets import HEADER_SEARCH_ROWS, Row, text_rows, workbook_sheets
+from saguru.extractors.keygraph.options import Options
+from saguru.extractors.keygraph.stream import Timed
+from saguru.extractors.keygraph.times import AmbiguousTime
+from saguru.extractors.text import encoding_of
+from saguru.pipelines.errors import CannotRun
+from saguru.pipelines.keygraph_fields import BAD_TIME, PostReader, dig, find_layout, names_text, names_time
+
+# A line number, and a row or a JSON object.
+Numbered = tuple[int, Any]
+
+BAD_LINE = "unreadable line"
+SNIFFED_BYTES = 2**18
+SAMPLED_RECORDS = 50
+CHUNK_LINES = 5000
+
+_JSON_START = re.compile(r'\s*(?:[\w.]+ ?= ?)?(?=\{\s*(?:"|$)|\[\s*(?:[{"]|$))')  # X's archive assigns its array
+_FEED_START = re.compile(r"\s*<(?:\?xml|rss|feed|rdf:RDF)\b")
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+class PostFile:
+    """Iterates over its posts, or over their texts if they have no times. What is skipped is counted in ``notes``."""
+
+    def __init__(self, file: Any, name: str, options: Options, notes: Counter[str], *, is_pipe: bool = False) -> None:
+        self._file = io.BufferedReader(file, SNIFFED_BYTES)
+        self._name = name
+        self._suffix = name.lower().removesuffix(".gz").rpartition(".")[2]
+        self._options = options
+        self._notes = notes
+        self._is_pipe = is_pipe  # Reading ahead would then hold posts back.
+
+    def __iter__(self) -> Iterator[Timed | str]:
+        try:
+            if self._file.peek().startswith(b"\x1f\x8b"):
+                self._file = io.BufferedReader(gzip.GzipFile(fileobj=self._file), SNIFFED_BYTES)
+            yield from self._workbook() if self._file.peek().startswith(_WORKBOOK_STARTS) else self._text()
+        except (OSError, EOFError, zlib.error) as error:
+            raise CannotRun(f"Cannot read {self._name}: {error}") from error
+
+    def _workbook(self) -> Iterator[Timed | str]:
+        sheets = (self._under_header(rows) for rows in workbook_sheets(self._file.read(), self._name))
+        tables = 0
+        for records in filter(None, sheets):
+            tables += 1
+            yield from self._posts(records)
+        if not tables:
+            raise self._no_header()
+
+    def _text(self) -> Iterator[Timed | str]:
+        head = self._file.peek()
+        encoding = encoding_of(head if b"\0" in head else head.rpartition(b"\n")[0] or head)
+        if "\0" in head[:4096].decode(encoding, "replace"):
+            raise CannotRun(f"{self._name} is not text. Posts come as JSON Lines, CSV, XLSX, RSS or plain text.")
+        lines: Iterator[str] = io.TextIOWrapper(self._file, encoding, "replace")
+        opening = list(islice(lines, 1 if self._is_pipe else HEADER_SEARCH_ROWS))
+        opening[:1] = [line.removeprefix("\ufeff") for line in opening[:1]]
+        lines, start = chain(opening, lines), "".join(opening)
+        if _JSON_START.match(start) or self._suffix in ("jsonl", "ndjson", "json"):
+            yield from self._posts(self._json(lines, opening))
+        elif _FEED_START.match(start):
+            from saguru.crawler.streams.rss import entries
+
+            yield from (post for _, post in entries("".join(lines), self._name, self._options) if post[1])
+        elif text_rows(start, self._header_merit) and (records := self._under_header(self._rows(lines, start))):
+            yield from self._posts(records)
+        elif start.strip() and (self._suffix in ("csv", "tsv") or self._options.text_field):
+            raise self._no_header(start)
+        else:
+            yield from filter(None, map(str.strip, lines))
+
+    def _json(self, lines: Iterator[str], opening: list[str]) -> Iterator[Numbered]:
+        objects = [found for found in map(_parsed, opening) if isinstance(found, dict)]
+        first = next(filter(str.strip, opening), "")
+        by_line = self._suffix in ("jsonl", "ndjson") and not first.lstrip().startswith("[") and len(first.strip()) > 1
+        if not by_line and (not isinstance(_parsed(first), dict) or (len(objects) == 1 and _longest_list(objects[0]))):
+            yield from enumerate(self._document("".join(lines)), 1)
+            return
+        for number, line in enumerate(lines, 1):
+            if type(record := _parsed(line)) is dict:
+                yield number, record
+            elif line.strip():
+                self._notes[BAD_LINE] += 1
+
+    def _document(self, text: str) -> list[Any]:
+        """One JSON value, as chat exports are. It is read whole."""
+        start = _JSON_START.match(text)
+        try:
+            value = json.loads(text[start.end() if start else 0 :].strip() or "[]")
+        except (ValueError, RecursionError) as error:
+            raise CannotRun(f"{self._name} is neither JSON Lines nor JSON: {error}") from None
+        records = value if isinstance(value, list) else _longest_list(value) or [value]
+        return [{"text": record} if isinstance(record, str) else record for record in records]
+
+    def _rows(self, lines: Iterator[str], start: str) -> Iterator[Row]:
+        """A piece at a time, each cut outside quotes and split under the first lines, which show the separator."""
+        header = next(row for row in text_rows(start, self._header_merit) or () if self._header_merit(row.cells))
+        heading = "".join(islice(lines, header.line))
+        yield header
+        before = 0
+        while piece := list(islice(lines, 1 if self._is_pipe else CHUNK_LINES)):
+            quotes = sum(line.count('"') for line in piece)
+            while quotes % 2 and len(piece) < 2 * CHUNK_LINES and (line := next(lines, "")):
+                piece.append(line)
+                quotes += line.count('"')
+            rows = text_rows(heading + "".join(piece), self._header_merit) or ()
+            yield from (row._replace(line=row.line + before) for row in rows if row.line > header.line)
+            before += len(piece)
+
+    def _header_merit(self, cells: Sequence[str]) -> int:
+        """A lone "comment" or "title" may be a line of plain text, or a caption."""
+        if not any(len(cell) < 50 and names_text(cell, self._options) for cell in cells):
+            return 0
+        if any(names_time(cell, self._options) for cell in cells):
+            return 2
+        return int(
+            sum(map(bool, cells)) > 1 or self._suffix in ("csv", "tsv", "xlsx") or bool(self._options.text_field)
+        )
+
+    def _under_header(self, rows: Iterator[Row]) -> Iterator[Numbered] | None:
+        header = next((row for row in islice(rows, HEADER_SEARCH_ROWS) if self._header_merit(row.cells)), None)
+        return self._labelled(rows, header.cells) if header else None
+
+    def _labelled(self, rows: Iterable[Row], names: list[str]) -> Iterator[Numbered]:
+        for row in rows:
+            if row.problem:
+                self._notes[BAD_LINE] += 1
+            elif any(row.cells) and row.cells != names:
+                yield row.line, dict(zip(names, row.cells, strict=False))
+
+    def _no_header(self, start: str = "") -> CannotRun:
+        first = f" It starts: {start.strip().splitlines()[0][:80]}" if start else ""
+        return CannotRun(f"Cannot find the text's column in {self._name}. Give its heading as text_field.{first}")
+
+    def _posts(self, records: Iterator[Numbered]) -> Iterator[Timed | str]:
+        if not (sample := list(islice(records, 1 if self._is_pipe else SAMPLED_RECORDS))):
+            return
+        layout = find_layout([record for _, record in sample], self._options, self._name)
+        reader = PostReader(self._options, self._notes)
+        if layout.time is None:
+            yield from filter(None, (reader.text(dig(record, layout.text)) for _, record in chain(sample, records)))
+            return
+        if layout.in_utc:
+            reader.zone = UTC
+        post = None
+        for number, record in chain(sample, records):
+            try:
+                if found := reader.timed(layout.time_of(record), dig(record, layout.text)):
+                    yield (post := found)
+            except AmbiguousTime as error:
+                raise CannotRun(f"{self._name}, line {number}: {error}.") from None
+        if post is None and self._notes[BAD_TIME]:
+            example = f"{'.'.join(layout.time)} is {str(layout.time_of(sample[0][1]))[:40]!r}"
+            raise CannotRun(f"No time in {self._name} can be read: {example}. Give time_field, or dates with years.")
+
+
+def _parsed(line: str) -> Any:
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _longest_list(value: Any) -> list[Any]:
+    """Of objects, as in ``{"messages": […]}``."""
+    lists = (found for found in value.values() if isinstance(found, list)) if isinstance(value, dict) else ()
+    return max((found for found in lists if len(found) > 1 and isinstance(found[0], dict)), key=len, default=[])

@@ -1,0 +1,63 @@
+"""Posts that come one by one, from a spider or a pipe: are they an archive in any order, or a live stream?"""
+
+import math
+import time
+from collections.abc import Iterator
+from operator import itemgetter
+
+from saguru.extractors.keygraph.stream import Timed
+from saguru.pipelines.keygraph_backlog import Backlog
+
+PIPE_SECONDS = 1.0  # A file pours through a pipe without a pause.
+CRAWL_SECONDS = 30.0  # A crawl waits between its pages.
+FRESH_SECONDS = 60.0
+GRACE_SECONDS = 2.0  # for a post that is on its way when its interval ends
+
+
+class Arrivals:
+    """Holds posts back, to sort them, until the stream proves to be live or the crawl ends.
+
+    It is live once it has gone on for a while without stepping back in time, and either is a pipe or has
+    brought a post of the present.
+    """
+
+    def __init__(self, interval: int) -> None:
+        self.pending: list[Timed] = []
+        self.is_pipe = False
+        self._interval = interval
+        self._backlog: Backlog | None = Backlog()
+        self._newest = -math.inf
+        self._has_fresh = False
+        self._orderly_since = time.monotonic()
+        self._anchor = (-math.inf, 0.0)  # the stream's latest time, and when that was noticed
+
+    def due(self, *, closing: bool = False) -> Iterator[list[Timed]]:
+        """The posts that can be counted now, in order."""
+        posts, self.pending = self.pending, []
+        self._observe([post[0] for post in posts])
+        if self._backlog is None:
+            if posts:
+                yield sorted(posts, key=itemgetter(0, 1))
+            return
+        self._backlog.add(posts)
+        patience = PIPE_SECONDS if self.is_pipe else min(self._interval, CRAWL_SECONDS)
+        if closing or ((self.is_pipe or self._has_fresh) and time.monotonic() - self._orderly_since >= patience):
+            backlog, self._backlog = self._backlog, None
+            yield from backlog.in_order()
+
+    def _observe(self, times: list[float]) -> None:
+        if not times:
+            return
+        if self._newest == -math.inf or min(times) < max(self._newest, times[0]) - max(self._interval, FRESH_SECONDS):
+            self._orderly_since = time.monotonic()
+        self._newest = times[-1]
+        self._has_fresh |= abs(times[-1] - time.time()) <= FRESH_SECONDS
+
+    def clock(self, latest: float) -> float | None:
+        """The stream's time: that of its latest post, running on through silence. None while posts are held."""
+        if self._backlog:
+            return None
+        if latest != self._anchor[0]:
+            self._anchor = (latest, time.monotonic())
+        running = latest + time.monotonic() - self._anchor[1]
+        return (max(running, time.time()) if self._has_fresh else running) - GRACE_SECONDS
