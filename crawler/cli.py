@@ -12,6 +12,8 @@ saguru turns a keyword into structured facts.
   saguru demo                         try every job on a small fictional web
   saguru list                         the spiders
   saguru crawl SPIDER -a … -O FEED    run one; `saguru crawl SPIDER --help` shows its arguments
+  saguru report FEED… -o report.html  one page to read; a crawl writes it with -O report.html
+  saguru explain URL-or-FILE -a …     what is taken from one page, and why the rest is not
   saguru submit SPIDER -a seeds=…     share a seed file among machines, with `worker`, `status` and `collect`
   saguru schema KIND                  the JSON Schema of a kind of record
   saguru prune STORE --days N         forget old entries of a store

@@ -1,0 +1,31 @@
+// Records of any other kind, and those whose shape is not their kind's, as plain tables.
+
+const BOOKKEEPING = new Set(["kind", "seed_id", "seed_number", "site", "url", "xpath", "query", "rank", "fetched_at", "change", "previous"]);
+const kindOf = (record) => shown(record.kind) || "item";
+
+function plainTable([kind, records]) {
+  const names = new Set();
+  for (const record of records) {
+    // Only saguru's own records have bookkeeping: a user's item may well have a field called rank.
+    for (const name in record) if (record[name] !== "" && !("seed_id" in record && BOOKKEEPING.has(name))) names.add(name);
+  }
+  const line = (record) => el("tr",
+    [...names].map((name) => el(typeof record[name] === "number" ? "td.number" : "td.text", shown(Object.hasOwn(record, name) ? record[name] : null))),
+    el("td", sourceLink(record), " ", changeBadge(record), previously(record)));
+  const body = paged(el("tbody"), records, 50, line, (more) => el("tr", el("td", props({ colSpan: names.size + 1 }), more)));
+  return el("article.card.stack.tight",
+    el("div.row", el("h2", kind), el("span.quiet.end", counted(records.length, "record"))),
+    el("div.sheet.scroll", props({ tabIndex: 0 }),
+      el("table", el("thead", el("tr", [...names, "source"].map((name) => el("th", props({ scope: "col" }), name)))), body)));
+}
+
+const OTHERS = {
+  id: "others",
+  title: "Other records",
+  noun: "other record",
+  kinds: {},
+  facets: { Kind: kindOf },
+  glance: (records) => pairs(tally(records, kindOf).slice(0, 6).map(([kind, count]) => [kind, counted(count, "record")])),
+  draw: (records) => paged(el("div.stack"), [...groupBy(records, kindOf)], 10, plainTable),
+};
+SECTIONS.push(OTHERS);

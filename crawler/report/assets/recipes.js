@@ -1,0 +1,52 @@
+// Recipe cards. A recipe's picture is never loaded.
+
+const OPEN_RECIPES = 3; // With more than these in view, the methods are folded so that the cards can be compared.
+const titleOf = (recipe) => recipe.title || "Untitled recipe";
+const minutesOf = (recipe) => recipe.total_minutes ?? ((recipe.prep_minutes ?? 0) + (recipe.cook_minutes ?? 0) || null);
+const duration = (minutes) => (minutes < 120 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`);
+const servingsOf = ({ servings }) => (/^\d+$/.test(servings) ? `serves ${servings}` : servings);
+
+/** The page's own words, with the amount set to the right where it follows the name. */
+function ingredientLine({ text, name, amount }) {
+  const start = amount ? text.lastIndexOf(amount) : -1;
+  if (start <= 0 || !text.slice(0, start).includes(name) || /[(（]\s*$/.test(text.slice(0, start))) return el("li", text);
+  return el("li", el("span", text.slice(0, start).replace(/[\s:：…・.]{1,40}$/, "")), el("span", text.slice(start)));
+}
+
+function ingredientList(ingredients) {
+  return el("ul.ingredients", ingredients.map((ingredient, place) => {
+    const { group, text } = ingredient;
+    const isMarked = group?.length === 1 && text.slice(0, 2).includes(group);
+    const opensGroup = (group ?? null) !== (ingredients[place - 1]?.group ?? null) && !isMarked;
+    return [opensGroup && el("li.group", group), ingredientLine(ingredient)];
+  }));
+}
+
+function recipeCard(recipe, open) {
+  const minutes = minutesOf(recipe);
+  return el("article.card.recipe",
+    el("h2", titleOf(recipe)),
+    el("div.row", changeBadge(recipe), recipe.tastes.map((taste) => badge(taste, "warn")),
+      el("span.quiet", dotted(servingsOf(recipe), minutes && duration(minutes), counted(recipe.ingredients.length, "ingredient")))),
+    ingredientList(recipe.ingredients),
+    folded(counted(recipe.steps.length, "step"), () => el("ol.steps", recipe.steps.map((step) => el("li.text", step))), open),
+    previously(recipe, (value, field) => shown(field === "ingredients" ? value.map((each) => each.text) : value)),
+    el("div.row", el("span.quiet", recipe.keyword), el("span.end", sourceLink(recipe))));
+}
+
+SECTIONS.push({
+  id: "recipes",
+  title: "Recipes",
+  noun: "recipe",
+  kinds: { recipe: (record) => [record.ingredients, record.steps, record.tastes].every(Array.isArray) },
+  facets: { Taste: (recipe) => recipe.tastes, Ingredient: (recipe) => [...new Set(recipe.ingredients.map((each) => each?.name))] },
+  orders: {
+    "Surest first": (recipe) => recipe.score,
+    "Quickest": (recipe) => minutesOf(recipe) && -minutesOf(recipe),
+    "Fewest ingredients": (recipe) => -recipe.ingredients.length,
+  },
+  glance: (recipes) => recipes.slice(0, 3).map((recipe) => el("div",
+    el("p.oneline", titleOf(recipe), " ", recipe.tastes.map((taste) => badge(taste, "warn"))),
+    el("p.quiet.oneline", recipe.ingredients.map((each) => each.name).join(", ")))),
+  draw: (recipes) => paged(el("div.grid"), recipes, 18, (recipe) => recipeCard(recipe, recipes.length <= OPEN_RECIPES)),
+});

@@ -1,0 +1,116 @@
+"""One document's verdicts, as a page and as a few lines of text. The page has no script at all."""
+
+import itertools
+from html import escape
+from string import Template
+from urllib.parse import unquote
+
+from saguru.crawler.report.grids import MarkedBook
+from saguru.crawler.report.marking import Mark, MarkedPage
+from saguru.crawler.report.pages import asset, opening
+from saguru.crawler.report.verdicts import Verdict, obstacle
+from saguru.extractors.base import Rejected, Subject
+from saguru.extractors.document import Document
+from saguru.extractors.tables.readers import is_markup
+
+LISTED_PARTS = 500  # of one extractor
+NEAREST_LOSERS = 12  # for each of its reasons
+ENTRY_CHARACTERS = 300
+PRINTED_TAKEN, PRINTED_REASONS, PRINTED_CHARACTERS = 8, 5, 60
+
+
+def as_text(document: Document, verdicts: list[Verdict]) -> str:
+    lines = [f"The page looks like this: {found}"] if (found := obstacle(document, verdicts)) else []
+    for verdict in verdicts:
+        lines.append(f"{verdict.extractor}: {verdict.outcome}")
+        lines += [f"  + {_short(part.heading)}: {_short(part.text)}" for part in verdict.taken[:PRINTED_TAKEN]]
+        lines += _and_more(len(verdict.taken) - PRINTED_TAKEN, "found")
+        for reason, parts in itertools.islice(verdict.lost.items(), PRINTED_REASONS):
+            lines.append(f"  - {reason}{f' ×{len(parts):,}' * (len(parts) > 1)}: {_short(parts[0].text)}")
+        lines += _and_more(len(verdict.lost) - PRINTED_REASONS, "reasons")
+    return "\n".join(lines)
+
+
+def _and_more(rest: int, what: str) -> list[str]:
+    return [f"    and {rest:,} more {what}"] if rest > 0 else []
+
+
+def _short(text: str) -> str:
+    return _clipped(" ".join(text.replace("\n", " / ").split()), PRINTED_CHARACTERS)
+
+
+def _clipped(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[:length]}…"
+
+
+def as_page(document: Document, subject: Subject, verdicts: list[Verdict]) -> str:
+    numbers = itertools.count(1)
+    marks = [
+        [Mark(next(numbers), part, True) for part in verdict.taken[:LISTED_PARTS]]
+        + [Mark(next(numbers), part, False) for parts in verdict.lost.values() for part in parts[:NEAREST_LOSERS]]
+        for verdict in verdicts
+    ]
+    drawn, placed = _draw(document, verdicts, [mark for own in marks for mark in own])
+    sections = sorted(zip(verdicts, marks, strict=True), key=lambda each: not each[0].taken)
+    name = unquote(document.url)
+    asked = [f"{field}={value}" for field in ("keyword", "hypernym") if (value := getattr(subject, field))]
+    found = obstacle(document, verdicts)
+    return opening(f"saguru explain: {name}", ("base.css", "explain.css")) + Template(asset("explain.html")).substitute(
+        url=escape(document.url),
+        name=escape(name),
+        asked=escape(" · ".join(asked) or "no keyword"),
+        obstacle=f'<p class="notice">The page looks like this: {escape(found)}</p>' if found else "",
+        verdicts="".join(_section(verdict, own, placed) for verdict, own in sections),
+        document=drawn,
+    )
+
+
+def _draw(document: Document, verdicts: list[Verdict], marks: list[Mark]) -> tuple[str, set[int]]:
+    """The marked document, and the numbers of the marks that it shows."""
+    cells = [cell for verdict in verdicts for cell in verdict.cells]
+    is_csv = not is_markup(document) and (cells or document.url.lower().endswith((".csv", ".tsv")))
+    marked: MarkedBook | MarkedPage
+    try:
+        if document.format == "workbook" or (document.format == "text" and is_csv):
+            marked = MarkedBook(document, marks, cells)
+        elif document.format == "text":
+            marked = MarkedPage(document, marks)
+        else:
+            raise Rejected(f"no extractor reads this format ({document.format})")
+    except Rejected as rejection:
+        return f'<p class="empty">Nothing to show: {escape(str(rejection))}</p>', set()
+    return marked.html(), marked.placed
+
+
+def _section(verdict: Verdict, marks: list[Mark], placed: set[int]) -> str:
+    taken = [_entry(mark, placed) for mark in marks if mark.is_taken]
+    tone, count = ("good", f"{len(verdict.taken):,} found") if taken else ("neutral", "nothing")
+    pieces = [f'<div class="row"><h2>{escape(verdict.extractor)}</h2><span class="badge {tone}">{count}</span></div>']
+    if verdict.reason:
+        pieces.append(f'<p class="reason">{escape(verdict.reason)}</p>')
+    pieces += [*taken, _unlisted(len(verdict.taken) - len(taken))]
+    if verdict.lost:
+        pieces.append("<h3>Turned down</h3>")
+    for place, (reason, parts) in enumerate(verdict.lost.items()):
+        entries = [_entry(mark, placed) for mark in marks if not mark.is_taken and mark.part.heading == reason]
+        state = "" if taken or place else " open"
+        summary = f"<summary>{escape(reason)} ×{len(parts):,}</summary>"
+        pieces += [f"<details{state}>", summary, *entries, _unlisted(len(parts) - len(entries)), "</details>"]
+    return f'<section class="card">{"".join(pieces)}</section>'
+
+
+def _unlisted(count: int) -> str:
+    return f'<p class="quiet">and {count:,} more, neither listed nor marked</p>' if count else ""
+
+
+def _entry(mark: Mark, placed: set[int]) -> str:
+    part = mark.part
+    link = f' href="#at{mark.number}"' if mark.number in placed else ""
+    heading = f"<b>{escape(_clipped(part.heading, ENTRY_CHARACTERS))}</b> " if mark.is_taken else ""
+    remarks = [] if part.score is None else [f"score {part.score:.2f}"]
+    remarks += [] if link else ["not in the text shown here"]
+    return (
+        f'<a class="entry {mark.tone}" id="part{mark.number}" title="{escape(part.place)}"{link}>'
+        f'<span class="pin">{mark.number}</span><span>{heading}<span class="quiet">{" · ".join(remarks)}</span>'
+        f'<span class="words">{escape(_clipped(part.text, ENTRY_CHARACTERS))}</span></span></a>'
+    )

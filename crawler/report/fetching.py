@@ -1,0 +1,63 @@
+"""One document, fetched as a crawl would fetch it."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from typing import Any, ClassVar
+
+from scrapy.crawler import CrawlerProcessBase
+
+from saguru.crawler.base_spider import BaseSpider
+from saguru.crawler.collections import Fetched, Folder, Unavailable, is_warc, path_of
+from saguru.crawler.net.fetcher import Fetcher
+from saguru.crawler.seeds.queue import is_url
+from saguru.pipelines.errors import CannotRun
+
+
+class _OnePage(BaseSpider):
+    """A spider only so as to get the crawls' robots.txt, pace and address guard."""
+
+    name = "explain"
+    custom_settings: ClassVar[dict[Any, Any]] = {  # type: ignore[misc]
+        "EXTENSIONS": {"saguru.crawler.progress.Progress": None, "saguru.crawler.summary.Summary": None},
+        "FEEDS": {},
+    }
+
+    def __init__(self, url: str, language: str) -> None:
+        super().__init__()
+        self._url, self._language = url, language
+        self.outcome: Fetched | Unavailable = Unavailable("interrupted")
+
+    async def start(self) -> AsyncIterator[Any]:
+        try:
+            async with Fetcher(self.crawler).from_web(self._url, language=self._language, typed=True) as fetched:
+                self.outcome = fetched
+        except Unavailable as fault:
+            self.outcome = fault
+        return
+        yield
+
+
+def fetch(source: str, language: str, process: CrawlerProcessBase) -> Fetched:
+    try:
+        return _download(source, language, process) if is_url(source) else _read(source)
+    except Unavailable as fault:
+        raise CannotRun(f"Cannot get {source}: {fault.reason}") from None
+
+
+def _read(source: str) -> Fetched:
+    path = path_of(source)
+    if path.is_dir() or is_warc(path):
+        raise Unavailable("it holds many documents; name one file or URL")
+    return Folder(path.parent).get(path.as_uri())
+
+
+def _download(url: str, language: str, process: CrawlerProcessBase) -> Fetched:
+    crawler = process.create_crawler(_OnePage)
+    crawling = process.crawl(crawler, url=url, language=language)
+    process.start()
+    if isinstance(crawling, asyncio.Future) and crawling.done() and not crawling.cancelled():
+        crawling.result()
+    outcome = crawler.spider.outcome if isinstance(crawler.spider, _OnePage) else Unavailable("could not start")
+    if isinstance(outcome, Unavailable):
+        raise outcome
+    return outcome

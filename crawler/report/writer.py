@@ -1,0 +1,112 @@
+"""The report: records go into the page as compressed data, and its script draws only those in view."""
+
+import gzip
+import json
+import re
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Sequence
+from typing import IO, Any
+
+from itemadapter import ItemAdapter, is_item
+from scrapy.exporters import BaseItemExporter
+
+from saguru.crawler.report.pages import asset, opening
+from saguru.pipelines.items import now
+from saguru.pipelines.records import Record
+
+TITLE = "saguru report"
+CHUNK_RECORDS = 2000
+SCRIPTS = ("dom", "records", "profiles", "attributes", "reviews", "recipes", "tables", "topics", "others", "app")
+_DRAWN = ("roofs", "clusters", "edges", "stop_words")
+# JavaScript's JSON has no NaN, and rounds integers of sixteen digits.
+_UNFIT_NUMBER = re.compile(r"[\[,:]-?(?:\d{16}|NaN|Infinity)")
+
+
+class Report:
+    """Writes as it goes, and keeps only the ids: a record that comes twice is shown once."""
+
+    def __init__(self, file: IO[bytes], title: str = TITLE) -> None:
+        self.kinds: Counter[str] = Counter()
+        self._file = file
+        self._ids: set[str] = set()
+        self._waiting: list[Record] = []
+        script = asset(*(f"{name}.js" for name in SCRIPTS))
+        self._write(opening(title, ("base.css", "report.css"), script) + asset("report.html"))
+
+    def add(self, record: Record) -> None:
+        if "seed_id" in record and isinstance(record.get("id"), str):
+            if record["id"] in self._ids:
+                return
+            self._ids.add(record["id"])
+            record = {name: value for name, value in record.items() if name not in ("key", "id")}
+        if record.get("kind") == "summary":
+            record = _with_graph(record)
+        self.kinds[str(record.get("kind", "item"))] += 1
+        self._waiting.append(record)
+        if len(self._waiting) == CHUNK_RECORDS:
+            self._flush()
+
+    def finish(self, feeds: Sequence[str] = (), warnings: Sequence[str] = ()) -> None:
+        self._flush()
+        self._embed("run", {"made": now(), "feeds": feeds, "warnings": warnings})
+        self._write("</body>\n</html>\n")
+
+    def _flush(self) -> None:
+        self._embed("records", self._waiting)
+        self._waiting = []
+
+    def _embed(self, name: str, value: Any) -> None:
+        """Base64 has no character that could end the element, whatever a page's text holds."""
+        packed = gzip.compress(_for_javascript(value).encode("utf-8", "replace"), 5, mtime=0)
+        self._write(f'<script type="application/gzip" class="{name}">{b64encode(packed).decode()}</script>\n')
+
+    def _write(self, text: str) -> None:
+        self._file.write(text.encode("utf-8", "replace"))
+
+
+def _with_graph(summary: Record) -> Record:
+    """The picture takes the place of the fields that only it shows."""
+    from saguru.extractors.keygraph.picture import as_svg
+
+    try:
+        picture = as_svg(summary)
+    except (LookupError, TypeError, ValueError):  # A feed with only some fields, or a user's own kind of this name.
+        return summary
+    return {name: value for name, value in summary.items() if name not in _DRAWN} | {"svg": picture}
+
+
+def _for_javascript(value: Any) -> str:
+    text = _dump(value)
+    if _UNFIT_NUMBER.search(text):
+        return _dump(json.loads(text, parse_constant=str, parse_int=lambda n: n if len(n) > 15 else int(n)))
+    return text
+
+
+def _dump(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=_plain)
+
+
+def _plain(value: Any) -> Any:
+    if is_item(value):
+        return ItemAdapter(value).asdict()
+    return list(value) if isinstance(value, set | frozenset) else str(value)
+
+
+class HtmlExporter(BaseItemExporter):
+    """``-O report.html``. ``title`` may be given in the feed's ``item_export_kwargs``."""
+
+    def __init__(self, file: IO[bytes], *, title: str = TITLE, **options: Any) -> None:
+        super().__init__(dont_fail=True, **options)
+        self._file = file
+        self._title = title
+
+    def start_exporting(self) -> None:
+        self._report = Report(self._file, self._title)
+
+    def export_item(self, item: Any) -> None:
+        is_plain = type(item) is dict and self.fields_to_export is None
+        self._report.add(item if is_plain else dict(self.get_serialized_fields(item)))
+
+    def finish_exporting(self) -> None:
+        self._report.finish()
