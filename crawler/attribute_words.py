@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import time
 from itertools import islice
 
 from saguru.crawler.search.query import Query
@@ -11,12 +10,11 @@ from saguru.crawler.seeds.queue import split_list
 from saguru.crawler.visit import Visit
 from saguru.pipelines.items import Seed
 from saguru.pipelines.ledger import Account
-from saguru.pipelines.mergers import WordMerger
+from saguru.pipelines.mergers import LEARNED_WORDS, WordMerger
 from saguru.pipelines.store import Store
 
 # In passing, a run spends only this much on a new hypernym. The attribute_words spider sends every query.
 LEARNING_QUERIES = 4
-LEARNED_WORDS = 10  # the paper's
 
 
 def title_queries(hypernym: str) -> list[Query]:
@@ -51,13 +49,10 @@ class AttributeWords:
         return tuple(json.loads(row[0])) if row else ()
 
     async def _learn(self, hypernym: str) -> tuple[str, ...]:
-        account = self._spider.ledger.open(Account(Seed(hypernym=hypernym), WordMerger(), kept=[]))
+        account = self._spider.ledger.open(Account(Seed(hypernym=hypernym), WordMerger(self._store), kept=[]))
         visit = Visit(self._spider, account, ["word_candidates"])
         for query in islice(reversed(title_queries(hypernym)), LEARNING_QUERIES):  # The broadest come last.
             if not account.cut_short:
                 await visit.search(query, follow=0)
         await visit.finish()
-        words = tuple(record["word"] for record in (account.kept or [])[:LEARNED_WORDS])
-        if self._store and words and not account.cut_short:
-            self._store.db.execute("REPLACE INTO words VALUES (?, ?, ?)", (hypernym, json.dumps(words), time.time()))
-        return words
+        return tuple(record["word"] for record in (account.kept or [])[:LEARNED_WORDS])

@@ -22,14 +22,15 @@ class Subject:
     options: Mapping[str, str] = field(default_factory=dict)  # an extractor's own arguments, such as taste
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
 class Finding:
     """One thing that an extractor found.
 
-    A subclass declares its fields in the order that people read them, with ``score`` (0 to 1) and
+    A subclass is a dataclass, with its fields in the order that people read them, and ``score`` (0 to 1) and
     its place in the document (``xpath`` or ``cell``) last. Fields hold JSON's values, tuples and
     dataclasses of those. The pipeline adds the seed, the URL and the ids to make a record.
     """
+
+    __slots__ = ()
 
     kind: ClassVar[str]
     # In spreadsheets: columns that hold a row's rank by another column, highest first;

@@ -18,10 +18,11 @@ class Consumed(DropItem):
 
 def stop_crawl(crawler: Crawler, message: str) -> None:
     """End the run early, with valid feeds. The message, a cause and its remedy, closes the summary."""
-    if not crawler.stats.get_value("saguru/stopped"):
-        crawler.stats.set_value("saguru/stopped", message)
-        if not is_closing(crawler):
-            deferred_from_coro(crawler.engine.close_spider_async(reason=STOPPED))
+    earlier = crawler.stats.get_value("saguru/stopped", "")
+    if message not in earlier:
+        crawler.stats.set_value("saguru/stopped", f"{earlier}\n{message}".strip())
+    if not earlier and not is_closing(crawler):
+        deferred_from_coro(crawler.engine.close_spider_async(reason=STOPPED))
 
 
 def is_closing(crawler: Crawler) -> bool:

@@ -1,14 +1,19 @@
 """What becomes of the records of a seed's pages. A spider makes one merger per seed."""
 
+import json
+import time
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING
 
 from saguru.pipelines.items import Reading
 from saguru.pipelines.ledger import Account
 from saguru.pipelines.records import Record, make_records
+from saguru.pipelines.store import Store
 
 if TYPE_CHECKING:
     from saguru.extractors.profiles.findings import SourcePage
+
+LEARNED_WORDS = 10  # the paper's
 
 
 class Merger:
@@ -35,10 +40,11 @@ class Merger:
 
 
 class WordMerger(Merger):
-    """Ranks a hypernym's candidate attribute words by the number of sites."""
+    """Ranks a hypernym's candidate attribute words by the number of sites, and keeps the best in the store."""
 
-    def __init__(self) -> None:
+    def __init__(self, store: Store | None) -> None:
         super().__init__()
+        self._store = store
         self._candidates: dict[tuple[str, str], None] = {}
 
     def add(self, records: list[Record]) -> list[Record]:
@@ -52,6 +58,9 @@ class WordMerger(Merger):
         if self._candidates and not words:
             account.reasons["no word is shared by several sites"] += 1
         account.findings = len(words)
+        if self._store and account.outcome == "found":
+            best = json.dumps([found.word for found in words[:LEARNED_WORDS]])
+            self._store.db.execute("REPLACE INTO words VALUES (?, ?, ?)", (account.seed.hypernym, best, time.time()))
         return make_records(words, account.seed)
 
 

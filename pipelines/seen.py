@@ -73,21 +73,19 @@ class SeenPipeline:
             return item
         try:
             with self._store.transaction() as db:
-                item.records = self._spool(db, item.records)
-                self._note_progress(db, item)
+                account = self._ledger.accounts.get(item.account or 0)
+                failed = account is not None and item.last and account.outcome == "failed"
+                item.records = self._spool(db, item.records, failed)
+                if account and item.last and not failed:
+                    db.execute("REPLACE INTO finished VALUES (?, ?, ?)", (self._job, account.seed.id, time.time()))
+                if item.checkpoint:
+                    db.execute("REPLACE INTO checkpoints VALUES (?, ?, ?)", (*item.checkpoint, time.time()))
         except sqlite3.Error as error:
             stop_crawl(self._crawler, f"Cannot write to the store {self._store.path}: {error}")
             raise Consumed("could not be spooled") from error
         return item
 
-    def _note_progress(self, db: sqlite3.Connection, batch: Batch) -> None:
-        account = self._ledger.accounts.get(batch.account or 0)
-        if batch.last and account and account.outcome != "failed":
-            db.execute("REPLACE INTO finished VALUES (?, ?, ?)", (self._job, account.seed.id, time.time()))
-        if batch.checkpoint:
-            db.execute("REPLACE INTO checkpoints VALUES (?, ?, ?)", (*batch.checkpoint, time.time()))
-
-    def _spool(self, db: sqlite3.Connection, records: list[Record]) -> list[Record]:
+    def _spool(self, db: sqlite3.Connection, records: list[Record], seed_failed: bool) -> list[Record]:
         fresh = []
         now = time.time()
         for record in records:
@@ -96,7 +94,8 @@ class SeenPipeline:
                 continue
             if self._only_new:
                 seen = db.execute("UPDATE seen SET used = ? WHERE key = ? RETURNING id, fields", (now, key)).fetchone()
-                if seen and seen[0] == record["id"]:
+                # The profile of a seed that could not be searched or read lacks facts that have not gone anywhere.
+                if seen and (seen[0] == record["id"] or (seed_failed and record["kind"] == "profile")):
                     self._ledger.count("unchanged")
                     continue
                 record["change"] = "changed" if seen else "new"
@@ -129,6 +128,9 @@ class SeenPipeline:
     async def _resume(self) -> None:
         emitter = self._crawler.get_item_pipeline(EmitPipeline)
         assert emitter
+        # A failed seed is tried again, and then gets its one profile.
+        failed = "json_extract(record, '$.kind') = 'profile' AND json_extract(record, '$.status') = 'failed'"
+        self._store.db.execute(f"DELETE FROM spool WHERE job = ? AND {failed}", (self._job,))
         for records in self._spooled():
             self._ledger.count("resumed_records", len(records))
             await emitter.emit(records)
@@ -145,7 +147,7 @@ class SeenPipeline:
         self._published, self._replaceable = True, replaceable
 
     def _note_close(self, reason: str) -> None:
-        self._finished = reason == "finished"
+        self._finished = reason == "finished" and not self._crawler.stats.get_value("saguru/stopped")
 
     def _settle(self) -> None:
         """The run's last act: if it is killed any earlier, the next run's feed is whole again."""

@@ -18,6 +18,8 @@ from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.sites import is_ip_address
 
 _PORTS = {"http": 80, "https": 443}
+# Most hosts are met once. Twisted's four minutes would keep more sockets open than a process may have.
+IDLE_CONNECTION_SECONDS = 5
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
@@ -94,6 +96,7 @@ class GuardedHandler(HTTP11DownloadHandler):
 class _GuardedPool(HTTPConnectionPool):
     def __init__(self, pool: HTTPConnectionPool, crawler: Crawler) -> None:
         vars(self).update(vars(pool))
+        self.cachedConnectionTimeout = IDLE_CONNECTION_SECONDS
         self._crawler = crawler
 
     def getConnection(self, key: Any, endpoint: Any) -> Any:

@@ -7,6 +7,7 @@ from saguru.crawler.search.query import Query
 from saguru.crawler.search_spider import SearchSpider
 from saguru.pipelines.items import Seed
 from saguru.pipelines.mergers import Merger, WordMerger
+from saguru.pipelines.store import Store
 
 
 class AttributeWordsSpider(SearchSpider):
@@ -28,4 +29,4 @@ class AttributeWordsSpider(SearchSpider):
         return title_queries(seed.hypernym)
 
     def merger(self, seed: Seed) -> Merger:
-        return WordMerger()
+        return WordMerger(self.crawler.get_extension(Store))

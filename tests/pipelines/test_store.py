@@ -7,7 +7,7 @@ from contextlib import closing
 
 import openpyxl
 import pytest
-from loopback import Reply, shop
+from loopback import Reply, searxng, shop
 from running import crawl_command, read_lines, run, start
 
 from saguru.pipelines.store import FORMAT_VERSION, Store
@@ -85,7 +85,7 @@ def test_killed_runs_lose_nothing_and_repeat_no_finished_seed(crawl, shops, tmp_
     assert not list(tmp_path.glob("*.partial"))
 
 
-def test_a_run_stopped_by_its_budget_or_ctrl_c_is_finished_by_the_next(crawl, shops):
+def test_a_run_that_was_closed_early_is_finished_by_the_next(crawl, shops):
     shops(60, delay=0.01)
     command = {"seeds": "seeds.csv", "settings": NIGHTLY}
     part = crawl(seeds="seeds.csv", settings=NIGHTLY | {"CLOSESPIDER_ITEMCOUNT": 6}).records
@@ -170,3 +170,29 @@ def test_pruning_forgets_only_what_no_run_has_met_lately(crawl, command, shops, 
     crawl(seeds=write("one.csv", "\n".join((tmp_path / "seeds.csv").read_text().split("\n")[:2])), settings=NIGHTLY)
     assert command("prune", "store.db", "--days", 90).stdout == "Forgot 3 records and 1 pages.\n"
     assert crawl(seeds="seeds.csv", settings=NIGHTLY).values() == ["03-5550-0001"]
+
+
+class TestProfiles:
+    @pytest.fixture
+    def site(self, serve, write):
+        site = serve({"*": lambda seen: shop(f"店{seen.path[1]}号館")})
+        site.routes |= searxng(lambda text: [f"{site.url}/{text[2]}"])
+        write("seeds.txt", "店1号館\n店2号館\n")
+        return site
+
+    @pytest.fixture
+    def profiles(self, crawl, site):
+        settings = NIGHTLY | {"SAGURU_SEARXNG_URL": site.url}
+        return lambda **more: crawl(
+            "profiles", seeds="seeds.txt", search="searxng", results=1, settings=settings, **more
+        )
+
+    @pytest.mark.parametrize("path", ["/search", "/1"])
+    def test_an_engine_or_site_that_is_down_changes_no_profile(self, site, profiles, path):
+        assert len(profiles().records) == 2
+        site.routes[path] = Reply(status=503)
+        assert profiles().summary["records"] == 0
+
+    def test_a_run_stopped_by_its_budget_is_finished_with_one_profile_per_seed(self, profiles):
+        assert [record["status"] for record in profiles(max_queries=1).records] == ["failed", "failed"]
+        assert [record["status"] for record in profiles().records] == ["found", "found"]
