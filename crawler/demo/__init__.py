@@ -60,7 +60,7 @@ JOBS = [
 
 
 def run_demo(folder: Path) -> int:
-    """Writes the feeds into the folder, and returns an exit code."""
+    """Writes the feeds and their report into the folder, and returns an exit code."""
     folder.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(HERE / "seeds.csv", folder / "seeds.csv")
     for job in JOBS:
@@ -73,7 +73,11 @@ def run_demo(folder: Path) -> int:
         records = [json.loads(line) for line in (folder / feed).read_text(encoding="utf-8").split("\n") if line]
         records.sort(key=lambda record: record["seed_number"])
         print(table([job.header, *map(job.row, records[:SHOWN_ROWS])]), flush=True)
-    print(f"\nThe feeds are in {folder}.")
+    command = ["report", *(f"{job.spider}.jsonl" for job in JOBS), "-o", "report.html"]
+    print(f"\n$ saguru {' '.join(command)}", flush=True)
+    if code := _saguru(command, folder):
+        return code
+    print(f"\nThe feeds are in {folder}. Open {folder / 'report.html'} in a browser.")
     return 0
 
 
