@@ -13,7 +13,7 @@ from scrapy.exporters import BaseItemExporter
 
 from saguru.crawler.report.pages import asset, opening
 from saguru.pipelines.items import now
-from saguru.pipelines.records import Record
+from saguru.pipelines.records import Record, digest
 
 TITLE = "saguru report"
 CHUNK_RECORDS = 2000
@@ -36,9 +36,11 @@ class Report:
 
     def add(self, record: Record) -> None:
         if "seed_id" in record and isinstance(record.get("id"), str):
-            if record["id"] in self._ids:
+            # A value that changed back has its old id, and is news all the same.
+            identity = digest(record["id"], str(record.get("previous")))
+            if identity in self._ids:
                 return
-            self._ids.add(record["id"])
+            self._ids.add(identity)
             record = {name: value for name, value in record.items() if name not in ("key", "id")}
         if record.get("kind") == "summary":
             record = _with_graph(record)

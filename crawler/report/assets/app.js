@@ -117,9 +117,12 @@ function alerts() {
 function overview() {
   const tiles = sections.filter((section) => section.found.length).map((section) => {
     const count = section.count(section.found);
+    const { keyword } = section.found[0];
+    const isOneKeyword = section.found.every((record) => record.keyword === keyword);
     return el("section.card.tile",
       el("a.row", props({ href: `#${section.id}`, onclick: () => section.chosen.clear() }),
-        el("span.figure", number(count)), el("h2", count === 1 ? section.noun : `${section.noun}s`)),
+        el("span.figure", number(count)), el("h2", count === 1 ? section.noun : `${section.noun}s`),
+        isOneKeyword && el("span.quiet", keyword)),
       guarded(section.glance, ordered(section, section.found)));
   });
   const nothing = sections.length ? "Nothing matches." : "There are no records. With SAGURU_ONLY_NEW, that means that nothing has changed.";

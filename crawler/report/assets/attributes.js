@@ -4,13 +4,13 @@ function attributeValue(record) {
   const typed = record.normalized;
   const reading = typed?.value != null && (typed.unit ? `${number(typed.value)} ${shown(typed.unit)}` : shown(typed.value));
   const digits = (text) => fold(shown(text)).replace(/\D/g, "");
-  return el("div",
+  return el("div.value",
     el("div.row",
       el("span.text", record.value),
       reading && !digits(record.value).includes(digits(typed.value)) && el("span.quiet", `= ${reading}`),
       changeBadge(record),
-      el("span.row.sources", sourceLink(record, record.value))),
-    previously(record));
+      previously(record)),
+    el("span.row.sources", sourceLink(record, record.value)));
 }
 
 function attributeCard(records) {

@@ -78,6 +78,7 @@ const LONG_TEXT = 200;
 function passage(text) {
   const paragraph = el("p.text", text);
   if (text.length <= LONG_TEXT && text.split("\n").length <= 5) return paragraph;
+  if (isSought(text.slice(LONG_TEXT / 2))) return paragraph;
   paragraph.classList.add("clamped");
   const toggle = button("link", () => {
     toggle.textContent = paragraph.classList.toggle("clamped") ? "Read all" : "Fold";

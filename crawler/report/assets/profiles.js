@@ -15,11 +15,12 @@ function valueLine(value, place, values) {
     if (link) link.title = `${shown(source.attribute)}: ${shown(source.value)}\n${link.title}`;
     return link;
   });
-  return el("div.row",
-    el("span.text", value.value),
-    place > 0 && badge("conflicts", "warn"),
-    value.sites > 1 && badge(`${value.sites} sites agree`, "good"),
-    values.length > 1 && value.own_site && badge("own site"),
+  return el("div.value",
+    el("div.row",
+      el("span.text", value.value),
+      place > 0 && badge("conflicts", "warn"),
+      value.sites > 1 && badge(`${value.sites} sites agree`, "good"),
+      values.length > 1 && value.own_site && badge("own site")),
     el("span.row.sources", sources));
 }
 
@@ -40,9 +41,9 @@ function profileFacts(profile) {
   const gone = (earlier ?? []).filter((fact) => !names.has(fact.attribute)).map((fact) => ({ ...fact, values: [] }));
   const isNews = (fact) => fact.values.length > 1 || (before && before.get(fact.attribute) !== fact.values[0]?.value);
   const all = [...profile.attributes, ...gone];
-  const parts = groupBy(all.entries(), ([place, fact]) => Boolean(place < SHOWN_FACTS || fact.requested || isNews(fact)));
+  const parts = groupBy(all.entries(), ([place, fact]) => Boolean(place < SHOWN_FACTS || fact.requested || isNews(fact) || isSought(fact)));
   const list = (part) => el("dl.facts", parts.get(part)?.map(([, fact]) => factLine(fact, before)));
-  return all.length > 0 && el("div", list(true),
+  return (before || all.some((fact) => fact.values.length)) && el("div", list(true),
     parts.has(false) && folded(counted(parts.get(false).length, "more fact"), () => list(false)));
 }
 
@@ -56,7 +57,7 @@ function profileOpinions({ reviews, previous }) {
     previous?.reviews && el("span.previous", `was ${counted(previous.reviews.count, "review")}`),
     meters(Object.entries(reviews.aspects), null, 5),
     [...typical].map(quote),
-    rest.length > 0 && folded(counted(rest.length, "more passage"), () => el("div.stack.tight", rest.map(quote))));
+    rest.length > 0 && folded(counted(rest.length, "more passage"), () => el("div.stack.tight", rest.map(quote)), isSought(rest.map((each) => each.text))));
 }
 
 function namesakeList({ namesakes, ambiguous }) {
@@ -69,7 +70,7 @@ function namesakeList({ namesakes, ambiguous }) {
 function profileCard(profile) {
   const states = statesOf(profile).filter((state) => Object.hasOwn(STATES, state));
   const wording = (state) => (state === "conflicts" ? counted(conflictsOf(profile).length, "conflict") : state);
-  const halves = [profile.status === "found" && profileFacts(profile), profileOpinions(profile)].filter(Boolean);
+  const halves = [profileFacts(profile), profileOpinions(profile)].filter(Boolean);
   const isTroubled = profile.ambiguous || profile.status === "failed";
   return el("article.card.stack.tight",
     el("div.row",

@@ -8,9 +8,11 @@ const servingsOf = ({ servings }) => (/^\d+$/.test(servings) ? `serves ${serving
 
 /** The page's own words, with the amount set to the right where it follows the name. */
 function ingredientLine({ text, name, amount }) {
-  const start = amount ? text.lastIndexOf(amount) : -1;
-  if (start <= 0 || !text.slice(0, start).includes(name) || /[(（]\s*$/.test(text.slice(0, start))) return el("li", text);
-  return el("li", el("span", text.slice(0, start).replace(/[\s:：…・.]{1,40}$/, "")), el("span", text.slice(start)));
+  const start = amount && !text.startsWith(amount) ? text.lastIndexOf(amount) : -1;
+  const before = text.slice(0, Math.max(start, 0));
+  const inBrackets = before.split(/[(（]/).length > before.split(/[)）]/).length;
+  if (!before.includes(name) || inBrackets) return el("li", text);
+  return el("li", el("span", before.replace(/[\s:：…・.]{1,40}$/, "")), el("span", text.slice(start)));
 }
 
 function ingredientList(ingredients) {
@@ -29,7 +31,8 @@ function recipeCard(recipe, open) {
     el("div.row", changeBadge(recipe), recipe.tastes.map((taste) => badge(taste, "warn")),
       el("span.quiet", dotted(servingsOf(recipe), minutes && duration(minutes), counted(recipe.ingredients.length, "ingredient")))),
     ingredientList(recipe.ingredients),
-    folded(counted(recipe.steps.length, "step"), () => el("ol.steps", recipe.steps.map((step) => el("li.text", step))), open),
+    folded(counted(recipe.steps.length, "step"), () => el("ol.steps", recipe.steps.map((step) => el("li.text", step))),
+      open || isSought(recipe.steps)),
     previously(recipe, (value, field) => shown(field === "ingredients" ? value.map((each) => each.text) : value)),
     el("div.row", el("span.quiet", recipe.keyword), el("span.end", sourceLink(recipe))));
 }

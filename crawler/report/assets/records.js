@@ -72,6 +72,9 @@ function searchText(value, name = "") {
   return text;
 }
 
+/** Whether a word of the search is in it. Such a part is not left folded away. */
+const isSought = (value) => words.some((word) => searchText(value).includes(word));
+
 /** The records that hold every word. A number may be typed as it is shown, with commas. */
 function search(records, words) {
   const spellings = words.map((word) => (/^-?[\d,.]+$/.test(word) ? [word, word.replaceAll(",", "") || word] : [word]));

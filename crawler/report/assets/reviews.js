@@ -19,9 +19,9 @@ function polarityLegend(counts) {
   return el("div.row", present.map((polarity) => badge(`${number(counts[polarity])} ${polarity}`, polarity)));
 }
 
-/** A bar for each name, given with its counts by polarity; the most spoken of come first. */
+/** A bar for each name, given with its counts by polarity; the most spoken of come first, then the most faulted. */
 function meters(entries, onChoose, limit = SHOWN_METERS) {
-  const top = entries.sort((a, b) => totalOf(b[1]) - totalOf(a[1])).slice(0, limit);
+  const top = entries.sort((a, b) => totalOf(b[1]) - totalOf(a[1]) || (b[1].negative ?? 0) - (a[1].negative ?? 0)).slice(0, limit);
   return el("div.meters", top.map(([name, counts]) => [
     onChoose ? button("oneline", () => onChoose(name), name) : el("span.oneline", name),
     polarityBar(counts, totalOf(top[0][1])),

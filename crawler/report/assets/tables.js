@@ -3,6 +3,8 @@
 const PLACE = Symbol("place"); // of a record: its table, row and column
 const SHOWN_ROWS = 30;
 const SHOWN_COLUMNS = 40;
+// A formula's result has fifteen digits; the cell's tooltip shows them all.
+const FIGURE = new Intl.NumberFormat("en", { maximumFractionDigits: 3, maximumSignificantDigits: 4, roundingPriority: "morePrecision" });
 const ADDRESS = /^([A-Z]{1,3})(\d+)$/;
 
 const columnNumber = (letters) => [...letters].reduce((total, letter) => total * 26 + letter.charCodeAt(0) - 64, 0);
@@ -68,14 +70,13 @@ function headerRows(columns) {
   });
 }
 
-function dataCell(cell, statedUnit) {
+function dataCell(cell, statedUnit, isYear) {
   if (!cell) return el("td");
   const isNumber = typeof cell.value === "number";
-  const isYear = isNumber && Number.isInteger(cell.value) && Math.abs(cell.value) < 10000;
-  const title = dotted(cell.cell, [...cell.row_path, ...cell.column_path].join(" › "), cell.period, cell.flag, cell.total, cell.text);
+  const title = dotted(cell.cell, [...cell.row_path, ...cell.column_path].join(" › "), cell.period, cell.flag, cell.total, cell.text ?? cell.value);
   const classes = [(isNumber || cell.value == null) && "number", cell.total && "total", CHANGES.includes(cell.change) && cell.change];
   return el(["td", ...classes.filter(Boolean)].join("."), props({ title }),
-    isNumber && !isYear ? number(cell.value) : shown(cell.value ?? cell.text ?? cell.flag),
+    isNumber && !isYear ? FIGURE.format(cell.value) : shown(cell.value ?? cell.text ?? cell.flag),
     isNumber && cell.unit && !statedUnit && el("small", ` ${shown(cell.unit)}`),
     previously(cell));
 }
@@ -91,12 +92,15 @@ function bodyRows(row, above, below, columns, tableUnit) {
   const isParent = row.path.length > 0 && below?.path.length > row.path.length && samePath(row.path, below.path, row.path.length);
   const code = row.cells[0].code;
   return [...rows, el(isParent ? "tr.parent" : "tr", label(row.path.length - 1, code && el("small", ` ${shown(code)}`)),
-    columns.map((column) => dataCell(byColumn.get(column.place), tableUnit || column.unit)))];
+    columns.map((column) => dataCell(byColumn.get(column.place), tableUnit || column.unit, column.holdsYears)))];
 }
 
 function redrawn(rows, columns, unit, width = SHOWN_COLUMNS) {
   const visible = columns.slice(0, width);
-  for (const column of visible) column.unit = unit ? null : sharedUnit(column.cells);
+  for (const column of visible) {
+    column.unit = unit ? null : sharedUnit(column.cells);
+    column.holdsYears = column.cells.every(({ value }) => typeof value !== "number" || (Number.isInteger(value) && value > 1800 && value < 2200));
+  }
   const body = paged(el("tbody"), [...rows.keys()], SHOWN_ROWS,
     (place) => bodyRows(rows[place], rows[place - 1], rows[place + 1], visible, unit),
     (more) => el("tr", el("th", more), el("td", props({ colSpan: visible.length }))));
@@ -128,7 +132,7 @@ function tableCard(records) {
     el("p.quiet", dotted(first.sheet, range, cells.length && counted(cells.length, "cell"), unit && `unit: ${shown(unit)}`)),
     cells.length > 0 && redrawn(rows, columns, unit),
     folded("Header trees", () => el("div.split", tree("Rows", rows, first.rows), tree("Columns", columns, first.columns)), !cells.length),
-    cells[0]?.notes && folded("Notes", () => el("p.text.quiet", cells[0].notes)));
+    cells[0]?.notes && folded("Notes", () => el("p.text.quiet", cells[0].notes), isSought(cells[0].notes)));
 }
 
 const byTable = (records) => [...groupBy(records, (record) => record[PLACE].table).values()];
@@ -145,10 +149,13 @@ SECTIONS.push({
   facets: { Table: tableName, Period: (record) => record.period, Flag: (record) => record.flag },
   prepare: placeCells,
   count: (records) => new Set(records.map((record) => record[PLACE].table)).size,
-  glance: (records) => byTable(records).slice(0, 3).map((table) => {
+  glance: (records) => byTable(records).slice(0, 3).map((table, _, tables) => {
     const cells = table.filter(isCell);
     const size = `${counted(linesOf(cells, "row").length, "row")} × ${counted(linesOf(cells, "column").length, "column")}`;
-    return el("div", el("p.oneline", tableName(table[0])), el("p.quiet.oneline", dotted(size, siteName(table[0]))));
+    return el("div", el("p.oneline", tableName(table[0])), el("p.quiet.oneline", dotted(size, siteName(table[0]))),
+      tables.length === 1 && cells.slice(0, 4).map((cell) => el("div.sample",
+        el("span.oneline", [...cell.row_path, ...cell.column_path].join(" › ")),
+        el("span", typeof cell.value === "number" ? FIGURE.format(cell.value) : clipped(shown(cell.value), 12), " ", cell.unit))));
   }),
   draw: (records) => paged(el("div.stack"), byTable(records), 5, tableCard),
 });

@@ -5,6 +5,7 @@ const SHOWN_MOMENTS = 12;
 const SHOWN_TOPICS = 3;
 const LABEL_WORDS = 6;
 const topicLabel = (topic) => topic.words.slice(0, LABEL_WORDS).join(" · ");
+const isSoughtTopic = (topic) => isSought([topic.words, topic.post]);
 const timeOf = (summary) => Date.parse(summary.start);
 const isMidnight = (time) => time.slice(11, 19) === "00:00:00";
 
@@ -18,12 +19,12 @@ function clockOf(summaries) {
   return { long: (time) => cut(time, 0), short: (time) => cut(time, oneDay && !inDays ? 11 : 5) };
 }
 
-/** The topic that most exceeds what is usual for its words, in posts, once for each topic; in the order of time. */
+/** The topics whose words most exceed their usual number of posts: one an interval, each at its peak, in order of time. */
 function moments(summaries, limit) {
   const candidates = summaries.flatMap((summary) => {
     const excess = new Map(summary.keywords.map(({ word, posts, burst }) => [word, posts * (1 - 1 / Math.max(burst, 1))]));
-    const weighed = summary.topics.slice(0, SHOWN_TOPICS).map((topic) =>
-      ({ summary, topic, weight: most(topic.words.map((word) => excess.get(word) ?? 0)) }));
+    const weighed = (summary.topics.some(isSoughtTopic) ? summary.topics.filter(isSoughtTopic) : summary.topics).map((topic) =>
+      ({ summary, topic, weight: sum(topic.words.slice(0, LABEL_WORDS).map((word) => excess.get(word) ?? 0)) }));
     return weighed.sort((a, b) => b.weight - a.weight).slice(0, 1);
   });
   const byTopic = groupBy(candidates.sort((a, b) => b.weight - a.weight), ({ summary, topic }) => `${summary.seed_id} ${topic.id}`);
@@ -55,7 +56,7 @@ function timeline(all, fitting, clock, goTo) {
   });
   return el("div",
     el("div.timeline", bars),
-    el("div.row.quiet", clock.long(all[0].start), el("span.end", `peak ${counted(highest, "post")}`), el("span.end", clock.long(all.at(-1).end))));
+    el("div.row.quiet", clock.long(all[0].start), el("span.end", clock.long(all.at(-1).end))));
 }
 
 /** As an image, in which nothing can run or load. */
@@ -69,8 +70,7 @@ function topicLine(topic) {
 }
 
 function intervalCard(summary, clock, open) {
-  const fits = (topic) => words.some((word) => searchText(topic).includes(word));
-  const parts = groupBy(summary.topics.entries(), ([place, topic]) => place < SHOWN_TOPICS || fits(topic));
+  const parts = groupBy(summary.topics.entries(), ([place, topic]) => place < SHOWN_TOPICS || isSoughtTopic(topic));
   const lines = (part) => parts.get(part)?.map(([, topic]) => topicLine(topic));
   return el("article.card.stack.tight.interval",
     el("div.row", el("h2", clock.long(summary.start)), changeBadge(summary), summary.complete === false && badge("unfinished"),
