@@ -5,14 +5,17 @@ import json
 import re
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Sequence
-from typing import IO, Any
+from collections.abc import Iterator, Sequence
+from typing import IO, Any, Self
 
 from itemadapter import ItemAdapter, is_item
+from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
 
 from saguru.crawler.report.pages import asset, opening
+from saguru.crawler.summary import counted
 from saguru.pipelines.items import now
+from saguru.pipelines.ledger import Ledger
 from saguru.pipelines.records import Record, digest
 
 TITLE = "saguru report"
@@ -102,6 +105,13 @@ class HtmlExporter(BaseItemExporter):
         super().__init__(dont_fail=True, **options)
         self._file = file
         self._title = title
+        self._crawler: Crawler | None = None
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, file: IO[bytes], **options: Any) -> Self:
+        exporter = cls(file, **options)
+        exporter._crawler = crawler
+        return exporter
 
     def start_exporting(self) -> None:
         self._report = Report(self._file, self._title)
@@ -111,4 +121,12 @@ class HtmlExporter(BaseItemExporter):
         self._report.add(item if is_plain else dict(self.get_serialized_fields(item)))
 
     def finish_exporting(self) -> None:
-        self._report.finish()
+        self._report.finish(warnings=list(_troubles(self._crawler)) if self._crawler else [])
+
+
+def _troubles(crawler: Crawler) -> Iterator[str]:
+    """Without these, a night on which every site was down would look like one on which nothing changed."""
+    if stopped := crawler.stats.get_value("saguru/stopped"):
+        yield f"The run stopped early: {stopped}"
+    if (ledger := crawler.get_extension(Ledger)) and (failed := ledger.total("seeds/failed")):
+        yield f"{failed:,} of {counted(ledger.total('seeds/total'), 'seed')} failed, so records may be missing."

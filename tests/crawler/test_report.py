@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from browsing import chromium, overflows, visiting  # noqa: F401
-from loopback import shop
+from loopback import Reply, shop
 
 from saguru.crawler.report.reader import Feed
 from saguru.crawler.report.writer import HtmlExporter, Report
@@ -211,6 +211,16 @@ def test_a_crawl_writes_the_report_with_its_changes(chromium, crawl, write, tmp_
         assert page.inner_text(".alerts") == "1 changed profile"
         assert page.locator("del").all_inner_texts() == ["03-5550-0100"]
         assert page.get_attribute("dd:has(del) a", "href") == f"{source.as_uri()}#:~:text=03%2D5550%2D0199"
+
+
+@in_browser
+def test_a_crawls_report_says_that_seeds_failed(chromium, crawl, serve, write, tmp_path):
+    site = serve({"/up": shop("青葉荘"), "/down": Reply(status=503)})
+    seeds = write("seeds.csv", f"keyword,source\n青葉荘,{site.url}/up\nこもれび,{site.url}/down\n")
+    assert crawl("attributes", "-O", "out.html", seeds=seeds, settings={"RETRY_TIMES": 0}).code == 3
+    with visiting(chromium, tmp_path / "out.html") as page:
+        assert page.inner_text(".notice").startswith("1 of 2 seeds failed")
+        assert "03-5550-0100" in page.inner_text(".facts")
 
 
 @in_browser

@@ -125,7 +125,7 @@ function overview() {
         isOneKeyword && el("span.quiet", keyword)),
       guarded(section.glance, ordered(section, section.found)));
   });
-  const nothing = sections.length ? "Nothing matches." : "There are no records. With SAGURU_ONLY_NEW, that means that nothing has changed.";
+  const nothing = sections.length ? "Nothing matches." : "There are no records.";
   return tiles.length ? [alerts(), el("div.grid", tiles)] : el("p.empty", nothing);
 }
 
