@@ -62,7 +62,8 @@ def summary(minute, topic, words, burst):
 
 RECORDS = [
     profile("こもれび", 0.2, [("住所", [value("緑町1", "a.example", "b.example"), value("本町8", "c.example")])]),
-    profile("青葉荘", 0.7, ambiguous=True, namesakes=[{"address": "港川市", "urls": [URL]}], seed_number=2),
+    profile("青葉荘", 0.7, ambiguous=True, namesakes=[{"address": "港川市", "urls": [URL]}], seed_number=2)
+    | {"topics": [{"words": ["露天", "雪"], "sentence": "露天から雪が見えた。"}]},
     record("attribute", attribute="定休日", value="水曜", change="changed", previous="火曜"),
     record("attribute", attribute="業態", value="カフェ", change="new", previous=None),
     record("attribute_word", word="席数", sites=4),
@@ -232,6 +233,7 @@ def test_every_section_shows_its_records(chromium, report):
             "緑町1\n2 sites agree\na.example\nb.example",
             "本町8\nconflicts\nc.example",
         ]
+        assert main.get_by_text("露天 · 雪").get_attribute("title") == "露天から雪が見えた。"
         assert main.locator(".rank").all_inner_texts() == ["#2", "#1"]
         assert "ambiguous" in main.locator("article", has_text="港川市").inner_text()
         assert "水曜\nchanged\nwas 火曜" in show(page, "attributes").inner_text()

@@ -47,7 +47,7 @@ function profileFacts(profile) {
     parts.has(false) && folded(counted(parts.get(false).length, "more fact"), () => list(false)));
 }
 
-function profileOpinions({ reviews, previous }) {
+function profileOpinions({ reviews, topics = [], previous }) {
   const quote = (each) => el(`blockquote.quote.${toneOf(each.polarity)}`, passage(each.text),
     el("div.row", stars(each.rating), el("span.quiet", dotted(each.polarity, each.date)), sourceLink(each, each.text)));
   const typical = new Set([...groupBy(reviews.passages, (each) => each.polarity === "positive").values()].map(([first]) => first));
@@ -56,6 +56,8 @@ function profileOpinions({ reviews, previous }) {
     el("div.row", el("h3", counted(reviews.count, "review")), stars(reviews.rating), el("span.end", polarityLegend(reviews.polarities))),
     previous?.reviews && el("span.previous", `was ${counted(previous.reviews.count, "review")}`),
     meters(Object.entries(reviews.aspects), null, 5),
+    topics.length > 0 && el("div.row", el("span.quiet", "Talked about"), topics.map((topic) =>
+      Object.assign(badge(topic.words.join(" · "), "info"), { title: shown(topic.sentence) }))),
     [...typical].map(quote),
     rest.length > 0 && folded(counted(rest.length, "more passage"), () => el("div.stack.tight", rest.map(quote)), isSought(rest.map((each) => each.text))));
 }
