@@ -89,6 +89,14 @@ class SpaceSaving(ExactCounter):
         super().__init__()
         self.capacity = capacity
 
+    def update(self, block: Mapping[str, float]) -> None:
+        if len(block) > self.capacity:  # New items all get one error, so only the block's commonest can stay.
+            able = sorted(block, key=block.__getitem__, reverse=True)[: self.capacity]
+            able += filter(block.__contains__, self.counts)
+            whole, block = block, dict(zip(able, map(block.__getitem__, able), strict=True))
+            self.total += sum(whole.values()) - sum(block.values())
+        super().update(block)
+
     def _prune(self) -> None:
         if len(self.counts) >= self.capacity:
             errors = self.errors

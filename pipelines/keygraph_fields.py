@@ -105,6 +105,10 @@ def names_time(name: str, options: Options) -> bool:
     return _key(name) == _key(options.time_field) if options.time_field else _key(name) in _ranks("time")
 
 
+def has_text(record: Any, options: Options) -> bool:
+    return bool(_named(dict(_leaves(record, ())), options.text_field, "text"))
+
+
 def find_layout(records: Sequence[Any], options: Options, source: str) -> Layout:
     """By the fields' names and the first records' values. A shallow field wins: a tweet's time before its author's."""
     values: dict[Path, list[Any]] = {}

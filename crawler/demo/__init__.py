@@ -21,6 +21,8 @@ class Job(NamedTuple):
     arguments: list[str]
     header: list[str]
     row: Callable[[Record], Iterable[object]]
+    searches: bool = True
+    formats: tuple[str, ...] = ("xlsx",)  # beside JSON Lines
 
 
 def _profile_row(record: Record) -> list[object]:
@@ -56,17 +58,27 @@ JOBS = [
         ["keyword", "住所 ×sites", "電話番号 ×sites", "reviews", "status", "match"],
         _profile_row,
     ),
+    Job(
+        "keygraph",
+        ["source=posts.jsonl", "interval=10m"],
+        ["from", "posts", "first topic", "second topic", "new"],
+        lambda r: [r["start"][11:16], r["posts"], *(" ".join(t["words"]) for t in r["topics"][:2]), " ".join(r["new"])],
+        searches=False,
+        formats=("svg", "graphml"),
+    ),
 ]
 
 
 def run_demo(folder: Path) -> int:
     """Writes the feeds and their report into the folder, and returns an exit code."""
     folder.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(HERE / "seeds.csv", folder / "seeds.csv")
+    for name in ("seeds.csv", "posts.jsonl"):
+        shutil.copyfile(HERE / name, folder / name)
     for job in JOBS:
         feed = f"{job.spider}.jsonl"
         command = ["crawl", job.spider, *(word for argument in job.arguments for word in ("-a", argument))]
-        command += ["-a", "search=local", "-O", feed, "-O", f"{job.spider}.xlsx"]
+        command += ["-a", "search=local"] * job.searches
+        command += [word for suffix in ("jsonl", *job.formats) for word in ("-O", f"{job.spider}.{suffix}")]
         print(f"\n$ saguru {' '.join(command)}", flush=True)
         if code := _saguru([*command, "-s", f"SAGURU_LOCAL_PATH={HERE / 'web'}"], folder):
             return code

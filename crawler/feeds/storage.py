@@ -1,6 +1,7 @@
 """A feed file that is whole or absent: written beside its place as NAME.partial, then moved there."""
 
 import io
+import json
 import os
 import shutil
 from pathlib import Path
@@ -17,12 +18,17 @@ class _ContinuedLines(io.BufferedWriter):
 
     def __init__(self, path: Path) -> None:
         self._written: set[int] = set()
+        line = b"\n"
         with path.open("r+b") as file:
             for line in file:
-                if line.endswith(b"\n"):
-                    self._written.add(hash(line))
+                self._written.add(hash(line.rstrip(b"\n") + b"\n"))
+            if not line.endswith(b"\n"):
+                try:
+                    json.loads(line)
+                except ValueError:
+                    file.truncate(file.tell() - len(line))
                 else:
-                    file.truncate(path.stat().st_size - len(line))
+                    file.write(b"\n")
         super().__init__(io.FileIO(path, "ab"))
 
     def write(self, line: Any) -> int:

@@ -83,7 +83,7 @@ class KeyGraphSpider(BaseSpider):
         self._notes: Counter[str] = Counter()
         if not self._source:
             raise CannotRun("source is needed: a file of posts, - for standard input, a feed's URL, or jetstream.")
-        if not (self._is_jetstream or self._is_feed or self._source == "-" or path_of(self._source).is_file()):
+        if not (self._is_jetstream or self._is_feed or self._source == "-" or path_of(self._source).exists()):
             raise CannotRun(f"Bad argument source={self._source}: no such file")
         for name, applies in (
             ("keyword", self._is_jetstream),

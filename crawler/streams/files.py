@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import logging
 import re
 import zlib
 from collections import Counter
@@ -17,7 +18,9 @@ from saguru.extractors.keygraph.stream import Timed
 from saguru.extractors.keygraph.times import AmbiguousTime
 from saguru.extractors.text import encoding_of
 from saguru.pipelines.errors import CannotRun
-from saguru.pipelines.keygraph_fields import BAD_TIME, PostReader, dig, find_layout, names_text, names_time
+from saguru.pipelines.keygraph_fields import BAD_TIME, PostReader, dig, find_layout, has_text, names_text, names_time
+
+logger = logging.getLogger(__name__)
 
 # A line number, and a row or a JSON object.
 Numbered = tuple[int, Any]
@@ -41,6 +44,7 @@ class PostFile:
         self._suffix = name.lower().removesuffix(".gz").rpartition(".")[2]
         self._options = options
         self._notes = notes
+        self._pointed_out: set[str] = set()
         self._is_pipe = is_pipe  # Reading ahead would then hold posts back.
 
     def __iter__(self) -> Iterator[Timed | str]:
@@ -63,7 +67,7 @@ class PostFile:
     def _text(self) -> Iterator[Timed | str]:
         head = self._file.peek()
         encoding = encoding_of(head if b"\0" in head else head.rpartition(b"\n")[0] or head)
-        if "\0" in head[:4096].decode(encoding, "replace"):
+        if head[:4096].decode(encoding, "replace").count("\0") > 2:
             raise CannotRun(f"{self._name} is not text. Posts come as JSON Lines, CSV, XLSX, RSS or plain text.")
         lines: Iterator[str] = io.TextIOWrapper(self._file, encoding, "replace")
         opening = list(islice(lines, 1 if self._is_pipe else HEADER_SEARCH_ROWS))
@@ -83,17 +87,30 @@ class PostFile:
             yield from filter(None, map(str.strip, lines))
 
     def _json(self, lines: Iterator[str], opening: list[str]) -> Iterator[Numbered]:
-        objects = [found for found in map(_parsed, opening) if isinstance(found, dict)]
-        first = next(filter(str.strip, opening), "")
-        by_line = self._suffix in ("jsonl", "ndjson") and not first.lstrip().startswith("[") and len(first.strip()) > 1
-        if not by_line and (not isinstance(_parsed(first), dict) or (len(objects) == 1 and _longest_list(objects[0]))):
+        line = next(filter(str.strip, opening), "").strip()
+        first = _parsed(line)
+        named_so = self._suffix in ("jsonl", "ndjson") and len(line) > 1 and not line.startswith("[")
+        if not named_so and not isinstance(first, dict):
             yield from enumerate(self._document("".join(lines)), 1)
             return
+        is_paged = _longest_list(first) and not has_text(first, self._options)
         for number, line in enumerate(lines, 1):
-            if type(record := _parsed(line)) is dict:
+            if type(record := _parsed(line)) is not dict:
+                if line.strip():
+                    self._skip(number, BAD_LINE)
+            elif is_paged:
+                yield from ((number, entry) for entry in _longest_list(record))
+            else:
                 yield number, record
-            elif line.strip():
-                self._notes[BAD_LINE] += 1
+
+    def _skip(self, number: int, reason: str) -> None:
+        self._notes[reason] += 1
+        self._point_out(number, reason)
+
+    def _point_out(self, number: int, reason: str) -> None:
+        if reason not in self._pointed_out:
+            self._pointed_out.add(reason)
+            logger.warning("%s, line %d: %s. It is skipped, and any others are counted.", self._name, number, reason)
 
     def _document(self, text: str) -> list[Any]:
         """One JSON value, as chat exports are. It is read whole."""
@@ -137,7 +154,7 @@ class PostFile:
     def _labelled(self, rows: Iterable[Row], names: list[str]) -> Iterator[Numbered]:
         for row in rows:
             if row.problem:
-                self._notes[BAD_LINE] += 1
+                self._skip(row.line, BAD_LINE)
             elif any(row.cells) and row.cells != names:
                 yield row.line, dict(zip(names, row.cells, strict=False))
 
@@ -160,6 +177,8 @@ class PostFile:
             try:
                 if found := reader.timed(layout.time_of(record), dig(record, layout.text)):
                     yield (post := found)
+                elif post and self._notes[BAD_TIME]:
+                    self._point_out(number, BAD_TIME)
             except AmbiguousTime as error:
                 raise CannotRun(f"{self._name}, line {number}: {error}.") from None
         if post is None and self._notes[BAD_TIME]:
@@ -169,7 +188,7 @@ class PostFile:
 
 def _parsed(line: str) -> Any:
     try:
-        return json.loads(line)
+        return json.loads(line.rstrip(",\n"))
     except (ValueError, RecursionError):
         return None
 
@@ -177,4 +196,4 @@ def _parsed(line: str) -> Any:
 def _longest_list(value: Any) -> list[Any]:
     """Of objects, as in ``{"messages": […]}``."""
     lists = (found for found in value.values() if isinstance(found, list)) if isinstance(value, dict) else ()
-    return max((found for found in lists if len(found) > 1 and isinstance(found[0], dict)), key=len, default=[])
+    return max((found for found in lists if found and isinstance(found[0], dict)), key=len, default=[])

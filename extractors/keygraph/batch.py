@@ -4,7 +4,7 @@ Frequent words are the *foundations*, those that hold together form clusters, an
 support most are the *roofs*. A sentence has a weight, so that the paper's decay can be applied to the reference too.
 
 >>> keygraph([["tea", "cake"], ["tea", "cake", "pot"], ["tea", "pot"], ["rain"]], foundations=2, roofs=1).roofs
-{'pot': 0.75}
+{'pot': 0.6666666666666666}
 """
 
 from collections import Counter, defaultdict

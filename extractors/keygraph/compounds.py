@@ -6,17 +6,21 @@ among which ``keywords`` chooses: only the stream can tell whether 熊本地震 
 """
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise
+from functools import lru_cache
 
 from saguru.models.tokeniser import parts_of_speech
 from saguru.models.wordlists import words
 
-# A token is coded as MARK, a letter for its class, and its surface. BREAK ends a run.
+# A token is coded as MARK, a letter for its class, MARK and its surface. BREAK ends a run.
 MARK, BREAK = "\x1f", "\n"
-NOUN, NAME, KATAKANA, LATIN, NUMBER, PREFIX, SUFFIX, ADVERBIAL = "NMKLDPSA"
+NOUN, NAME, KATAKANA, LATIN, NUMBER, POINT, TIME, PREFIX, SUFFIX, ADVERBIAL = "NMKLD.TPSA"
+_SHORT_NOUNS = "na"  # Nouns, katakana and Latin of one character have the lower-case letter.
 LONGEST_TERM = 6  # in parts
-LONGEST_WORD = 24  # in characters
+
+# Neighbours of one script are one part: ドス|ランポス, 1|.|5, iphone|17.
+_PART = re.compile(r"[Kk]+|[Ll]+D*|D+(?:\.D+)*|.")
+# A lone character or number, what starts or ends in mid-word, and dates and times of day.
+_NO_WORD = re.compile(r"[nklaA]|[D.]+|T|[S.].*|.*[P.]|.*DT.*|.*(?:[^D]\.|\.[^D]).*")
 
 _KATAKANA = re.compile("[ァ-ヺー]*[ァ-ヺ]ー?")
 _LATIN = re.compile("[a-zà-ÿ]+")
@@ -24,9 +28,8 @@ _KANJI = re.compile("[㐀-鿿々]")
 _LETTERS = re.compile(r"[\wー々]+")
 _SHORT_KANA = re.compile("[ぁ-ゖー]{1,2}|[ぁぃぅぇぉっゃゅょんー].*|[ぁ-ゖー]*[ぁぃぅぇぉっ]")
 _INFLECTION = re.compile("(?:い|かっ|く|けれ)$")
+_SIGNS = {".": POINT, "%": SUFFIX, **dict.fromkeys("月日時分秒", TIME)}
 _ENDINGS = frozenset(words("keygraph/endings"))
-
-Part = tuple[str, str]  # class and surface
 
 
 def code(token: str) -> str:
@@ -36,11 +39,13 @@ def code(token: str) -> str:
     pos = parts_of_speech()[tag]
     if pos[0] in ("形容詞", "形状詞") and not _KATAKANA.fullmatch(surface):
         quality = _quality(surface, pos)
-        return f"{BREAK}{MARK}{NOUN}{quality}{BREAK}" if quality else BREAK
+        return f"{BREAK}{MARK}{NOUN}{MARK}{quality}{BREAK}" if quality else BREAK
     kind = _class_of(surface, pos)
     if not kind:
         return BREAK
-    return f"{BREAK if spaced != surface else ''}{MARK}{kind}{surface}"
+    if len(surface) == 1 and kind in (NOUN, KATAKANA, LATIN, ADVERBIAL):
+        kind = kind.lower()
+    return f"{BREAK if spaced != surface else ''}{MARK}{kind}{MARK}{surface}"
 
 
 def _quality(surface: str, pos: tuple[str, ...]) -> str | None:
@@ -55,8 +60,8 @@ def _quality(surface: str, pos: tuple[str, ...]) -> str | None:
 
 
 def _class_of(surface: str, pos: tuple[str, ...]) -> str | None:
-    if surface.isdecimal() or surface in (".", ",", "%"):
-        return SUFFIX if surface == "%" else NUMBER
+    if surface.isdecimal() or surface in _SIGNS:
+        return NAME if pos[1] == "固有名詞" and surface in _SIGNS else _SIGNS.get(surface, NUMBER)
     if surface in _ENDINGS or not _LETTERS.fullmatch(surface):
         return None
     if _KATAKANA.fullmatch(surface):  # whatever MeCab takes it for: it cuts unknown names into any known pieces
@@ -72,57 +77,46 @@ def _class_of(surface: str, pos: tuple[str, ...]) -> str | None:
     return {"数詞": NUMBER, "固有名詞": NAME}.get(pos[1]) or (ADVERBIAL if pos[2] == "副詞可能" else NOUN)
 
 
-def read_run(run: str) -> tuple[list[str], list[str]]:
+def read_run(run: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The words and the terms of a run of coded tokens."""
-    parts = _parts(run)
-    kinds = "".join(kind for kind, _ in parts)
-    surfaces = [surface for _, surface in parts]
-    if len(parts) == 1:
-        alone = surfaces if _can_stand(kinds, surfaces[0]) else []
-        return alone, alone
-    cuts = [0, *(place for place, pair in enumerate(pairwise(parts), 1) if _may_cut(*pair)), len(parts)]
-    spans = {}
-    for start in cuts[:-1]:
-        for end in range(start + 1, min(start + LONGEST_TERM, len(parts)) + 1):
-            term = "".join(surfaces[start:end])
-            ends_well = end in cuts or (kinds[end - 1] != NUMBER and kinds[end] != SUFFIX) or kinds[end - 1] == NAME
-            if ends_well and _can_stand(kinds[start:end], term):
-                spans[start, end] = term
-    return list(_longest(spans)), list(spans.values())
+    pieces = run.split(MARK)
+    surfaces = pieces[2::2]
+    spans, longest = _plan("".join(pieces[1::2]))
+    terms = tuple(["".join(surfaces[span]) for span in spans])
+    if len(longest) == 1:
+        return terms[longest[0] : longest[0] + 1], terms
+    return tuple([terms[place] for place in longest]), terms
 
 
-def _parts(run: str) -> list[Part]:
-    """Tokens, with neighbours of one script joined: ドス|ランポス, 1|.|5, iphone|17."""
-    parts: list[Part] = []
-    for token in run.split(MARK)[1:]:
-        kind, surface = token[0], token[1:]
-        last = parts[-1][0] if parts else None
-        if (kind == last and kind in (KATAKANA, LATIN, NUMBER)) or (last == LATIN and surface.isdecimal()):
-            parts[-1] = (parts[-1][0], parts[-1][1] + surface)
-        else:
-            parts.append((kind, surface))
-    return parts
-
-
-def _may_cut(before: Part, after: Part) -> bool:
-    """Whether a word may begin between two parts."""
-    if before[0] in (PREFIX, NUMBER) or after[0] == SUFFIX:
-        return False
-    return len(after[1]) > 1 or after[0] in (PREFIX, NUMBER, NAME)
-
-
-def _can_stand(kinds: str, term: str) -> bool:
-    if kinds[-1] == PREFIX or len(term) > LONGEST_WORD or term[0] in ".," or term[-1] in ".,":
-        return False
-    if len(kinds) == 1:
-        return kinds not in (NUMBER, SUFFIX, ADVERBIAL) and (len(term) > 1 or kinds == NAME)
-    return kinds[0] != SUFFIX
-
-
-def _longest(spans: dict[tuple[int, int], str]) -> Iterator[str]:
-    """The longest terms that do not overlap, from the left."""
-    reached = 0
-    for start, end in dict(spans.keys()).items():
+@lru_cache(2**14)
+def _plan(classes: str) -> tuple[list[slice], list[int]]:
+    """Which stretches of a run are terms, and which of those are its words. Most runs share a few hundred shapes."""
+    parts = [match.span() for match in _PART.finditer(classes)]
+    cuts = {0, *(start for start, _ in parts if _may_cut(classes, start))}
+    spans = [
+        slice(start, end)
+        for first, (start, _) in enumerate(parts)
+        if start in cuts
+        for _, end in parts[first : first + LONGEST_TERM]
+        if _may_end(classes, end) and not _NO_WORD.fullmatch(classes, start, end)
+    ]
+    longest, reached = [], 0
+    for start, place in {span.start: place for place, span in enumerate(spans)}.items():
         if start >= reached:
-            reached = end
-            yield spans[start, end]
+            longest.append(place)
+            reached = spans[place].stop
+    return spans, longest
+
+
+def _may_cut(classes: str, place: int) -> bool:
+    """Whether a word may begin here. A lone kanji belongs with what it follows, as 税 does in 消費税減税."""
+    if classes[place - 1] == NUMBER:
+        return classes[place] in (NOUN, NAME, KATAKANA)
+    return classes[place - 1] not in (PREFIX, POINT) and classes[place] not in (SUFFIX, TIME, *_SHORT_NOUNS)
+
+
+def _may_end(classes: str, place: int) -> bool:
+    """Whether a word may end here: 福岡 in 福岡県, but not 台風13 in 台風13号."""
+    if place == len(classes):
+        return True
+    return classes[place - 1] in (NAME, KATAKANA) or (classes[place - 1] != NUMBER and classes[place] != SUFFIX)

@@ -1,22 +1,21 @@
 """Continuous KeyGraph (sections 3.2 and 4, equations 6 to 9): KeyGraph from synopses, in one pass.
 
-The word synopsis is a counter. The co-occurrence synopsis has the pairs among its top C words, and a word's pairs
-leave when the word does. Foundation clusters are not rebuilt: a new foundation word joins the cluster with which it
-has the highest mean PMI, or opens its own.
+The word synopsis is a counter. The co-occurrence synopsis has the pairs among its top C words, and those of
+any word held with a foundation word. A word's pairs leave when the word does. Foundation clusters are not rebuilt:
+a new foundation word joins the cluster with which it has the highest mean PMI, or opens its own.
 
 Departures from the paper:
 
 - Posts come in blocks, whose words are counted before their pairs. So a word that has just burst into the top C
   has the pairs of the posts that put it there.
 - Words are ranked by their certain count, without Space Saving's error, which is large at the start of a burst.
-- The column synopsis is not kept. Equation 7 gives it from the pairs, once per summary.
-- In equation 6 a pair that never occurred has no logarithm. It counts as ``UNSEEN_PMI``.
+- Columns are kept by foundation word, not by cluster. Equation 7 adds them up once per summary.
 """
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import chain, combinations
+from itertools import chain, combinations, product
 from statistics import fmean
 from typing import Any
 
@@ -25,7 +24,7 @@ from saguru.extractors.keygraph.options import Options
 from saguru.models.counters import ExactCounter, LossyCounter, SpaceSaving
 
 TRUSTED_SHARE = 0.2  # the paper's C = 0.2 K
-UNSEEN_PMI = -4.0  # A stranger in a cluster outweighs one close companion.
+CONTENDERS = 2  # times M: the words that have columns, as they are or may soon be foundations
 FAINTEST_PAIR = 0.1  # Bounded counters forget a pair that has decayed below a tenth of a post.
 
 Beside = dict[str, dict[str, float]]
@@ -47,8 +46,23 @@ class ContinuousKeyGraph:
         if gone := before - self.words.counts.keys():
             for pair in [pair for pair in self.pairs if not gone.isdisjoint(pair)]:
                 del self.pairs[pair]
-        paired = map(sorted, map(self._trusted().intersection, posts))
-        self.pairs.update(chain.from_iterable(combinations(words, 2) for words in paired))
+        self.pairs.update(self._pairs_in(posts))
+
+    def _pairs_in(self, posts: Sequence[Sequence[str]]) -> list[Pair]:
+        trusted, leaders = set(self.words.counts), set[str]()
+        if self._options.counter == "space_saving":
+            leading = CONTENDERS * self._options.foundations
+            top = self.words.top(max(round(TRUSTED_SHARE * self._options.capacity), leading))
+            trusted, leaders = set(top), set(top[:leading])
+        others = self.words.counts.keys() - trusted
+        pairs: list[Pair] = []
+        for words in posts:
+            if inner := trusted.intersection(words):
+                pairs += combinations(sorted(inner), 2)
+                if leading_words := leaders & inner:
+                    columns = product(sorted(leading_words), filter(others.__contains__, words))
+                    pairs += [(a, b) if a < b else (b, a) for a, b in columns]
+        return pairs
 
     def decay(self, rate: float) -> None:
         self.words.decay(rate)
@@ -67,11 +81,6 @@ class ContinuousKeyGraph:
         roofs = highest(key_values(_gf(cluster, beside) for cluster in self.clusters), self._options.roofs)  # 3 and 4
         inner = {(a, b): beside[a][b] for c in self.clusters for a, b in combinations(sorted(c), 2) if b in beside[a]}
         return Graph([*map(list, self.clusters)], roofs, strongest(inner, size - 1), columns_of(roofs, beside))
-
-    def _trusted(self) -> set[str]:
-        if self._options.counter != "space_saving":
-            return set(self.words.counts)
-        return set(self.words.top(max(round(TRUSTED_SHARE * self._options.capacity), self._options.foundations)))
 
     def _beside(self, base: list[str], stop_words: frozenset[str]) -> Beside:
         beside: Beside = {word: {} for word in base}
@@ -97,7 +106,7 @@ class ContinuousKeyGraph:
         """Equation 6, where p is the share of posts."""
         counts = self.words.counts
         return fmean(
-            math.log2(near[other] / counts[word] * self.posts / counts[other]) if other in near else UNSEEN_PMI
+            math.log2(near[other] / counts[word] * self.posts / counts[other]) if other in near else -math.inf
             for other in cluster
         )
 

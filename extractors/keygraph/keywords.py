@@ -10,11 +10,13 @@ from saguru.extractors.keygraph.graph import Graph
 from saguru.extractors.keygraph.words import EMOJI
 
 CANDIDATES_PER_KEYWORD = 10
+FREQUENCY_POWER = 0.75  # below 1, so that everyday words do not win by bulk; 0.5 to 1 score alike on the corpus
 PRIOR_POSTS = 2.0  # added to what is expected, so that two or three posts are no burst
 GRAPH_BONUS = 0.15  # for being a foundation word, and again for being a roof
 REACTION_WEIGHT = 0.5  # Emoji, adjectives and quantities say how people feel or how many, not of what.
 FRAGMENT_SHARE = 0.6  # A term that is inside one longer term this often gives way to it.
-NEW_BURST = 3.0
+NEW_BURST = 2.5  # as for three posts from nothing
+FEWEST_KEYWORDS = 10  # A term of a single post is listed only to reach this many.
 
 _REACTION = re.compile(rf"{EMOJI.pattern}|.*[ぁ-ゖ㐀-鿿]い|[ぁ-ゖー]+|[\d.,]+[^a-z]{{1,2}}")
 
@@ -35,10 +37,12 @@ def rank(counts: Mapping[str, float], expected: Mapping[str, float], graph: Grap
         weight = 1 + GRAPH_BONUS * ((term in base) + (term in graph.roofs))
         if _REACTION.fullmatch(term):
             weight *= REACTION_WEIGHT
-        ranked.append(Ranked(term, weight * posts * math.log2(1 + burst), posts, burst))
+        ranked.append(Ranked(term, weight * posts**FREQUENCY_POWER * math.log2(1 + burst), posts, burst))
     ranked.sort(key=lambda entry: (-entry.score, -len(entry.term), entry.term))
     chosen: list[Ranked] = []
     for entry in ranked:
+        if entry.posts < 2 and len(chosen) >= FEWEST_KEYWORDS:
+            continue
         if not _is_fragment(entry.term, counts) and not _repeats(entry.term, chosen):
             chosen.append(entry)
             if len(chosen) == number:

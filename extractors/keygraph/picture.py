@@ -116,10 +116,10 @@ def _legend() -> Iterator[str]:
 
 
 def _walk(words: Sequence[str], edges: Sequence[Record]) -> list[str]:
-    """Depth first, so that joined words are neighbours on the ring."""
+    """Depth first from the most joined word, so that joined words are neighbours on the ring."""
     pairs = {frozenset((edge["source"], edge["target"])) for edge in edges if edge["kind"] == "topic"}
     order: list[str] = []
-    waiting = list(reversed(words))
+    waiting = [*reversed(words), max(words, key=lambda word: sum(word in pair for pair in pairs))]
     while waiting:
         if (word := waiting.pop()) not in order:
             order.append(word)

@@ -101,7 +101,8 @@ class Summariser:
         self._history.add(counts, interval.counted)
         stop_words = self._history.stop_words() - {word.lower() for word in self._options.keep_words}
         graph = graph or self.keygraph.graph(stop_words)
-        ranked = keywords.rank({term: counts[term] for term in candidates}, expected, graph, self._options.keywords)
+        eligible = {term: counts[term] for term in candidates if term not in stop_words}
+        ranked = keywords.rank(eligible, expected, graph, self._options.keywords)
         sample = [(text, terms) for text, (_, terms) in interval.sample]
         topics, edges = self._topics.find({entry.term: entry.score for entry in ranked}, sample)
         topic_of = {word: topic.id for topic in topics for word in topic.words}

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import TypeVar
 
 from saguru.extractors.keygraph import compounds
@@ -20,12 +20,15 @@ Bag = tuple[tuple[str, ...], tuple[str, ...]]
 
 LONGEST_POST = 20_000  # characters that are read
 MOST_WORDS = 200  # of one post: its pairs grow with the square
+LONGEST_WORD = 64
+STEP_POSTS = 500
 CACHED = 60_000
 
 _PICTURE = "[\U0001f300-\U0001faff☀-➿⬛⬜⭐⭕⌚⌛⏰-⏳][\U0001f3fb-\U0001f3ff\ufe0f]*"
 EMOJI = re.compile(f"[\U0001f1e6-\U0001f1ff]{{2}}|{_PICTURE}(?:\u200d{_PICTURE})*[\U000e0020-\U000e007f]*")
 _SHADE = re.compile("[\U0001f3fb-\U0001f3ff\ufe0f]")
 _ORNAMENTS = frozenset("★☆♪♫♬♡✓✔✕✖➡➤❯☞")
+_SIGN = re.compile("[①-⒛™℠]")  # NFKC would make digits and letters of these, stuck to the next word
 _MARKED = re.compile("[#@:&<\u200b⌚-⭕\U0001f1e6-\U0001faff]|www\\.")
 _NOISE = re.compile(
     r"(?:https?://|\bwww\.(?=[a-z0-9-]+\.))[!-~]+|(?<![\w.+-])[a-z0-9._+-]+@[a-z0-9.-]+"
@@ -40,6 +43,7 @@ _LONG_LETTER = re.compile(r"([^\W\d])\1{2,}")
 _CLAUSE = re.compile(r"[^\w\s'’-]+|\n|\s-+\s")
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]+")
+_LATIN_TOKEN = re.compile(f"{compounds.MARK}[Ll]{compounds.MARK}")
 _QUANTITY = re.compile(r"\d+(?:st|nd|rd|th|s|k|m|am|pm)?")
 
 
@@ -58,7 +62,7 @@ class _Cache(dict[str, T]):
 
 class WordReader:
     """
-    >>> WordReader(Options()).read("ＲＴ @aoba: 台風13号ｷﾀーーー #防災 https://example.com/1 www")[0]
+    >>> WordReader(Options()).read(["ＲＴ @aoba: 台風13号ｷﾀーーー #防災 https://example.com/1 www"])[0][0]
     ('#防災', '台風13号')
     """
 
@@ -72,23 +76,30 @@ class WordReader:
         self._runs = _Cache(self._read_run)
         self._plain_words = _Cache(self._plain_word)
 
-    def read(self, text: str) -> Bag:
+    def read(self, texts: Sequence[str]) -> list[Bag]:
+        """Each step is done for all the texts before the next, which keeps its tables in the processor's cache."""
+        found: list[list[Bag]] = [[] for _ in texts]
+        japanese = []
+        for text, bags in zip(texts, found, strict=True):
+            text = self._cleared(text, bags)
+            if has_japanese(text):
+                japanese.append((_calmed(text), bags))
+            else:
+                bags += map(self._read_clause, _CLAUSE.split(text))
+        code, read_run = self._codes.__getitem__, self._runs.__getitem__
+        tokens = [tagged(text) for text, _ in japanese]
+        coded = ["".join(map(code, row)) for row in tokens]
+        for runs, (_, bags) in zip(coded, japanese, strict=True):
+            bags += map(read_run, filter(None, runs.split(compounds.BREAK)))
+        return list(map(_merged, found))
+
+    def _cleared(self, text: str, bags: list[Bag]) -> str:
+        """The text without its noise, and without the hashtags, emoji and kept words, which go into ``bags``."""
         text = _fold(text[:LONGEST_POST])
-        bags: list[Bag] = []
         if _MARKED.search(text):
             text = _NOISE.sub(" ; ", html.unescape(text).replace("\u200b", ""))
             text = self._lift(EMOJI, self._lift(_HASHTAG, text, bags), bags)
-        if self._kept:
-            text = self._lift(self._kept, text, bags)
-        if has_japanese(text):
-            coded = "".join(map(self._codes.__getitem__, tagged(_calmed(text))))
-            bags += map(self._runs.__getitem__, filter(None, coded.split(compounds.BREAK)))
-        else:
-            bags += map(self._read_clause, _CLAUSE.split(text))
-        if not bags:
-            return (), ()
-        words, terms = zip(*bags, strict=True)
-        return tuple(dict.fromkeys(chain(*words)))[:MOST_WORDS], tuple(dict.fromkeys(chain(*terms)))
+        return self._lift(self._kept, text, bags) if self._kept else text
 
     def _lift(self, pattern: re.Pattern[str], text: str, bags: list[Bag]) -> str:
         """Takes what must stay whole out of the text, before MeCab can cut it."""
@@ -100,16 +111,19 @@ class WordReader:
         return pattern.sub(" ; ", text)
 
     def _admitted(self, words: Iterable[str]) -> tuple[str, ...]:
-        return tuple([word for word in words if word and word not in self._stopped])
+        return tuple([word for word in words if 0 < len(word) <= LONGEST_WORD and word not in self._stopped])
 
     def _read_run(self, run: str) -> Bag:
         words, terms = compounds.read_run(run)
-        if compounds.MARK + compounds.LATIN in run:
-            words, terms = ([self._beside_japanese(term) for term in found] for found in (words, terms))
+        if _LATIN_TOKEN.search(run):
+            words, terms = (tuple(map(self._beside_japanese, found)) for found in (words, terms))
+        elif len(run) <= LONGEST_WORD and self._stopped.isdisjoint(terms):
+            return words, terms
         return self._admitted(words), self._admitted(terms)
 
     def _beside_japanese(self, term: str) -> str:
-        return _laughless(term) if has_japanese(term) else self._plain_words[_laughless(term)]
+        term = _laughless(term)
+        return term if has_japanese(term) or "." in term else self._plain_words[term]
 
     def _read_clause(self, clause: str) -> Bag:
         """Text with spaces. Two words in a row are a term, which is how names and phrases are found."""
@@ -126,11 +140,24 @@ class WordReader:
         if _LONG_LETTER.search(word) and len(word) > 3:
             word = _LONG_LETTER.sub(r"\1", word) if _LONG_LETTER.sub(r"\1\1", word) not in self._stopped else ""
         is_noise = _LAUGH.fullmatch(word) or _QUANTITY.fullmatch(word) or word in self._stopped
-        return "" if is_noise or not 1 < len(word) <= compounds.LONGEST_WORD else word
+        return "" if is_noise or not 1 < len(word) <= LONGEST_WORD else word
+
+
+def _merged(bags: list[Bag]) -> Bag:
+    words: list[str] = []
+    terms: list[str] = []
+    for own_words, own_terms in bags:
+        words += own_words
+        terms += own_terms
+    if len(set(terms)) < len(terms) or len(words) > MOST_WORDS:
+        return tuple(dict.fromkeys(words))[:MOST_WORDS], tuple(dict.fromkeys(terms))
+    return tuple(words), tuple(terms)
 
 
 def _fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower()
+    if not unicodedata.is_normalized("NFKC", text):
+        text = unicodedata.normalize("NFKC", _SIGN.sub(" ", text))
+    return text.lower()
 
 
 def _finder(words: set[str]) -> re.Pattern[str]:
@@ -150,7 +177,8 @@ def _calmed(text: str) -> str:
     """ゴーーール as ゴール, and a word chanted over and over as the word."""
     if "ーー" in text:
         text = _STRETCHED.sub(lambda match: _unstretched(match[1]) if match[1] else "ー", text)
-    return _CHANT.sub(r"\1 ", text) if len(set(text)) * 2 < len(text) else text
+    middle = len(text) // 2
+    return _CHANT.sub(r"\1 ", text) if text.count(text[middle : middle + 2]) > 2 else text
 
 
 @lru_cache(1024)
@@ -167,4 +195,5 @@ def _reader(options: Options) -> WordReader:
 
 def read_all(texts: Sequence[str], options: Options) -> list[Bag]:
     """Each text's words. This is the work that a crawl gives to other processes."""
-    return list(map(_reader(options).read, texts))
+    read = _reader(options).read
+    return [bag for start in range(0, len(texts), STEP_POSTS) for bag in read(texts[start : start + STEP_POSTS])]

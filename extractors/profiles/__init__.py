@@ -10,7 +10,7 @@ from saguru.extractors.base import Subject
 from saguru.extractors.profiles.entities import choose_entity
 from saguru.extractors.profiles.facts import merge_facts
 from saguru.extractors.profiles.findings import Profile, SourcePage
-from saguru.extractors.profiles.opinions import sum_up
+from saguru.extractors.profiles.opinions import sum_up, topics_of
 
 _HINTS = ("hypernym", "phone", "address", "corporate_number", "url")
 
@@ -22,6 +22,7 @@ def build_profile(subject: Subject, pages: Sequence[SourcePage]) -> Profile:
         given={name: value for name in _HINTS if (value := getattr(subject, name))},
         attributes=merge_facts(choice.pages, subject.attributes),
         reviews=sum_up(choice.pages),
+        topics=topics_of(choice.pages, subject.keyword),
         status="found" if choice.pages else "empty",
         note=choice.note,
         ambiguous=choice.ambiguous,

@@ -88,6 +88,14 @@ class Opinions:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class ReviewTopic:
+    """Words that reviews use together, and a sentence that shows them."""
+
+    words: tuple[str, ...]
+    sentence: str | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Namesake:
     """Another entity of the same name, whose pages were left out."""
 
@@ -105,6 +113,7 @@ class Profile(Finding):
     given: dict[str, str]  # the seed's hypernym and hints
     attributes: tuple[Fact, ...]
     reviews: Opinions
+    topics: tuple[ReviewTopic, ...] = ()
     status: str  # found, empty or failed
     note: str | None
     ambiguous: bool
@@ -189,6 +198,7 @@ def _remarks(record: dict[str, Any]) -> dict[str, Any]:
             f"{aspect} +{counts.get('positive', 0)}/-{counts.get('negative', 0)}"
             for aspect, counts in reviews["aspects"].items()
         ),
+        "topics": [", ".join(topic["words"]) for topic in record["topics"]],
         "praise": texts.get("positive"),
         "criticism": texts.get("negative") or texts.get("mixed"),
         "namesakes": [" ".join(filter(None, (n["address"], n["phone"], *n["urls"][:1]))) for n in record["namesakes"]],

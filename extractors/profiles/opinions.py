@@ -1,19 +1,23 @@
 """Summing up a seed's reviews."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import Any
 
-from saguru.extractors.profiles.findings import Opinions, Passage, SourcePage
+from saguru.extractors.profiles.findings import Opinions, Passage, ReviewTopic, SourcePage
 from saguru.extractors.reputation.copies import Copies
+from saguru.extractors.text import squash
 
 Review = dict[str, Any]
 
 PASSAGES_PER_POLARITY = 3
 READABLE_CHARACTERS = 400
 CONFIDENCE_Z = 1.96
+MOST_TOPICS = 8
+_SENTENCE = re.compile(r"(?:[^。！？!?.\n]|\.(?=\S))+[。！？!?.]*")
 _FAVOUR = {"positive": 1.0, "mixed": 0.5, "neutral": 0.5, "negative": 0.0}
 
 
@@ -38,6 +42,31 @@ def sum_up(pages: Sequence[SourcePage]) -> Opinions:
         score=round(standing(sum(_FAVOUR[r["polarity"]] for r in reviews), len(reviews)), 3) if reviews else None,
         passages=tuple(passage for polarity in _FAVOUR for passage in _representative(reviews, polarity)),
     )
+
+
+def topics_of(pages: Sequence[SourcePage], keyword: str) -> tuple[ReviewTopic, ...]:
+    """What the reviews talk about, by KeyGraph over their sentences. Words that recur, if any do."""
+    reviews = originals(review for page in pages for review in page.reviews)
+    if not (sentences := [sentence for review in reviews for sentence in _SENTENCE.findall(review["text"])]):
+        return ()
+    from saguru.extractors.keygraph.options import Options
+    from saguru.extractors.keygraph.summariser import Text
+    from saguru.extractors.keygraph.words import read_all
+
+    name = squash(keyword)
+    bags = [
+        (tuple(w for w in words if squash(w) not in name), tuple(t for t in terms if squash(t) not in name))
+        for words, terms in read_all(sentences, Options())
+    ]
+    text = Text(Options())
+    text.add(sentences, bags)
+    topics = []
+    for summary in text.finish():
+        repeated = {keyword.word for keyword in summary.keywords if keyword.posts > 1}
+        for topic in summary.topics:
+            if words := tuple(word for word in topic.words if word in repeated or not repeated):
+                topics.append(ReviewTopic(words=words, sentence=topic.post))
+    return tuple(topics[:MOST_TOPICS])
 
 
 def standing(favourable: float, count: int) -> float:

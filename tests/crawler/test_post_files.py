@@ -1,0 +1,105 @@
+"""Files of posts as people save them."""
+
+import csv
+import gzip
+import io
+import json
+from datetime import UTC, datetime, timedelta
+
+import openpyxl
+import pytest
+
+import saguru
+from saguru.crawler.streams import files
+
+TEXTS = ['花火が"最高"、きれい', "屋台の焼きそば,うまい", "夕立で延期\n花火は八時から", "①桟橋で花火"]
+POSTS = [(datetime(2026, 1, 5, 9, 3) + timedelta(minutes=4 * n), text) for n, text in enumerate(TEXTS * 2)]
+
+
+def lines(make):
+    return "".join(json.dumps(make(time, text)) + "\n" for time, text in POSTS)
+
+
+def table(header, make=lambda time, text: [f"{time:%Y/%m/%d %H:%M}", text], **dialect):
+    csv.writer(out := io.StringIO(), **dialect).writerows([header, *(make(*post) for post in POSTS)])
+    return out.getvalue()
+
+
+def workbook():
+    book = openpyxl.Workbook()
+    book.active.append(["読み方"])
+    sheet = book.create_sheet()
+    for row in [["投稿一覧"], [], ["投稿日時", "本文"], *POSTS]:
+        sheet.append(row)
+    book.save(out := io.BytesIO())
+    return out.getvalue()
+
+
+def utc(time):
+    return (time - timedelta(hours=9)).replace(tzinfo=UTC)
+
+
+def tweet(time, text):
+    author = {"created_at": "Mon Jan 04 00:00:00 +0000 2010", "description": "犬が好き"}
+    return {"user": author, "created_at": f"{utc(time):%a %b %d %H:%M:%S +0000 %Y}", "full_text": text}
+
+
+def chat(time, text):
+    return {"snippet": {"publishedAt": utc(time).isoformat(), "displayMessage": text}}
+
+
+def day_number(time):
+    return (time - datetime(1899, 12, 30)) / timedelta(1)
+
+
+FILES = {
+    "tweets.jsonl": lines(tweet),
+    "chat.jsonl.gz": gzip.compress(lines(chat).encode()),
+    "millis.log": lines(lambda time, text: {"timestamp_ms": utc(time).timestamp() * 1000, "message": text}),
+    "archive.js": "window.YTD.tweets.part0 = " + json.dumps([{"tweet": tweet(*post)} for post in POSTS], indent=2),
+    "export.json": json.dumps({"name": "room", "messages": [{"date": str(t), "text": [text]} for t, text in POSTS]}),
+    "pages.jsonl": lines(lambda time, text: {"data": [tweet(time, text)], "meta": {"result_count": 1}}),
+    "excel.csv": ("コメント一覧\r\n\r\n" + table(["日時 (JST)", "コメント"])).encode("cp932"),
+    "bom.csv": table(["Time", "Text"], delimiter=";").encode("utf-8-sig"),
+    "unicode.txt": table(["time", "text"], delimiter="\t").encode("utf-16"),
+    "apart.csv": table(["date", "time", "text"], lambda time, text: [time.date(), f"{time:%H:%M}", text]),
+    "unnamed.csv": table(["when", "text"]),
+    "serial.csv": table(["time", "text"], lambda time, text: [day_number(time), text]),
+    "utc.csv": table(["time (UTC)", "text"], lambda time, text: [f"{utc(time):%Y-%m-%d %H:%M}", text]),
+    "book.xlsx": workbook(),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_every_form_gives_the_same(name, write, monkeypatch):
+    monkeypatch.setattr(files, "CHUNK_LINES", 3)
+    zone = {} if name == "utc.csv" else {"timezone": "+09:00"}
+    assert saguru.KeyGraph(**zone).read(write(name, FILES[name])) == saguru.KeyGraph().read(POSTS)
+
+
+def test_fields_by_their_given_names(write):
+    path = write("a.jsonl", lines(lambda time, text: {"time": 0, "text": "x", "a": {"at": str(time), "said": text}}))
+    assert saguru.KeyGraph(time_field="a.at", text_field="said").read(path) == saguru.KeyGraph().read(POSTS)
+
+
+def test_bad_lines_are_counted_and_cost_nothing_else(write):
+    bad = '{"created_at": \n[1]\n{"created_at": "soon", "full_text": "x"}\n{"created_at": 5}\n'
+    keygraph = saguru.KeyGraph(timezone="JST")
+    assert keygraph.read(write("a.jsonl", bad + lines(tweet))) == saguru.KeyGraph().read(POSTS)
+    assert {"unreadable line": 2, "no readable time": 1, "no text": 1}.items() <= keygraph.notes.items()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "a,b\n1,2\n", "text_field"),
+        ("a.jsonl", '{"said": "x"}\n', "text_field: said"),
+        ("a.csv", "time,text\n1/5/2026 9:03,x\n", "line 2.*date_order"),
+        ("a.csv", "time,text\n9:03,x\n", "No time"),
+        ("a.jsonl.gz", FILES["chat.jsonl.gz"][:-30], "Cannot read"),
+        ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0", "not text"),
+    ],
+)
+def test_refusals_name_the_cause(name, content, message, write):
+    with pytest.raises(ValueError, match=message):
+        saguru.KeyGraph().read(write(name, content))

@@ -1,0 +1,167 @@
+import json
+import random
+import subprocess
+import sys
+import zlib
+from importlib.resources import files
+
+import jsonschema
+import networkx
+import pandas
+import pytest
+from lxml import etree
+
+import saguru
+from saguru.extractors.keygraph import graphml, summariser
+from saguru.extractors.keygraph.options import Options
+from saguru.extractors.keygraph.picture import as_svg
+from saguru.extractors.keygraph.stream import Stream
+from saguru.extractors.keygraph.words import read_all
+from saguru.pipelines.records import make_records, plain
+
+FESTIVAL = files("saguru.crawler") / "demo/posts.jsonl"
+POSTS = [(post["time"], post["text"]) for post in map(json.loads, FESTIVAL.read_text("utf-8").splitlines())]
+NOON = 1_767_582_000  # 2026-01-05 in Japan
+
+
+def top(summary, number=5):
+    return [keyword.word for keyword in summary.keywords[:number]]
+
+
+def test_events_are_named_and_marked_new():
+    before, rain, show = saguru.KeyGraph().read(FESTIVAL)
+    assert (rain.start, rain.end, rain.posts) == ("2026-08-01T19:10:00+09:00", "2026-08-01T19:20:00+09:00", 17)
+    assert {"夕立", "雨宿り", "延期"} <= set(top(rain)) & set(rain.new)
+    assert {"スターマイン", "ドローンショー"} <= set(top(show))
+    assert not before.new
+    assert [summary.complete for summary in (before, rain, show)] == [True, True, False]
+    [drones] = [topic for topic in show.topics if "ドローンショー" in topic.words]
+    assert "クジラ" in drones.words and "スターマイン" not in drones.words
+    assert "クジラ" in drones.post
+
+
+def test_a_topic_keeps_its_id():
+    texts = [["tea and cake", "cake with tea", "rain, wind"], ["bus strike", "tea, cake, scones", "more cake, tea"]]
+    first, second = saguru.KeyGraph().read((NOON + 600 * n, text) for n, row in enumerate(texts) for text in row)
+    ids = [{word: topic.id for topic in summary.topics for word in topic.words} for summary in (first, second)]
+    assert ids[0]["tea"] == ids[1]["tea"] == ids[1]["scones"]
+    assert ids[1]["bus strike"] not in ids[0].values()
+
+
+def test_order_does_not_matter():
+    posts = [(time[:16], text) for time, text in POSTS]
+    assert saguru.KeyGraph().read(random.Random(1).sample(posts, len(posts))) == saguru.KeyGraph().read(posts)
+
+
+def test_a_flood_does_not_take_over():
+    spam = [f"格安チケットは通販サイトへ https://spam.example/{n}" for n in range(500)]
+    talk = [f"花火と{word}" for word in (f"屋台{n}号" for n in range(16))]
+    keygraph = saguru.KeyGraph()
+    [summary] = keygraph.read((NOON, text) for text in spam + talk)
+    assert set(top(summary, 2)) == {"花火", "屋台"}
+    assert keygraph.notes["copies left out"] >= 491
+
+
+@pytest.mark.parametrize("absurd", [0, "2099-01-01", "1900-01-01"])
+def test_one_absurd_time_is_left_out(absurd):
+    keygraph = saguru.KeyGraph()
+    assert keygraph.read([*POSTS, (absurd, "時計の故障")]) == saguru.KeyGraph().read(POSTS)
+    assert keygraph.notes["absurd time"] == 1
+
+
+def test_late_posts_leaps_and_gaps_in_a_live_stream():
+    keygraph = saguru.KeyGraph(interval=60)
+    times = [0, 10, 9_000_000, 20, 70, 50, -500, 6000, 6001]
+    summaries = [s for t in times for s in keygraph.add(saguru.Post(time=NOON + t, text="花火"))] + keygraph.finish()
+    assert [(s.start[11:16], s.posts) for s in summaries] == [("12:00", 3), ("12:01", 2), ("13:40", 2)]
+    notes = {"absurd time": 1, "late, added to the next interval": 1, "too late": 1, "empty intervals": 98}
+    assert notes.items() <= keygraph.notes.items()
+
+
+@pytest.mark.parametrize(
+    ("time", "options", "start"),
+    [
+        ("2026-01-05T23:30:00-05:00", {}, "2026-01-05T00:00:00-05:00"),
+        ("2026-01-05T23:30:00Z", {"timezone": "Asia/Tokyo"}, "2026-01-06T00:00:00+09:00"),
+        (NOON, {}, "2026-01-05T00:00:00+09:00"),
+    ],
+)
+def test_days_start_at_the_streams_midnight(time, options, start):
+    assert saguru.KeyGraph(interval="1d", **options).read([(time, "花火")])[0].start == start
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_checkpoint_anywhere_gives_the_same_summaries(seed, monkeypatch):
+    for name, size in (("BLOCK_POSTS", 7), ("SAMPLE_POSTS", 8), ("REMEMBERED_POSTS", 12), ("INTERVAL_TERMS", 30)):
+        monkeypatch.setattr(summariser, name, size)
+    rng, options = random.Random(seed), Options(interval=60, capacity=30, foundations=5)
+    posts = sorted((NOON + 20 * rng.choice([*range(24), 90, 91]), rng.choice(POSTS)[1], None) for _ in range(300))
+
+    def feed(stream, some):
+        some = stream.unseen(some)
+        return stream.add(some, read_all([post[1] for post in some], options))
+
+    unbroken, stream, summaries = Stream(options), Stream(options), []
+    for cut in [1, *sorted(rng.sample(range(2, 300), 8)), 300]:
+        summaries += feed(stream, posts[:cut])
+        checkpoint, stream = stream.checkpoint(), Stream(options)
+        stream.restore(checkpoint)
+    assert summaries + stream.finish() == feed(unbroken, posts) + unbroken.finish()
+
+
+def test_a_checkpoint_of_another_version_is_refused():
+    with pytest.raises(ValueError, match="format 99"):
+        Stream(Options()).restore(zlib.compress(b'{"version": 99}'))
+
+
+def test_sources_and_dataframes():
+    expected = saguru.KeyGraph().read(POSTS)
+    frame = pandas.DataFrame(POSTS, columns=["created_at", "body"])
+    parsed = frame.assign(created_at=pandas.to_datetime(frame.created_at))
+    for source in (str(FESTIVAL), FESTIVAL.read_bytes(), FESTIVAL.read_text("utf-8"), frame, parsed):
+        assert saguru.KeyGraph().read(source) == expected
+    assert list(pandas.DataFrame(expected).posts) == [15, 17, 20]
+    assert "花火" in list(pandas.DataFrame(expected[2].keywords).word)
+
+
+def test_a_text_without_times_gets_one_summary():
+    [summary] = saguru.KeyGraph().read("\n".join(text for _, text in POSTS))
+    assert (summary.start, summary.posts, top(summary, 1)) == (None, 52, ["花火"])
+    assert summary.roofs and summary.clusters
+
+
+def test_no_scrapy_is_loaded():
+    code = (
+        "import sys, saguru; assert saguru.KeyGraph().read([saguru.Post(text='tea')]); print('scrapy' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+@pytest.mark.parametrize("options", [{"intervall": 5}, {"interval": 0}, {"decay": 2}, {"timezone": "Mars"}])
+def test_bad_options(options):
+    with pytest.raises(ValueError, match=next(iter(options))):
+        saguru.KeyGraph(**options)
+
+
+def test_records_fit_their_schema():
+    for record in make_records(saguru.KeyGraph().read(POSTS), saguru.Seed()):
+        jsonschema.validate(record, saguru.schema("summary"))
+
+
+def test_pictures_keep_text_as_text_and_words_apart():
+    posts = [*POSTS, *((POSTS[-1][0], f"R&D <1 \x01 ]]> 花火 {n}号") for n in range(9))]
+    for summary in plain(saguru.KeyGraph(keep_words=["R&D", "<1"]).read(posts)):
+        svg = etree.fromstring(as_svg(summary))
+        labels = {text.text: text for text in svg.iter("{*}text") if text.get("text-anchor")}
+        boxes = [
+            [float(labels[keyword["word"]].getprevious().get(name)) for name in ("x", "y", "width", "height")]
+            for keyword in summary["keywords"]
+        ]
+        for place, (x, y, width, height) in enumerate(boxes):
+            assert 0 <= x <= float(svg.get("width")) - width
+            assert not any(x < a + w and a < x + width and y < b + h and b < y + height for a, b, w, h in boxes[:place])
+        assert len(svg.findall("{*}circle")) == len(summary["new"]) + 1
+        graph = networkx.parse_graphml(graphml.OPENING + graphml.elements(summary, 1) + graphml.CLOSING)
+        assert {k["word"] for k in summary["keywords"]} <= {label for _, label in graph.nodes("label")}
+        assert graph.edges
+    assert {"r&d", "<1"} <= labels.keys()
