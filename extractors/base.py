@@ -32,6 +32,9 @@ class Finding:
 
     __slots__ = ()
 
+    if TYPE_CHECKING:
+        __dataclass_fields__: ClassVar[dict[str, Any]]
+
     kind: ClassVar[str]
     # In spreadsheets: columns that hold a row's rank by another column, highest first;
     rank_columns: ClassVar[Mapping[str, str]] = {}

@@ -17,11 +17,9 @@ from itertools import islice
 from saguru.extractors.base import Loser, Refused, Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.tables.cells import Kind, read_text
-from saguru.extractors.tables.context import read_contexts
 from saguru.extractors.tables.findings import Cell, HeaderTree
-from saguru.extractors.tables.layout import find_tables
 from saguru.extractors.tables.readers import Tab, is_markup, tabs_of
-from saguru.extractors.tables.tidying import Tidied
+from saguru.extractors.tables.tidying import Tidied, tidy_sheet
 from saguru.extractors.tables.topic import Topic
 from saguru.extractors.text import fold
 
@@ -44,11 +42,11 @@ def relevant(document: Document, subject: Subject) -> bool:
     return len(list(islice(figures, MIN_PAGE_FIGURES))) == MIN_PAGE_FIGURES
 
 
-def extract(document: Document, subject: Subject, *, paper_only: bool = False) -> Iterator[Cell | HeaderTree]:
+def extract(document: Document, subject: Subject) -> Iterator[Cell | HeaderTree]:
     """Options: ``sheets`` (names or numbers, with commas) and ``trees``. An unreadable sheet is reported last."""
     with_trees = subject.options.get("trees", "").lower() in ("yes", "true", "1")
     reason, found = NO_TABLE, False
-    for outcome in _read(document, subject, paper_only):
+    for outcome in _read(document, subject):
         if isinstance(outcome, Loser):
             reason = OFF_TOPIC if outcome.reason.startswith(OFF_TOPIC) else reason
             continue
@@ -56,13 +54,14 @@ def extract(document: Document, subject: Subject, *, paper_only: bool = False) -
         if with_trees:
             yield outcome.tree()
         yield from outcome.cells()
+        yield from outcome.strays()
     if not found:
         raise Rejected(reason)
 
 
 def explain(document: Document, subject: Subject) -> Iterator[Loser]:
     """The sheets and tables that gave nothing, and the columns that were taken for repeats of the stub."""
-    for outcome in _read(document, subject, paper_only=False):
+    for outcome in _read(document, subject):
         if isinstance(outcome, Loser):
             yield outcome
             continue
@@ -89,13 +88,13 @@ def searchable_text(document: Document) -> str:
     return "\n".join(" ".join(text.split()) for text in texts)
 
 
-def _read(document: Document, subject: Subject, paper_only: bool) -> Iterator[Tidied | Loser]:
+def _read(document: Document, subject: Subject) -> Iterator[Tidied | Loser]:
     topic = Topic(subject.keyword) if subject.keyword else None
     page_title = document.title if topic and is_markup(document) else ""
     tabs, faults = _chosen(list(tabs_of(document)), subject.options.get("sheets", ""))
     for tab in tabs:
         try:
-            tables = list(_tables_of(tab, paper_only))
+            tables = tidy_sheet(tab.read(), hidden=tab.hidden)
         except Refused as refusal:
             faults.append(Refused(refusal.reason, f"{tab.name}: {refusal.detail}" if tab.name else refusal.detail))
             continue
@@ -109,14 +108,6 @@ def _read(document: Document, subject: Subject, paper_only: bool) -> Iterator[Ti
                 yield table
     if faults:
         raise Refused(faults[0].reason, "; ".join(fault.detail for fault in faults[:3]))
-
-
-def _tables_of(tab: Tab, paper_only: bool) -> Iterator[Tidied]:
-    for tables in find_tables(tab.read()):
-        for table, context in zip(tables, read_contexts(tables), strict=True):
-            tidied = Tidied(table, context, hidden=tab.hidden, paper_only=paper_only)
-            if tidied.rows:
-                yield tidied
 
 
 def _chosen(tabs: list[Tab], wanted: str) -> tuple[list[Tab], list[Refused]]:

@@ -1,8 +1,8 @@
 """A table's two axes: for each data column and each data row, its path of labels, its unit and its code."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import count as count_from
 from itertools import pairwise
 
 from saguru.extractors.tables import labels
@@ -16,7 +16,9 @@ from saguru.extractors.tables.sharing import drop_idle_lines, share_out
 from saguru.extractors.tables.zone import Label, Zone
 from saguru.extractors.text import has_japanese
 
-MAX_REACH = 256  # of a centred text or an underline, in columns
+MAX_PLAIN_DEPTH = 6
+MAX_UNIT_CHARACTERS = 8
+MAX_REACH = 256  # of a centred text, in columns
 
 
 @dataclass(slots=True)
@@ -47,13 +49,13 @@ def chains_of(zone: Zone, data_lanes: set[int], *, paper_only: bool) -> list[lis
 
 
 def line_of(number: int, chain: list[Label]) -> Line:
-    units = (label.unit or labels.unit_in(label.text) for label in reversed(chain))
-    codes = (label.code for label in reversed(chain))
-    path = tuple(
-        after.text for before, after in pairwise([None, *chain]) if after and (not before or before.text != after.text)
-    )
-    twin = next((label.twin for label in chain if label.twin), None)
-    return Line(number, path, next(filter(None, units), None), next(filter(None, codes), None), twin)
+    """A label that only says again what an outer one says is left out."""
+    line = Line(number, tuple(dict.fromkeys([label.text for label in chain])))
+    for label in chain:
+        inherited = None if labels.is_rate(label.text) else line.unit
+        line.unit = label.unit or labels.unit_in(label.text) or inherited
+        line.code, line.twin = label.code or line.code, label.twin or line.twin
+    return line
 
 
 def column_lines(table: Table, *, paper_only: bool = False) -> list[Line]:
@@ -67,29 +69,56 @@ def column_lines(table: Table, *, paper_only: bool = False) -> list[Line]:
     if paper_only:
         return [line_of(number, chain) for number, chain in zip(numbers, chains, strict=True)]
     lines = [_without_annotations(number, chain) for number, chain in zip(numbers, chains, strict=True)]
+    _drop_descriptions(lines)
     _tell_apart(lines, chains)
     return lines
 
 
 def _header_zone(table: Table, paper_only: bool) -> Zone:
     sheet, panel = table.sheet, table.panel
-    start = panel.stub[-1].number + 1 if panel.stub else panel.data[0].number
+    start = panel.data[0].number
+    if panel.stub:
+        start = (
+            min(start, sheet.box(table.body[0].number, panel.stub[-1].number).right + 1)
+            if table.body[0].has_data
+            else panel.stub[-1].number + 1
+        )
     last = panel.data[-1].number
     filled = {column for row in table.header for column in sheet.values.get(row, ()) if start <= column <= last}
     lanes = sorted((filled - set(panel.repeats)) | {column.number for column in panel.data})
     zone = Zone(sheet, lanes, table.header, is_stub=False)
     lane_of = {number: lane for lane, number in enumerate(lanes)}
     for depth, row in enumerate(table.header):
+        are_units = depth and not paper_only and _is_row_of_units(table, row)
         for column, value in sheet.values.get(row, {}).items():
             if column in lane_of and (spot := (lane_of[column], depth)) not in zone.at:
                 box = sheet.box(row, column) if paper_only else _reach(sheet, row, column, last)
-                if text := written(value, sheet.style(row, column)):
-                    zone.add(text, spot, box)
+                if (text := written(value, sheet.style(row, column))) not in ("", "-", "－"):
+                    label = zone.add(text, spot, box)
+                    label.stated_unit = text.strip("()（）") if are_units else None
     return zone
 
 
+def _is_row_of_units(table: Table, row: int) -> bool:
+    """A unit that no list knows shows itself by its company, or by standing flush right over the figures."""
+    values = table.sheet.values.get(row, {})
+    texts = {c.number: text.strip() for c in table.panel.data if isinstance(text := values.get(c.number), str)}
+    if len(texts) < 2 or row < table.header[-1] - 1 or max(map(len, texts.values())) > MAX_UNIT_CHARACTERS:
+        return False
+    unknown = {column: text for column, text in texts.items() if not labels.bare_unit(text)}
+    if any(
+        is_period(text) or labels.is_total(text) or (text[0].isdecimal() and len(unknown) > 2)
+        for text in unknown.values()
+    ):
+        return False
+    flush_right = all(table.sheet.style(row, column).align == "right" for column in texts)
+    kinds = set(unknown.values())
+    credible = all(map(has_japanese, kinds)) and (len(kinds) == 1 or len(unknown) < len(texts))
+    return (flush_right and credible and 2 * len(kinds) <= len(texts)) or 5 * len(unknown) <= len(texts)
+
+
 def _reach(sheet: Sheet, row: int, column: int, last: int) -> Box:
-    """The cells that a caption is merged over, centred across, or underlined along."""
+    """The cells that a caption is merged over or centred across."""
     if box := sheet.merges.get((row, column)):
         return box
     style, values = sheet.style, sheet.values[row]
@@ -107,14 +136,14 @@ def _without_annotations(number: int, chain: list[Label]) -> Line:
     """Units, codes, footnote marks and English twins that have boxes of their own leave the path."""
     kept: list[Label] = []
     unit = code = twin = None
-    japanese = any(has_japanese(label.text) and not labels.bare_unit(label.text) for label in chain)
+    japanese = any(has_japanese(label.text) and not label.as_unit for label in chain)
     for place, label in enumerate(chain):
         text = label.text
-        if place and (found := labels.bare_unit(text)):
+        if place and (found := label.as_unit):
             unit = found
         elif len(chain) > 1 and labels.is_reference(text) and not is_period(text):
             continue
-        elif len(chain) > 1 and _is_column_code(text, chain[place + 1 : place + 2]):
+        elif len(chain) > 1 and not label.is_wide and _is_column_code(text, chain[place + 1 : place + 2]):
             code = text
         elif kept and labels.is_western_year(text) and is_period(kept[-1].text) and has_japanese(kept[-1].text):
             twin = text
@@ -133,13 +162,22 @@ def _same_reach(one: Label, other: Label) -> bool:
 
 
 def _is_column_code(text: str, below: list[Label]) -> bool:
-    if not re.fullmatch(r"\d+", text) or labels.is_western_year(text):
+    """A number over one named column, or a padded one under its name."""
+    if not text.isdecimal() or labels.is_western_year(text):
         return False
-    return (
-        text.startswith("0") and len(text) > 1
-        if not below
-        else not below[0].is_wide and len({s[0] for s in below[0].spots}) == 1 and not is_period(below[0].text)
-    )
+    if not below:
+        return text.startswith("0") and len(text) > 1
+    name = below[0]
+    return len({lane for lane, _ in name.spots}) == 1 and not (name.as_unit or is_period(name.text))
+
+
+def _drop_descriptions(lines: list[Line]) -> None:
+    """A very deep header describes its series. Only as many levels as tell the columns apart are their path."""
+    if min(len(line.path) for line in lines) > MAX_PLAIN_DEPTH:
+        count = len({line.path for line in lines})
+        depth = next(n for n in count_from(1) if len({line.path[:n] for line in lines}) == count)
+        for line in lines:
+            line.path = line.path[:depth]
 
 
 def _tell_apart(lines: list[Line], chains: list[list[Label]]) -> None:

@@ -22,16 +22,16 @@ TEXT = Kind.TEXT
 class Row:
     """The filled cells of one row, sorted into text and figures: numbers, marks, codes and dates."""
 
-    __slots__ = ("figures", "number", "texts", "values")
+    __slots__ = ("figures", "has_data", "number", "texts", "values")
 
     def __init__(self, number: int, values: dict[int, Value]) -> None:
         self.number = number
         self.values = values
         self.texts = {c: v for c, v in values.items() if type(v) is str and read_text(v).kind is TEXT}
         self.figures = [column for column in values if column not in self.texts]
+        self.has_data = self._has_data()
 
-    @property
-    def has_data(self) -> bool:
+    def _has_data(self) -> bool:
         """A lone number before the text is the label's code."""
         if not self.figures:
             return False
@@ -130,7 +130,9 @@ def _is_data(sheet: Sheet, rows: list[Row], index: int, block: Block | None) -> 
     if block and above is block.body[-1]:
         if row.number - above.number == 1 and len(row.figures) < 3:
             return True
-        return not (_are_years(_whole_numbers(row)) and len(row.figures) > 2) and not _has_words_over(block, row)
+        numbers = _whole_numbers(row) if len(row.figures) > 2 else []
+        heads = _are_years(numbers) or (not row.texts and bool(above.texts) and is_serial(numbers))
+        return not heads and not _has_words_over(block, row)
     if block and _has_words_over(block, row):
         return False
     return not _are_captions(sheet, row, above, rows[index + 1 : index + 4])
@@ -158,7 +160,10 @@ def _whole_numbers(row: Row) -> list[int]:
     """The row's figures, if they are all whole numbers."""
     numbers = []
     for column in row.figures:
-        content = read(row.values[column])
+        if type(value := row.values[column]) is int:
+            numbers.append(value)
+            continue
+        content = read(value)
         if content.kind is not Kind.CODE and type(content.value) is not int:
             return []
         numbers.append(int(content.value or 0))
@@ -184,7 +189,8 @@ def _are_captions(sheet: Sheet, row: Row, above: Row | None, below: list[Row]) -
     contents = [read(row.values[column]) for column in row.figures]
     label = next((text for column, text in row.texts.items() if column < row.figures[0]), None)
     if all(content.kind is Kind.MARK for content in contents):
-        return len(row.texts) > len(contents) + 1 or not (row.texts or len(contents) > 1)
+        is_labelled = label is not None and not labels.bare_unit(label)
+        return len(row.texts) > len(contents) + 1 or not is_labelled
     if not any(later.has_data for later in below) and (not below or above):
         return False
     has_header = above is not None and sum(c in above.texts for c in row.figures) > 0.6 * len(row.figures)
@@ -270,5 +276,7 @@ def _list_header_depth(sheet: Sheet, run: list[Row]) -> int:
         marked = next((place for place, row in enumerate(run) if not _is_marked_header(sheet, row)), 0)
         if marked or sheet.style(run[0].number, min(run[0].values)).heading or max(len(r.values) for r in run) < 3:
             return marked
+    if any(labels.is_enumerator(text) or text.endswith("。") for text in run[0].texts.values()):
+        return 0
     bottom = max(sheet.box(run[0].number, column).bottom for column in run[0].values)
     return min(sum(row.number <= bottom for row in run), len(run) - 1)

@@ -24,7 +24,10 @@ _FIGURE = re.compile(
 )
 _BESIDE = re.compile(rf"[rpe△▲()%]|\d\)|{_FOOTNOTE}")
 _DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\D{0,2}(?:\d{1,4}|元)年\d\d?月\d\d?日|[mtshr]\d\d?\.\d\d?\.\d\d?")
+_NUMERIC_DATE = re.compile(r"(\d\d?)([-/.])(\d\d?)\2((?:19|20)\d\d)")
+_WORDED_DATE = re.compile(r"(?:\d\d?[- ][a-z]{3,9}\.?|[a-z]{3,9}\.? \d\d?),?[- ]\d{4}")
 _TIMESTAMP = re.compile(r"(\d{4}-\d\d-\d\d)[ t](\d\d:\d\d(?::\d\d)?)")
+_LEADERS, _LEADER_ENDS = ". …‥・･", ("...", ". .", "…", "‥", "・・・", "･･･")
 _LABEL_UNITS = ("歳", "才", "日")  # 5歳 heads a column more often than it fills one.
 
 
@@ -83,11 +86,19 @@ def read_text(text: str) -> Content:
 def _date(folded: str, bare: str) -> Content | None:
     if found := _TIMESTAMP.fullmatch(folded):
         return Content(Kind.DATE, f"{found[1]}T{found[2]}")
+    if found := _NUMERIC_DATE.fullmatch(bare):
+        first, mark, second, year = found.groups()
+        if mark != "." and first != second and max(int(first), int(second)) <= 12:
+            return Content(Kind.DATE, bare, "day and month could be swapped")
+        bare = f"{year}-{first}-{second}" if int(second) > 12 else f"{year}-{second}-{first}"
+    elif _WORDED_DATE.fullmatch(folded) and (day := parse_date(folded.replace("-", " "))):
+        return Content(Kind.DATE, day)
     return Content(Kind.DATE, day) if _DATE.fullmatch(bare) and (day := parse_date(bare)) else None
 
 
 def _figure(folded: str) -> Content | None:
-    found = _FIGURE.fullmatch(folded)
+    is_trailing = re.fullmatch(r"[\d,]+\.\d+-|\d+(?:,\d{3})+-", folded)  # as ledgers write a minus; 65- is a label
+    found = _FIGURE.fullmatch(f"-{folded[:-1]}" if is_trailing else folded)
     if not found or (found["unit"] and not is_unit(found["unit"])):
         return None
     if (number := _number(found["digits"].replace(" ", ""))) is None:
@@ -131,7 +142,8 @@ def read_number(number: int | float, style: Style) -> Content:
 def written(value: Value, style: Style) -> str:
     """A cell as a label, on one line."""
     if isinstance(value, str):
-        return " ".join(value.split())
+        text = " ".join(value.split())
+        return (text.rstrip(_LEADERS) or text) if text.endswith(_LEADER_ENDS) else text
     if isinstance(value, Moment | Unknown):
         return value[0]
     digits = f"{value:.10g}" if isinstance(value, float) else str(value).zfill(style.format.zeros)

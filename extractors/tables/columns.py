@@ -4,17 +4,18 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from saguru.extractors.tables import labels
-from saguru.extractors.tables.blocks import YEARS, Row, is_serial
-from saguru.extractors.tables.cells import Kind, is_annotation, read, written
+from saguru.extractors.tables.blocks import MAX_YEAR_STEP, YEARS, Row, is_serial
+from saguru.extractors.tables.cells import IN_BRACKETS, Kind, is_annotation, read, written
 from saguru.extractors.tables.grid import Sheet, Value
-from saguru.extractors.tables.periods import is_period
+from saguru.extractors.tables.periods import ERAS, is_period
 from saguru.extractors.text import has_japanese, squash
 
 SAMPLE_ROWS = 200
 MAX_STUB_COLUMNS = 16
+MAX_PANELS = 64
 MOSTLY = 0.8
 
 
@@ -22,52 +23,63 @@ MOSTLY = 0.8
 class Column:
     number: int
     heading: str = ""  # the nearest text above it
+    shares_heading: bool = False  # which is merged over its neighbours too
     values: dict[int, Value] = field(default_factory=dict)  # from a sample of the rows
     texts: list[str] = field(default_factory=list)
+
+    @cached_property
+    def _kinds(self) -> Counter[Kind]:
+        """Of the cells that are not stored as numbers."""
+        return Counter([read(value).kind for value in self.values.values() if type(value) not in (int, float)])
 
     @cached_property
     def is_text(self) -> bool:
         if not self.texts:
             return False
         words = sum(read(text).unit is None for text in self.texts)
-        numbers = sum(read(value).kind is not Kind.MARK for value in self.values.values()) - words
-        return words > numbers and 3 * words > len(self.values)
+        return 2 * words > len(self.values) - self._kinds[Kind.MARK] and 3 * words > len(self.values)
 
     @cached_property
     def whole_numbers(self) -> list[int]:
         """Its figures, if they could all be codes or years."""
-        contents = [content for value in self.values.values() if (content := read(value)).kind is not Kind.TEXT]
-        numbers = [int(c.value or 0) for c in contents if c.kind is Kind.CODE or type(c.value) is int]
-        marks = sum(content.kind is Kind.MARK for content in contents)
-        fits = len(numbers) + marks == len(contents) and 4 * marks <= len(numbers)
-        return numbers if fits and min(numbers, default=0) >= 0 else []
+        numbers = []
+        for value in self.values.values():
+            kind, number = (Kind.NUMBER, value) if type(value) is int else read(value)[:2]
+            if kind is Kind.CODE or (kind is Kind.NUMBER and type(number) is int and number >= 0):
+                numbers.append(int(number))  # type: ignore[arg-type]
+            elif kind not in (Kind.TEXT, Kind.MARK):
+                return []
+        return numbers if 4 * self._kinds[Kind.MARK] <= len(numbers) else []
 
     @cached_property
     def is_annotations(self) -> bool:
         values = self.values.values()
-        return bool(values) and not self.heading and all(map(is_annotation, values))
+        return bool(values) and all(map(is_annotation, values)) and (not self.heading or self.shares_heading)
 
     @cached_property
     def is_years(self) -> bool:
         numbers = self.whole_numbers
-        steps = [abs(after - before) for before, after in pairwise(numbers)]
-        close = sum(step <= 10 for step in steps) >= 0.6 * len(steps)
-        return bool(numbers) and all(number in YEARS for number in numbers) and close
+        if not numbers or not all(number in YEARS for number in numbers):
+            return False
+        return sum(abs(after - before) <= MAX_YEAR_STEP for before, after in pairwise(numbers)) >= 0.6 * (
+            len(numbers) - 1
+        )
 
     @cached_property
     def is_periods(self) -> bool:
         """Dates, years, or numbers that carry on from a label such as 平成2年."""
-        if self.is_years or self.share(Kind.DATE) > MOSTLY:
+        if self.is_years or self._kinds[Kind.DATE] > MOSTLY * len(self.values):
             return True
-        small = all(number <= 99 or number in YEARS for number in self.whole_numbers)
-        return small and any(map(is_period, self.texts)) and len(self.whole_numbers) + len(self.texts) > 1
+        if not any(map(is_period, self.texts)) or len(self.values) < 2:
+            return False
+        figures = [value for value in self.values.values() if isinstance(value, int | float)]
+        if not self.whole_numbers:  # 24.3 for a year and a month
+            return all(1 <= figure < 100 for figure in figures)
+        return all(number <= 99 or number in YEARS for number in self.whole_numbers)
 
-    @cached_property
+    @property
     def is_padded(self) -> bool:
-        return self.share(Kind.CODE) > 0.1
-
-    def share(self, kind: Kind) -> float:
-        return sum(read(value).kind is kind for value in self.values.values()) / max(len(self.values), 1)
+        return self._kinds[Kind.CODE] > 0.1 * len(self.values)
 
 
 @dataclass(slots=True)
@@ -98,9 +110,12 @@ def profile(sheet: Sheet, body: list[Row], lead: list[Row]) -> list[Column]:
     for row in lead:
         for number, value in row.values.items():
             text = written(value, sheet.style(row.number, number))
-            if number in columns and len(row.values) > 1 and not labels.is_aside(text):
-                keep = labels.is_english(text) and has_japanese(columns[number].heading)
-                columns[number].heading = columns[number].heading if keep else text
+            if len(row.values) == 1 or labels.is_aside(text):
+                continue
+            last = min(sheet.box(row.number, number).right, number + MAX_STUB_COLUMNS)
+            for column in filter(None, map(columns.get, range(number, last + 1))):
+                if not (labels.is_english(text) and has_japanese(column.heading)):
+                    column.heading, column.shares_heading = text, last > number
     return list(columns.values())
 
 
@@ -108,15 +123,16 @@ def find_panels(sheet: Sheet, columns: list[Column]) -> Iterator[Panel]:
     width = _stub_width(sheet, columns)
     panel = Panel(columns[:width])
     last_figures = max((place for place, column in enumerate(columns) if not column.is_text), default=0)
-    index = width
+    index, count = width, 1
     while index < len(columns):
         column = columns[index]
         if column.is_annotations:
             panel.annotations.append(column.number)
         elif panel.data and _repeats(column, panel, is_last=index >= last_figures):
             panel.repeats.append(column.number)
-        elif panel.data and index < last_figures and _opens_panel(columns, index, panel):
+        elif panel.data and index < last_figures and count < MAX_PANELS and _opens_panel(columns, index, panel):
             yield panel
+            count += 1
             width = max(_stub_width(sheet, columns[index : index + 2 * MAX_STUB_COLUMNS]), 1)
             panel = Panel(columns[index : index + width])
             index += width - 1
@@ -128,6 +144,9 @@ def find_panels(sheet: Sheet, columns: list[Column]) -> Iterator[Panel]:
 
 
 def _stub_width(sheet: Sheet, columns: list[Column]) -> int:
+    marked = takewhile(lambda c: all(sheet.style(row, c.number).heading for row in c.values), columns[:-1])
+    if sheet.xpath and (width := len(list(marked))) and columns[width - 1].is_text:
+        return min(width, MAX_STUB_COLUMNS)
     width = 0
     for place, column in enumerate(columns[: min(len(columns) - 1, MAX_STUB_COLUMNS)]):
         if place and (column.is_annotations and not any(c.is_text for c in columns[place + 1 : place + 2])):
@@ -145,17 +164,20 @@ def _names_each_row(stub: list[Column], column: Column) -> bool:
     if not stub or all(map(labels.bare_unit, column.texts)):
         return False
     names = stub[-1]
-    if not (names.is_text and names.heading) or all(map(labels.is_code, names.texts)):
+    if not (names.is_text and (names.heading or len(stub) == 1)) or all(map(labels.is_code, names.texts)):
         return False
-    full = len(names.texts) >= len(column.values) > 1 and column.values.keys() <= names.values.keys()
+    full = len(column.values.keys() & names.values.keys()) >= 0.9 * len(column.values) > 1
     twins = all(map(labels.is_english, column.texts)) and all(map(has_japanese, names.texts))
-    return full and len(set(names.texts)) >= 0.95 * len(names.texts) and not twins
+    distinct = len(set(names.texts)) >= 0.9 * len(names.texts)
+    return full and distinct and not twins and column.heading != names.heading
 
 
 def _is_index(sheet: Sheet, columns: list[Column], place: int) -> bool:
     """Whether a column of figures numbers or dates the rows."""
     column = columns[place]
     if labels.heads_codes(column.heading) or column.is_padded:
+        return True
+    if place and _continues_label(columns[place - 1], column):
         return True
     styles = [sheet.style(row, column.number) for row in column.values]
     shown = [written(value, style) for value, style in zip(column.values.values(), styles, strict=True)]
@@ -170,16 +192,30 @@ def _is_index(sheet: Sheet, columns: list[Column], place: int) -> bool:
     if column.is_years and len(numbers) > 2 and not column.heading:
         return True
     steps = Counter((after > before) - (after < before) for before, after in pairwise(numbers))
-    if any(later.is_text and not later.is_annotations for later in columns[place + 1 : place + (2 if named else 5)]):
-        return not named or not column.heading or (is_serial(numbers) and len(numbers) > 3)
+    if any(later.is_text and not later.is_annotations for later in columns[place + 1 : place + 4]):
+        is_orderly = steps[-1] <= 0.2 * steps.total() or max(numbers) < 100
+        if not named:
+            return is_orderly or columns[place + 1].is_text
+        if len(numbers) > 3 and (len(set(numbers)) == 1 or column.is_years):
+            return True
+        return columns[place + 1].is_text and (not column.heading or (is_serial(numbers) and len(numbers) > 3))
     if place == 0:
         return is_serial(numbers) or bool(column.texts) or (not steps[-1] and not column.heading)
     return not column.heading and is_serial(numbers) and len(numbers) > 3
 
 
+def _continues_label(before: Column, column: Column) -> bool:
+    """Numbers after a column of eras, under the stub's own merged heading, or counting the rows in brackets."""
+    if before.texts and all(labels.tight(text) in ERAS for text in before.texts):
+        return True
+    counts = len(column.whole_numbers) > 3 and is_serial(column.whole_numbers)
+    bracketed = all(read(value).flag == IN_BRACKETS for value in column.values.values())
+    return counts and (bracketed or column.heading == before.heading)
+
+
 def _repeats(column: Column, panel: Panel, is_last: bool) -> bool:
     """Whether a column says again what the stub says, as on the right-hand page of a spread."""
-    if not (column.is_text or column.is_periods or is_last or not column.heading or labels.heads_codes(column.heading)):
+    if column.heading and not (column.texts or is_last or _names_labels(column.heading, panel)):
         return False
     same_heading = any(squash(column.heading) == squash(own.heading) != "" for own in panel.stub)
     if is_last and panel.stub and (same_heading or labels.heads_labels(column.heading)):
@@ -188,15 +224,21 @@ def _repeats(column: Column, panel: Panel, is_last: bool) -> bool:
         return len(column.values) > 0.5 * len(panel.data[0].values)
     alike = 0
     for row, value in column.values.items():
-        own = squash("".join(str(stub.values.get(row, "")) for stub in panel.stub))
+        own = [squash(str(stub.values.get(row, ""))) for stub in panel.stub]
         text = squash(str(value))
-        alike += bool(text) and (text in own if not column.heading or column.is_text else text == own)
+        alike += bool(text) and text in ("".join(own) if column.is_text or column.texts else own)
     return alike >= MOSTLY * len(column.values) and len(column.values) > 1
+
+
+def _names_labels(heading: str, panel: Panel) -> bool:
+    return (
+        labels.heads_codes(heading) or labels.heads_labels(heading) or any(heading == own.heading for own in panel.stub)
+    )
 
 
 def _opens_panel(columns: list[Column], index: int, panel: Panel) -> bool:
     column = columns[index]
-    if panel.stub and squash(column.heading) == squash(panel.stub[0].heading) != "":
+    if panel.stub and labels.tight(column.heading) == labels.tight(panel.stub[0].heading) != "":
         return True
     if not column.is_text or not panel.stub or all(map(labels.bare_unit, column.texts)):
         return False

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 
 from saguru.extractors.tables import labels
 from saguru.extractors.tables.blocks import Row
@@ -14,7 +15,7 @@ from saguru.extractors.tables.layout import Table
 MAX_TITLE_LINES = 4
 MAX_TITLE_CHARACTERS = 300
 MAX_NOTE_CHARACTERS = 2000
-MAX_HEADING_CHARACTERS = 80
+MAX_NOTES = 60
 _CONTINUED = re.compile(r"[(（]?(?:つづき|続き|続|continued|cont'?d?\.?)[)）]?$", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"\(?[a-z]\)|\d\)|released|publishedon")
 _TIERS = re.compile(r"[上中下]段\s*[:：は]?\s*([^\s/／、,，)）]+)")
@@ -25,6 +26,9 @@ class Context:
     title: str | None = None
     unit: str | None = None
     notes: list[str] = field(default_factory=list)
+
+    def add_notes(self, texts: Iterable[str]) -> None:
+        self.notes += islice(texts, max(MAX_NOTES - len(self.notes), 0))
 
     def note_text(self) -> str | None:
         text = "\n".join(dict.fromkeys(self.notes))
@@ -51,7 +55,7 @@ def texts_of(sheet: Sheet, row: Row) -> list[str]:
     if len(texts) == 1 or labels.is_note(texts[0]):
         return [" ".join(texts)]
     asides = [text for text in texts if _is_only_aside(text)]
-    return list(filter(None, (" ".join(text for text in texts if text not in asides), *asides)))
+    return list(filter(None, (" ".join(dict.fromkeys(text for text in texts if text not in asides)), *asides)))
 
 
 def _is_only_aside(text: str) -> bool:
@@ -66,7 +70,7 @@ def _is_only_aside(text: str) -> bool:
 
 
 def _is_remark(text: str) -> bool:
-    return labels.is_note(text) or _FOOTNOTE.match(labels.tight(text)) is not None and len(text) > 25
+    return labels.is_note(text) or (_FOOTNOTE.match(labels.tight(text)) is not None and len(text) > 25)
 
 
 def read_contexts(tables: list[Table]) -> list[Context]:
@@ -80,18 +84,22 @@ def read_contexts(tables: list[Table]) -> list[Context]:
         above = table.above
         if previous:
             cut = _end_of_notes(above, previous.body[-1].number)
-            contexts[-1].notes += _flat(table.sheet, above[:cut])
+            contexts[-1].add_notes(_flat(table.sheet, above[:cut]))
             above = above[cut:]
         context = _read_above([*_page_text(table.sheet), *_flat(table.sheet, above)])
         if contexts and _is_continued(context, contexts[-1]):
             before = contexts[-1]
-            before.notes += context.notes
+            before.add_notes(context.notes)
             context = Context(before.title, context.unit or before.unit, before.notes)
+        if contexts and not context.tiers():
+            context.notes += [note for note in contexts[-1].notes[:MAX_TITLE_LINES] if len(_TIERS.findall(note)) > 1][
+                :1
+            ]
         contexts.append(context)
         previous = table
     if previous:
-        contexts[-1].notes += _flat(previous.sheet, previous.below)
-        contexts[-1].notes += filter(labels.is_note, previous.sheet.below)
+        contexts[-1].add_notes(_flat(previous.sheet, previous.below))
+        contexts[-1].add_notes(filter(labels.is_note, previous.sheet.below))
     return contexts
 
 
@@ -132,7 +140,7 @@ def _end_of_notes(rows: list[Row], last: int) -> int:
 
 def _read_above(texts: list[str]) -> Context:
     context = Context()
-    lines = []
+    lines: list[str] = []
     for text in texts:
         if unit := labels.bare_unit(text) or (
             labels.unit_in(text) if not labels.is_note(text) or "単位" in text else None
@@ -149,6 +157,7 @@ def _read_above(texts: list[str]) -> Context:
     numbered = next((place for place in reversed(range(len(lines))) if labels.is_title(lines[place])), None)
     start = max(len(lines) - MAX_TITLE_LINES, 0) if numbered is None else numbered
     context.notes[:0] = lines[:start] + lines[start + MAX_TITLE_LINES :]
+    del context.notes[MAX_NOTES:]
     context.title = " ".join(lines[start : start + MAX_TITLE_LINES])[:MAX_TITLE_CHARACTERS] or None
     return context
 

@@ -61,7 +61,8 @@ def parse_format(code: str) -> NumberFormat:
         return _date_format(symbols)
     zeros = len(symbols) if len(symbols) > 1 and not symbols.strip("0") else 0
     percent = "%" in _QUOTED.sub("", code)
-    return NumberFormat(before if "@" in symbols else before.strip(), after.strip(), zeros, percent=percent)
+    shown = NumberFormat(before if "@" in symbols else before.strip(), after.strip(), zeros, percent=percent)
+    return GENERAL if shown == GENERAL else shown
 
 
 def _date_format(symbols: str) -> NumberFormat:

@@ -9,20 +9,23 @@ from saguru.models.wordlists import alternatives, pattern, words
 
 MAX_UNIT_CHARACTERS = 40
 MAX_TESTED_CHARACTERS = 200  # The start of a text is enough to tell what it is.
+_AGE_BANDS = range(3, 60)  # 15-24 is a range, where 1-2 is more likely a code.
 _cached = lru_cache(maxsize=2**14)
 _STATED_UNIT = re.compile(
     r"(?:単\s*位|\b[Uu]nits?(?=\s*[:：]))\s*[:：;；=＝]?\s*((?:[^()（）\[\]〔〕【】]|[(（][^()（）]{1,20}[)）]){1,60})"
 )
-_UNIT_OPENING = re.compile(r"(?:^|[(\[〔【<〈,、])(?:\w{0,4}単位|units?:)|単位[:;=]")
+_UNIT_OPENING = re.compile(
+    r"[(\[〔【<〈,、](?:\w{0,2}単位|units?:)|単位[:;=]|^units?:|^単位[千百万億\d]*[^\W\d]{0,2}%?$"
+)
 _BRACKETED = re.compile(r"[(（\[〔【<〈]([^()（）\[\]〔〕【】<>〈〉]{1,40})[)）\]〕】>〉]")
 _TITLE = re.compile(
-    r"(?:第?[\divx]+(?:[-‐−.の][\d]+)*表|[付別附参]?考?表[\divx]|第[\divx]+[章節]|(?:table|tab\.|figure|exhibit)[a-z]?\.?\d)"
+    r"(?:(?:参考|付)?第?[\divx]+(?:[-‐−.の][\d]+)*表|[付別附参]?考?表[\divx]|第[\divx]+[章節]|(?:table|tab\.|figure|exhibit)[a-z]?\.?\d)"
 )
 _AS_OF = re.compile(r"現在|時点|^asof|^asat|^\(?各年|調べ?\)?$|^\(.*[年月].*\)$|^\(?[上下]段")
 _NOTE_TAIL = re.compile(r"s?(?:[^\w]|\d|$)")
 _FOOTNOTE = re.compile(r"(?:\(?(?:注?\d{1,2}|[a-z])\)[,、]?|[※*]+\d?|\[\w{1,8}\])+")
 _FORMULA = re.compile(r"(?:\(?(?:[a-z]|\d{1,2})\)?(?:[-+=/×÷*−]+\(*(?:[a-z]|\d{1,4})\)*)*)")
-_CODE = re.compile(r"[a-z]{0,3}[-_]?\d[\d\-_.]*[a-z]?|[a-z]{1,2}")
+_CODE = re.compile(r"\(\d+\)|[a-z]{0,3}[-_]?\d[\d\-_.]*[a-z]?|[a-z]{1,2}")
 _WESTERN_YEAR = re.compile(r"\(?(?:fy|cy)?(?:18|19|20)\d\d年?度?\)?")
 _NUMBERINGS = [
     re.compile(numbering)
@@ -136,7 +139,10 @@ def is_reference(text: str) -> bool:
 
 @_cached
 def is_code(text: str) -> bool:
-    return _CODE.fullmatch(tight(text)) is not None or is_enumerator(text)
+    bare = tight(text)
+    if (span := re.fullmatch(r"([1-9]?\d)-([1-9]?\d)", bare)) and int(span[2]) - int(span[1]) in _AGE_BANDS:
+        return False
+    return _CODE.fullmatch(bare) is not None or is_enumerator(text)
 
 
 def is_enumerator(text: str) -> bool:
@@ -163,7 +169,7 @@ def numbering(text: str) -> tuple[int, int] | None:
     (2, 3, None)
     """
     start = text.lstrip()[:12]
-    for style, (first, last) in enumerate(("①⑳", "ⅠⅫ", "ⅰⅻ"), len(_NUMBERINGS)):
+    for style, (first, last) in enumerate((("①", "⑳"), ("Ⅰ", "Ⅻ"), ("ⅰ", "ⅻ")), len(_NUMBERINGS)):
         if first <= start[:1] <= last:
             return style, ord(start[0]) - ord(first) + 1
     for style, form in enumerate(_NUMBERINGS):
@@ -204,10 +210,12 @@ def is_total(text: str) -> bool:
     return bare.endswith(("計", "総数")) and not bare.endswith(words("tables/not_totals"))
 
 
+@_cached
 def heads_codes(text: str) -> bool:
     bare = squash(text)
     return bare.endswith(words("tables/code_headings")) or bare in ("no", "id")
 
 
+@_cached
 def heads_labels(text: str) -> bool:
     return squash(text) in words("tables/stub_headings")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from saguru.extractors.tables import labels
-from saguru.extractors.tables.periods import read_period
+from saguru.extractors.tables.periods import Period, read_period
 from saguru.extractors.tables.zone import Label
 
 MAX_LEVELS = 12
@@ -51,10 +51,16 @@ class Outline:
                 break
             if number and other.numbering == (number[0], number[1] - 1):
                 return place
-            if period and (before := read_period(other.label.text)) and before.year != 0:
-                if before.grain == period.grain or (period.is_bare and place == len(self._open) - 1):
-                    return place
+            before = period and read_period(other.label.text)
+            if period and before and _is_same_series(before, period, is_latest=place == len(self._open) - 1):
+                return place
         return None
+
+
+def _is_same_series(before: Period, period: Period, is_latest: bool) -> bool:
+    if before == Period(era=before.era):  # An era alone heads its years.
+        return period == Period(era=period.era)
+    return before.grain == period.grain or (period.is_bare and is_latest)
 
 
 def _heads(parent: Entry, child: Entry) -> bool:
@@ -63,6 +69,8 @@ def _heads(parent: Entry, child: Entry) -> bool:
         if parent.section != child.section:
             return parent.section > child.section and not _closes(parent, child)
         return (above.depth, above.indent) < (below.depth, below.indent)
+    if labels.unit_in(above.text) and not labels.unit_in(below.text) and below.place[0] - above.place[0] == 2:
+        return False  # Past a blank row, the table's own unit takes over.
     if above.depth != below.depth:
         return above.depth < below.depth and parent.is_leaf
     if _is_indented(above, below):

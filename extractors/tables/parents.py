@@ -45,8 +45,8 @@ class Parents:
 
     def _choose(self, label: Label, spot: Spot) -> Label | None:
         outer, side = self._neighbours(label, spot)
-        if outer is None or side is None:
-            return outer or side
+        if outer is None or side is None:  # The paper is silent here. The outermost labels are no one's children.
+            return outer
         if outer is side:  # rule 1
             return outer
         outer_parent, side_parent = self._parents.get(outer), self._parents.get(side)

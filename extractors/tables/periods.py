@@ -16,12 +16,14 @@ _ERA_OF = {
     **{era[0]: era for era in ERAS},
     **dict(zip("mtshr", ERAS, strict=True)),
 }
-_ASIDES = re.compile(r"\([^()]*\)|\[[^]]*]|[a-z]\)|[※*]\d?")
+_ASIDES = re.compile(r"\([^()]*\)|\[[^]]*]|[a-z]\)|[※*]\d?|[†‡]")
 _ENDING = r"(?:末|中|分|計|平均|累計|合計|現在|末現在|時点|実績|見込み?|予算|決算|調査)*"
 _YEAR = rf"(?P<fy>fy)?(?:(?P<era>{'|'.join(_ERA_OF)})\.?)?(?P<year>(?:18|19|20|21)\d\d|\d\d?|元)"
-_PART = r"(?:(?P<month>\d\d?)月(?:(?P<day>\d\d?)日|末日)?|第?(?P<quarter>[1-4])四半期|q(?P<q>[1-4])|(?P<start>1|4|7|10)月?[-~〜](?:3|6|9|12)月期?)"
+_QUARTER = r"第?(?P<quarter>[1-4])四半期|q(?P<q>[1-4])|(?P<start>1|4|7|10)月?[-~〜](?:3|6|9|12)月期?"
+_PART = rf"(?:(?P<month>\d\d?)月(?:(?P<day>\d\d?)日|末日)?|{_QUARTER})"
 _PERIOD = re.compile(rf"(?:{_YEAR}(?:(?P<unit>年度|会計年度|暦?年)|(?=q)|$))?{_PART}?{_ENDING}")
-_DOTTED = re.compile(rf"{_YEAR}[-./](?P<month>\d\d?)(?:[-./](?P<day>\d\d?))?\.?")
+_DOTTED = re.compile(rf"{_YEAR}[-./](?P<month>\d\d?)(?:[-./](?P<day>\d\d?))?\.?末?")
+_YEAR_DOT_MONTH = re.compile(r"(\d\d?|元)\.(\d\d?)\.?末?")
 _SPLIT_YEAR = re.compile(r"((?:19|20)\d\d)[-–/](?:19|20)?(\d\d)")
 _ERA_IN_TEXT = re.compile(rf"({'|'.join(ERAS)})(?:\d|元)")
 _YEAR_IN_TEXT = re.compile(rf"(?:(?:{'|'.join(ERAS)})(?:\d\d?|元)|(?:19|20)\d\d)年度?")
@@ -67,6 +69,7 @@ def read_period(label: str) -> Period | None:
     bare = _ASIDES.sub("", tight(label)) or tight(label).strip("()")
     if not bare or len(bare) > 30:
         return None
+    bare = re.sub(r"^(q[1-4])(\d{4})$", r"\2\1", bare).replace("-q", "q")
     if bare in ERAS:
         return Period(era=bare)
     if (found := _SPLIT_YEAR.fullmatch(bare)) and (int(found[1]) + 1) % 100 == int(found[2]):
@@ -74,7 +77,7 @@ def read_period(label: str) -> Period | None:
         return Period(year=int(found[1]), fiscal=True)
     if (found := _PERIOD.fullmatch(bare)) or ((found := _DOTTED.fullmatch(bare)) and _is_dated(found)):
         return _from_parts(found.groupdict())
-    name = bare.rstrip(".")
+    name = re.sub(r"\.?\d?$", "", bare)  # less a raised footnote number
     if len(name) >= 3 and (month := next((n for n, full in enumerate(_MONTHS, 1) if full.startswith(name)), None)):
         return Period(month=month)
     if re.fullmatch(r"\d{0,2}[a-z]{3,9}[\d,.]{4,9}", bare) and (day := parse_date(label)):
@@ -145,7 +148,7 @@ class _Reader:
         whole = None
         known = {}
         for level, label in enumerate(path):
-            if (written := read_period(label)) is None:
+            if (written := read_period(label) or self._dotted(label, level)) is None:
                 continue
             key = tuple(path[: level + 1])
             known[key] = period = self._known[key] if key in self._known else self._read(written, label, level, whole)
@@ -153,6 +156,12 @@ class _Reader:
                 whole = period.within(whole) if whole else period
         self._known = known
         return whole
+
+    def _dotted(self, label: str, level: int) -> Period | None:
+        """24.3 is a month if it follows one, or stands under an era."""
+        expected = self._last[level].month if level in self._last else level - 1 in self._last
+        found = self._era and expected and _YEAR_DOT_MONTH.fullmatch(tight(label))
+        return _from_parts({"year": found[1], "month": found[2], "fy": None, "era": None}) if found else None
 
     def _read(self, period: Period, label: str, level: int, outer: Period | None) -> Period | None:
         last = self._last.get(level)

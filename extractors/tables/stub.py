@@ -1,6 +1,5 @@
 """The paths of a table's rows."""
 
-import re
 from collections import Counter
 from unicodedata import east_asian_width
 
@@ -8,18 +7,17 @@ from saguru.extractors.tables import labels
 from saguru.extractors.tables.axes import Line, chains_of, line_of
 from saguru.extractors.tables.blocks import Row
 from saguru.extractors.tables.cells import written
-from saguru.extractors.tables.columns import MAX_STUB_COLUMNS, MOSTLY, Column
+from saguru.extractors.tables.columns import MAX_STUB_COLUMNS
 from saguru.extractors.tables.grid import Style, Value
+from saguru.extractors.tables.joining import runs_on
 from saguru.extractors.tables.layout import Table
 from saguru.extractors.tables.outline import Entry, Outline
-from saguru.extractors.tables.periods import ERAS, is_period
-from saguru.extractors.tables.sharing import runs_on
+from saguru.extractors.tables.periods import ERAS
+from saguru.extractors.tables.stub_roles import DITTO, SUFFIX, column_roles
 from saguru.extractors.tables.zone import Label, Zone
 from saguru.extractors.text import has_japanese
 
 SPACES_PER_INDENT = 2
-_SUFFIX = re.compile(r"(?:年度?|月|日|歳|才|期|人)?(?:末|中|平均|以上|以下|未満)?|[~〜-].*")
-_DITTO = ("〃", "同上", "々", '"', "″", "同")
 _BRACKETS = "(（【〔[<＜〈《"
 _SECTION, _BANNER = 1, 3
 
@@ -35,7 +33,7 @@ class Stub:
         self.unit_rows: list[Row] = []  # rows that give the units of those below
         self._rows = [row for row in table.body if self._is_lane(row)]
         self._data_lanes = {lane for lane, row in enumerate(self._rows) if self._has_data(row)}
-        self._roles = {} if paper_only else _column_roles(table.panel.stub)
+        self._roles = {} if paper_only else column_roles(table.panel.stub)
         self._zone = Zone(table.sheet, [row.number for row in self._rows], self._depths(), is_stub=True)
         self._units: dict[int, str] = {}
         self._codes: dict[int, str] = {}
@@ -55,7 +53,14 @@ class Stub:
             self.unit_rows.append(row)
             row = Row(row.number, {c: v for c, v in row.values.items() if c < self._table.first_data_column})
             return bool(row.values)
-        if self._worded.isdisjoint(row.texts) and labels.is_note(next(iter(row.texts.values()), "")):
+        first = next(iter(row.texts.values()), "")
+        is_dating = (
+            len(row.values) == 1
+            and labels.is_aside(first)
+            and "現在" in labels.tight(first)
+            and first.strip()[0] in _BRACKETS
+        )
+        if self._worded.isdisjoint(row.texts) and (is_dating or labels.is_note(first)):
             self.notes.append(row)
             return False
         return True
@@ -115,7 +120,7 @@ class Stub:
                 last.text += f" {text}"
             else:
                 above = zone.at.get((lane - 1, spot[1]))
-                text = above.text if above and text in _DITTO else text
+                text = above.text if above and text in DITTO else text
                 last = zone.add(text, spot, sheet.box(row.number, column))
                 last.indent, last.bold = _indent(value, style), style.bold
                 if code:
@@ -128,9 +133,9 @@ class Stub:
             return None
         role = self._roles.get(column)
         if role == "code":
-            return role if labels.is_code(text) and (last or not is_last) or text == "-" else None
+            return role if (labels.is_code(text) and (last or not is_last)) or text == "-" else None
         if role == "twin":
-            return role if last and not has_japanese(text) or labels.is_western_year(text) and last else None
+            return role if (last and not has_japanese(text)) or (labels.is_western_year(text) and last) else None
         if not is_last and labels.is_enumerator(text):
             return "code"
         if last and (text in ("-", "－", "―") or (labels.is_reference(text) and not text.isalnum())):
@@ -139,7 +144,7 @@ class Stub:
 
     def _set_aside(self, role: str, lane: int, text: str) -> None:
         if role == "unit":
-            self._units[lane] = self._units.get(lane - 1, text) if text in _DITTO else labels.bare_unit(text) or text
+            self._units[lane] = self._units.get(lane - 1, text) if text in DITTO else labels.bare_unit(text) or text
         elif role == "twin" and labels.is_western_year(text):
             self._twins[lane] = text
 
@@ -148,7 +153,7 @@ class Stub:
         if spot in self._zone.outside or last.is_wide:
             return False
         before, after = labels.tight(last.text), labels.tight(text)
-        if before[-1] in "~〜" or (_SUFFIX.fullmatch(after) and (before[-1].isdecimal() or before[-1] in "元年歳月")):
+        if before[-1] in "~〜" or (SUFFIX.fullmatch(after) and (before[-1].isdecimal() or before[-1] in "元年歳月")):
             return True
         letters = len(after) == 1 and all(len(piece) == 1 for piece in last.text.split())
         return (
@@ -254,7 +259,7 @@ class Stub:
         """A heading that stands over the data."""
         row = self._rows[lane]
         depths = self._zone.depths
-        start, last = depths.stop if depths else 0, self._table.panel.data[-1].number
+        start, last = depths[-1] + 1 if depths else 0, self._table.panel.data[-1].number
         texts = {
             text: c
             for c, value in row.texts.items()
@@ -275,43 +280,3 @@ def _indent(value: Value, style: Style) -> int:
     if style.align in ("center", "centerContinuous"):
         return 0 if text != text.rstrip() else spaces
     return spaces + (0 if style.align == "right" else SPACES_PER_INDENT * style.indent)
-
-
-def _column_roles(stub: list[Column]) -> dict[int, str]:
-    """The columns that hold codes, units, or the labels again in English or Western years."""
-    roles = {}
-    shown = {column.number: [str(value) for value in column.values.values()] for column in stub}
-    named = [c for c in stub if sum(not labels.is_code(text) for text in shown[c.number]) > 0.3 * len(c.values)]
-    for place, column in enumerate(stub):
-        texts = shown[column.number]
-        japanese = [c for c in stub[:place] if any(map(has_japanese, c.texts))]
-        eras = any(labels.tight(text).startswith(ERAS) for c in stub[:place] for text in c.texts)
-        if labels.tight(column.heading) in ("単位", "unit", "units") or (place and _are_units(column, stub[place - 1])):
-            roles[column.number] = "unit"
-        elif (eras and all(map(labels.is_western_year, texts))) or (japanese and _are_twins(column, japanese)):
-            roles[column.number] = "twin"
-        elif column not in named and _are_codes(column, stub[place + 1 :], named):
-            roles[column.number] = "code"
-    return roles
-
-
-def _are_units(column: Column, before: Column) -> bool:
-    units = sum(bool(labels.bare_unit(text)) or text.strip() in _DITTO for text in column.texts)
-    return before.is_text and units >= MOSTLY * len(column.values) and any(map(labels.bare_unit, column.texts))
-
-
-def _are_twins(column: Column, japanese: list[Column]) -> bool:
-    english = sum(map(labels.is_english, column.texts))
-    beside = sum(any(row in other.values for other in japanese) for row in column.values)
-    return min(english, beside) >= MOSTLY * len(column.values)
-
-
-def _are_codes(column: Column, following: list[Column], named: list[Column]) -> bool:
-    if not named:
-        return False
-    if labels.heads_codes(column.heading):
-        return True
-    if column.is_periods or labels.heads_labels(column.heading) or any(map(is_period, column.texts)):
-        return False
-    after = following[0].texts if following else []
-    return not (after and sum(bool(_SUFFIX.fullmatch(labels.tight(t))) or is_period(t) for t in after) > len(after) / 2)

@@ -6,19 +6,22 @@ from typing import NamedTuple
 
 from saguru.extractors.tables import labels
 from saguru.extractors.tables.axes import Line, column_lines
+from saguru.extractors.tables.blocks import YEARS
 from saguru.extractors.tables.cells import Content, Kind, read, read_number, read_text, written
-from saguru.extractors.tables.context import Context, texts_of
+from saguru.extractors.tables.context import Context, read_contexts, texts_of
 from saguru.extractors.tables.findings import Cell, HeaderTree, tree_of
 from saguru.extractors.tables.formats import GENERAL
-from saguru.extractors.tables.grid import PLAIN, Style, Unknown, Value, column_letters
-from saguru.extractors.tables.layout import Table
-from saguru.extractors.tables.periods import Period, read_period, read_periods, stated_period
+from saguru.extractors.tables.grid import PLAIN, Sheet, Style, Unknown, Value, address, column_letters
+from saguru.extractors.tables.layout import Table, find_tables
+from saguru.extractors.tables.periods import ERAS, Period, read_period, read_periods, stated_period
 from saguru.extractors.tables.stub import Stub
 from saguru.extractors.tables.totals import OF_WHICH, SUBTOTAL, TOTAL, Figures, mark_totals
 
 SUM_SAMPLE = 4  # lines across which totals are checked
 # A cell's score is the product of its row's and its column's. They order trust, and are no probabilities.
 SURE, UNRULED, AMBIGUOUS, UNLABELLED = 1.0, 0.9, 0.7, 0.3
+MAX_KINDS_OF_ROW = 64
+_Crossing = tuple[str | None, str | None, str | None, str | None, float]
 _TOTALS = (OF_WHICH, TOTAL, SUBTOTAL)
 
 
@@ -43,7 +46,7 @@ class Tidied:
         self._stub = Stub(table, paper_only=paper_only)
         self.rows = self._stub.lines()
         self.columns = column_lines(table, paper_only=paper_only)
-        context.notes += [text for row in self._stub.notes for text in texts_of(self._sheet, row)]
+        context.add_notes([text for row in self._stub.notes for text in texts_of(self._sheet, row)])
         self._stated = stated_period([context.title or "", *filter(labels.is_aside, context.notes)])
 
     @cached_property
@@ -122,15 +125,14 @@ class Tidied:
         ]
 
     def _give_tiers_their_units(self) -> None:
-        tiers = self.context.tiers()
+        paired = 2 * len({line.path for line in self.rows}) <= len(self.rows) + 2
+        tiers = self.context.tiers() if paired else []
         tier = 0
         for before, line in zip([None, *self.rows], self.rows if tiers else (), strict=False):
             tier = tier + 1 if before and before.path == line.path else 0
             line.unit = line.unit or (tiers[tier] if tier < len(tiers) else None)
 
-    def _crossing(
-        self, row: _Side, column: _Side, stated_unit: str | None
-    ) -> tuple[str | None, str | None, str | None, str | None, float]:
+    def _crossing(self, row: _Side, column: _Side, stated_unit: str | None) -> _Crossing:
         """The unit, flag, period, total and score of a plain number where a row and a column cross."""
         if row.is_rate != column.is_rate:  # The rate of a count has no share in the count's unit.
             unit = (row if row.is_rate else column).unit
@@ -164,11 +166,11 @@ class Tidied:
         sides = self._sides(self.columns, are_rows=False)
         columns = {c.number: (side, column_letters(c.number)) for c, side in zip(self.columns, sides, strict=True)}
         annotated = bool(self.table.panel.annotations)
-        crossings: dict[int, tuple[str | None, str | None, str | None, str | None, float]] = {}
-        last = None
+        known: dict[object, dict[int, _Crossing]] = {}
         for line, row, units in zip(self.rows, self._sides(self.rows, True), self._stated_units(), strict=True):
-            if last != (last := (row[1:], id(units))):
-                crossings = {}
+            if len(known) > MAX_KINDS_OF_ROW:
+                known.clear()
+            crossings = known.setdefault((row[1:], *units.items()), {})
             values, styles, digits = sheet.values[line.number], sheet.styles.get(line.number, {}), str(line.number + 1)
             for number, stored in values.items():
                 if number not in columns:
@@ -180,7 +182,7 @@ class Tidied:
                 style = styles.get(number, PLAIN)
                 text = None
                 value: str | int | float | bool | None
-                if type(stored) in (int, float) and style.format == GENERAL and not annotated:
+                if type(stored) in (int, float) and style.format is GENERAL and not annotated:
                     value = stored  # type: ignore[assignment]
                 else:
                     content, text = self._content(values, number, style)
@@ -204,12 +206,45 @@ class Tidied:
                     xpath=sheet.xpath,
                 )
 
+    def strays(self) -> Iterator[Cell]:
+        """Quantities that stand among the labels. They may be data whose headers were not found."""
+        panel = self.table.panel
+        doubtful = {column.number: column.is_text for column in panel.stub if not column.is_periods}
+        doubtful |= dict.fromkeys(panel.repeats, False)
+        dated = any(labels.tight(text) in ERAS for column in panel.stub for text in column.texts)
+        for row in () if dated else self.table.body:
+            own = {row.values.get(column.number) for column in panel.stub}
+            for column, is_text in doubtful.items():
+                value = row.values.get(column)
+                is_quantity = isinstance(value, float) or (is_text and type(value) is int and value > YEARS[-1])
+                if is_quantity and not (column in panel.repeats and value in own):
+                    yield self._stray(row.number, column, _number(value))
+
+    def _stray(self, row: int, column: int, value: float | None) -> Cell:
+        return Cell(
+            title=self.context.title,
+            row_path=(),
+            column_path=(),
+            value=value,
+            unit=None,
+            flag=None,
+            period=None,
+            total=None,
+            code=None,
+            text=None,
+            notes=None,
+            score=round(UNLABELLED**2, 2),
+            sheet=self._sheet.name,
+            cell=address(row, column),
+            xpath=self._sheet.xpath,
+        )
+
     def _content(self, values: dict[int, Value], column: int, style: Style) -> tuple[Content, str | None]:
         """A cell that is more than a plain number, and its text as written."""
         stored = values[column]
-        if self.table.panel.annotations and (text := self._with_annotations(values, column)):
-            if (content := read_text(text)).kind is Kind.NUMBER:
-                return content, text
+        text = self._with_annotations(values, column) if self.table.panel.annotations else None
+        if text and (content := read_text(text)).kind is Kind.NUMBER:
+            return content, text
         if isinstance(stored, str):
             content, text = read_text(stored), stored.strip()
             return content, None if text == str(content.value) else text
@@ -225,6 +260,16 @@ class Tidied:
         if column + 2 in values and labels.tight(after) not in (")", "%"):  # It is the next number's.
             after = ""
         return f"{before} {values[column]} {after}".strip() if before or after else None
+
+
+def tidy_sheet(sheet: Sheet, *, hidden: bool = False, paper_only: bool = False) -> list[Tidied]:
+    """A sheet's tables. With ``paper_only`` they are found as usual, but only the paper's rules give their paths."""
+    tidied = (
+        Tidied(table, context, hidden=hidden, paper_only=paper_only)
+        for tables in find_tables(sheet)
+        for table, context in zip(tables, read_contexts(tables), strict=True)
+    )
+    return [table for table in tidied if table.rows]
 
 
 def _number(value: Value | None) -> float | None:

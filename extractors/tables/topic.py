@@ -1,6 +1,7 @@
 """Whether a table concerns the keyword."""
 
 import re
+from itertools import pairwise
 
 from saguru.extractors.text import fold, has_japanese, squash
 from saguru.models.tokeniser import tokenise
@@ -55,4 +56,4 @@ def _names_another(place: str, title: str) -> bool:
     if place[-1] not in _PLACE_ENDINGS:
         return False
     tokens = tokenise(re.sub(r"\s", "", title))
-    return any(a.pos2 == "固有名詞" and b.surface == place[-1] for a, b in zip(tokens, tokens[1:], strict=False))
+    return any(a.pos2 == "固有名詞" and b.surface == place[-1] for a, b in pairwise(tokens))

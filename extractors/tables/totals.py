@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from operator import add, sub
 
 from saguru.extractors.tables import labels
 
 TOTAL, SUBTOTAL, OF_WHICH = "total", "subtotal", "of which"
+_OF_THE_WHOLE = ("合", "総", "全", "計", "県計", "市計", "男女計", "年計", "total", "grand", "all", "overall")
+_SCALE = 1000  # Sums are compared as whole thousandths.
 ROUNDING = 0.02
 MIN_SUM = 50  # Smaller numbers add up by chance.
 Path = tuple[str, ...]
@@ -21,8 +24,9 @@ def mark_totals(paths: Sequence[Path], figures: Sequence[Figures], *, are_rows: 
     marks = [_by_wording(path, summing) for path in paths]
     _mark_parents(paths, figures, marks, are_rows)
     order = range(len(paths))
-    _mark_sums(order[::-1], figures, marks)
-    _mark_sums(order, figures, marks)
+    exact = [[round(figure * _SCALE) if figure and abs(figure) < 1e15 else 0 for figure in line] for line in figures]
+    _mark_sums(order[::-1], exact, marks)
+    _mark_sums(order, exact, marks)
     return marks
 
 
@@ -36,7 +40,7 @@ def _summing_labels(children: dict[Path, dict[str, None]]) -> set[Path]:
         theirs = {c for label in siblings if not labels.is_total(label) for c in children.get((*parent, label), ())}
         for label in totals:
             own = children.get((*parent, label))
-            if not own or not theirs.isdisjoint(own):
+            if not own or 2 * len(theirs.intersection(own)) >= len(own):
                 summing.add((*parent, label))
     return summing
 
@@ -46,7 +50,7 @@ def _by_wording(path: Path, summing: set[Path]) -> str | None:
         if labels.is_of_which(label):
             return OF_WHICH
         if path[: level + 1] in summing:
-            return SUBTOTAL if level or labels.tight(label).startswith(("小計", "中計", "sub")) else TOTAL
+            return TOTAL if not level and labels.tight(label).startswith(_OF_THE_WHOLE) else SUBTOTAL
     return None
 
 
@@ -85,20 +89,24 @@ def _shares(whole: Figures, parts: list[Figures]) -> list[float]:
     ]
 
 
-def _mark_sums(order: range, figures: Sequence[Figures], marks: list[str | None]) -> None:
+def _mark_sums(order: range, exact: list[list[int]], marks: list[str | None]) -> None:
     """A line that is exactly the sum of the two or more before it, as 全国 or a city above its wards is."""
-    running: tuple[float, ...] = (0,) * len(figures[0]) if figures else ()
+    running = (0,) * len(exact[0]) if exact else ()
     seen = {running: 0}  # each running sum, and how many lines had gone into it
     count = 0
     for index in order:
-        own = [figure or 0 for figure in figures[index]]
+        own = exact[index]
         if marks[index] or not any(own):
             continue
-        start = seen.get(tuple(round(total - figure, 6) for total, figure in zip(running, own, strict=True)))
-        telling = len(set(own) - {0}) > 1 and sum(map(abs, own)) >= MIN_SUM
-        if start is not None and count - start > 1 and telling:
+        start = seen.get(tuple(map(sub, running, own)))
+        if (
+            start is not None
+            and count - start > 1
+            and len(set(own) - {0}) > 1
+            and sum(map(abs, own)) >= MIN_SUM * _SCALE
+        ):
             marks[index] = TOTAL if start == 0 and index == order[-1] else SUBTOTAL
             continue
-        running = tuple(round(total + figure, 6) for total, figure in zip(running, own, strict=True))
+        running = tuple(map(add, running, own))
         count += 1
         seen[running] = count

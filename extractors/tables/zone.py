@@ -6,8 +6,10 @@ A *lane* is a column of the header or a row of the stub. *Depth* runs from the o
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from saguru.extractors.tables.grid import Box, Place, Sheet
+from saguru.extractors.tables.labels import bare_unit
 
 Spot = tuple[int, int]  # lane and depth
 MAX_SKIPPED_LINES = 4
@@ -26,9 +28,14 @@ class Label:
     indent: int = 0  # in half-width spaces
     bold: bool = False
     unit: str | None = None
+    stated_unit: str | None = None  # if it is itself a unit, by its place
     code: str | None = None
     twin: str | None = None  # its Western year, where that has a cell of its own
     spots: list[Spot] = field(default_factory=list)  # all that it governs
+
+    @property
+    def as_unit(self) -> str | None:
+        return bare_unit(self.text) or self.stated_unit
 
     @property
     def is_wide(self) -> bool:
@@ -49,6 +56,10 @@ class Zone:
         self.outside: dict[Spot, int] = {}
         if sheet.styles:
             self._read_lines()
+
+    @cached_property
+    def has_inner_lines(self) -> bool:
+        return any(depth for _, depth in self.outside)
 
     def place(self, spot: Spot) -> Place:
         lane, depth = self.lanes[spot[0]], self.depths[spot[1]]

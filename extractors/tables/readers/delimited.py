@@ -15,24 +15,35 @@ from saguru.extractors.text import decode
 
 SEPARATORS = "\t;|,"  # Of those that split the rows as evenly, the first wins: commas are also in numbers.
 SAMPLE_ROWS = 200
+MAX_STRAY_NULS = 3
+_CONTINENTAL = re.compile(r" ?-?(?:[1-9]\d{0,2}(?:[. \xa0\u202f]\d{3})+|\d+)(?:,\d+)? ?%?")
+_ENGLISH = re.compile(r" ?-?(?:[1-9]\d{0,2}(?:[, \xa0\u202f]\d{3})+|\d+)(?:\.\d+)? ?%?")
+_SWAP = str.maketrans(",.", ".,")
 _DECLARED = re.compile(r'"?sep=(.)"?\r?\n')
 
 
 def tabs(body: bytes | str) -> Iterator[Tab]:
     text = body if isinstance(body, str) else decode(body)
-    if "\0" in text[:1024]:
+    if text[:1024].count("\0") > MAX_STRAY_NULS:
         raise Rejected("not a table file")
-    yield Tab("", partial(_read, text.rstrip("\x1a")))
+    yield Tab("", partial(_read, text.rstrip("\x1a").replace("\0", "")))
 
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:
     return csv.reader(io.StringIO(text, newline=""), delimiter=separator)
 
 
-def _evenness(sample: str, separator: str) -> int:
-    """How many rows have the commonest width."""
+def _evenness(sample: str, separator: str) -> float:
+    """How many rows have the commonest width. Where no separator shows, the comma wins."""
     widths = Counter(len(row) for row in islice(_rows(sample, separator), SAMPLE_ROWS) if len(row) > 1)
-    return max(widths.values(), default=0)
+    return max(widths.values(), default=0.5 * (separator == ","))
+
+
+def _has_decimal_commas(sample: str, separator: str) -> bool:
+    """Some number can only be read with a decimal comma, and none only with a decimal point."""
+    fields = [field for row in islice(_rows(sample, separator), SAMPLE_ROWS) for field in row]
+    readings = {(bool(_CONTINENTAL.fullmatch(field)), bool(_ENGLISH.fullmatch(field))) for field in fields}
+    return (True, False) in readings and (False, True) not in readings
 
 
 def _read(text: str) -> Sheet:
@@ -44,7 +55,10 @@ def _read(text: str) -> Sheet:
             separator, text = declared[1], text[declared.end() :]
         else:
             separator = max(SEPARATORS, key=partial(_evenness, text[:100_000]))
+        has_decimal_commas = separator != "," and _has_decimal_commas(text[:100_000], separator)
         for row, fields in enumerate(_rows(text, separator)):
+            if has_decimal_commas:
+                fields = [field.translate(_SWAP) if _CONTINENTAL.fullmatch(field) else field for field in fields]
             values: dict[int, Value] = {column: field for column, field in enumerate(fields) if field.strip()}
             allowance.spend(len(values))
             if values:
@@ -58,5 +72,5 @@ def _read(text: str) -> Sheet:
 def _check_quotes(fields: list[str], separator: str, row: int) -> None:
     """A field that holds several lines of separated values has swallowed the rows after it."""
     last = fields[-1]
-    if "\n" in last and last.endswith("\n") and last.count(separator) >= last.count("\n") > 1:
+    if "\n" in last and last.endswith("\n") and last.count(separator) >= last.count("\n") - 1 > 0:
         raise Refused("CSV is damaged", f"a quotation mark in row {row + 1} is not closed")

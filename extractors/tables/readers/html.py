@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache, partial
+from itertools import islice
 
 from saguru.extractors.base import Refused
 from saguru.extractors.document import Document
@@ -12,6 +13,8 @@ from saguru.extractors.tidy import Element
 
 MAX_COLSPAN = 1000  # as in browsers
 LINES_AROUND = 4
+SAMPLE_ROWS = 10
+_WEEKS = ("日月火水木金土", "月火水木金土日", "smtwtfs", "mtwtfss")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _COUNT = re.compile(r"\s*(\d{1,6})")
 _PADDING = re.compile(r"(?:padding-left|margin-left|text-indent)\s*:\s*(\d{1,4}(?:\.\d+)?)\s*(r?em|px|pt)")
@@ -32,10 +35,19 @@ def tabs(document: Document) -> Iterator[Tab]:
             if element is table:
                 break
             heading = document.text_of(element)
-        if table not in frames and table.get("role") != "presentation":
+        if table not in frames and table.get("role") != "presentation" and _holds_data(document, table):
             name = f"table {number}"
             yield Tab(name, partial(_read, document, table, name, heading, start, allowance))
             start = document.spans[table].stop
+
+
+def _holds_data(document: Document, table: Element) -> bool:
+    """A single row or column is a menu, and the days of the week over numbers are a calendar."""
+    rows = [list(row.iterchildren("td", "th")) for row in islice(table.iter("tr"), SAMPLE_ROWS)]
+    if len(rows) < 2 or max(map(len, rows)) < 2:
+        return False
+    heads = ("".join(document.text_of(cell)[:1] for cell in row).lower() for row in rows[:3] if len(row) == 7)
+    return not any(days in _WEEKS for days in heads) or len(rows) < 5
 
 
 def _read(document: Document, table: Element, name: str, heading: str, start: int, allowance: Allowance) -> Sheet:

@@ -1,0 +1,69 @@
+"""Columns of the stub that hold no labels: codes, units, and twins in English or in Western years."""
+
+import re
+from collections import Counter
+
+from saguru.extractors.tables import labels
+from saguru.extractors.tables.cells import IN_BRACKETS, read
+from saguru.extractors.tables.columns import MOSTLY, Column
+from saguru.extractors.tables.periods import ERAS, is_period
+from saguru.extractors.text import has_japanese
+
+SUFFIX = re.compile(r"(?:年度?|月|日|歳|才|期|人)?(?:末|中|平均|以上|以下|未満)?|[~〜-].*")
+DITTO = ("〃", "同上", "々", '"', "″", "同")
+
+
+def column_roles(stub: list[Column]) -> dict[int, str]:
+    """The columns that hold codes, units, or the labels again in English or Western years."""
+    roles = {}
+    shown = {column.number: [str(value) for value in column.values.values()] for column in stub}
+    named = [c for c in stub if sum(not labels.is_code(text) for text in shown[c.number]) > 0.3 * len(c.values)]
+    for place, column in enumerate(stub):
+        texts = shown[column.number]
+        japanese = [c for c in stub[:place] if any(map(has_japanese, c.texts))]
+        eras = any(labels.tight(text).startswith(ERAS) for c in stub[:place] for text in c.texts)
+        if labels.tight(column.heading) in ("単位", "unit", "units") or (place and _are_units(column, stub[place - 1])):
+            roles[column.number] = "unit"
+        elif (eras and all(map(labels.is_western_year, texts))) or (japanese and _are_twins(column, japanese)):
+            roles[column.number] = "twin"
+        elif place and stub[place - 1].texts and all(labels.tight(text) in ERAS for text in stub[place - 1].texts):
+            continue
+        elif column not in named and _are_codes(column, stub[place + 1 :], named):
+            roles[column.number] = "code"
+    return roles
+
+
+def _are_units(column: Column, before: Column) -> bool:
+    units = sum(bool(labels.bare_unit(text)) or text.strip() in DITTO for text in column.texts)
+    return before.is_text and units >= MOSTLY * len(column.values) and any(map(labels.bare_unit, column.texts))
+
+
+def _are_twins(column: Column, japanese: list[Column]) -> bool:
+    english = sum(map(labels.is_english, column.texts))
+    beside = sum(any(row in other.values for other in japanese) for row in column.values)
+    return min(english, beside) >= MOSTLY * len(column.values)
+
+
+def _is_constant(column: Column, following: list[Column]) -> bool:
+    is_inner = bool(following) and not following[0].is_periods and not any(map(is_period, following[0].texts))
+    commonest = max(Counter(column.values.values()).values())
+    return (
+        is_inner
+        and commonest >= MOSTLY * len(column.values)
+        and bool(column.heading)
+        and not labels.heads_labels(column.heading)
+    )
+
+
+def _are_codes(column: Column, following: list[Column], named: list[Column]) -> bool:
+    beside = max((len(column.values.keys() & other.values.keys()) for other in named), default=0)
+    if 2 * beside <= len(column.values):  # Without names beside them, the codes are the labels.
+        return False
+    if labels.heads_codes(column.heading) or (len(column.values) > 3 and _is_constant(column, following)):
+        return True
+    if all(read(value).flag == IN_BRACKETS for value in column.values.values()):
+        return True
+    if column.is_periods or labels.heads_labels(column.heading) or any(map(is_period, column.texts)):
+        return False
+    after = following[0].texts if following else []
+    return not (after and sum(bool(SUFFIX.fullmatch(labels.tight(t))) or is_period(t) for t in after) > len(after) / 2)
