@@ -61,7 +61,7 @@ def read(value: Value) -> Content:
     return Content(Kind.NUMBER, value)
 
 
-@lru_cache(maxsize=2**15)
+@lru_cache(maxsize=2**16)
 def read_text(text: str) -> Content:
     """
     >>> [read_text(text)[1:] for text in ("△1,234", "r １２.５%", "…", "007")]

@@ -10,7 +10,7 @@ from saguru.models.wordlists import alternatives, pattern, words
 MAX_UNIT_CHARACTERS = 40
 MAX_TESTED_CHARACTERS = 200  # The start of a text is enough to tell what it is.
 _AGE_BANDS = range(3, 60)  # 15-24 is a range, where 1-2 is more likely a code.
-_cached = lru_cache(maxsize=2**14)
+_cached = lru_cache(maxsize=2**16)
 _STATED_UNIT = re.compile(
     r"(?:単\s*位|\b[Uu]nits?(?=\s*[:：]))\s*[:：;；=＝]?\s*((?:[^()（）\[\]〔〕【】]|[(（][^()（）]{1,20}[)）]){1,60})"
 )

@@ -21,6 +21,7 @@ _ENDING = r"(?:末|中|分|計|平均|累計|合計|現在|末現在|時点|実�
 _YEAR = rf"(?P<fy>fy)?(?:(?P<era>{'|'.join(_ERA_OF)})\.?)?(?P<year>(?:18|19|20|21)\d\d|\d\d?|元)"
 _QUARTER = r"第?(?P<quarter>[1-4])四半期|q(?P<q>[1-4])|(?P<start>1|4|7|10)月?[-~〜](?:3|6|9|12)月期?"
 _PART = rf"(?:(?P<month>\d\d?)月(?:(?P<day>\d\d?)日|末日)?|{_QUARTER})"
+_START = re.compile(rf"[\d明大昭平令元第]|[mtshrq]\.?[\d元]|fy|{'|'.join(name[:3] for name in _MONTHS)}")
 _PERIOD = re.compile(rf"(?:{_YEAR}(?:(?P<unit>年度|会計年度|暦?年)|(?=q)|$))?{_PART}?{_ENDING}")
 _DOTTED = re.compile(rf"{_YEAR}[-./](?P<month>\d\d?)(?:[-./](?P<day>\d\d?))?\.?末?")
 _YEAR_DOT_MONTH = re.compile(r"(\d\d?|元)\.(\d\d?)\.?末?")
@@ -64,10 +65,10 @@ class Period(NamedTuple):
         return f"{'FY' if self.fiscal else ''}{self.year}" + (f"-Q{self.quarter}" if self.quarter else "")
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**16)
 def read_period(label: str) -> Period | None:
     bare = _ASIDES.sub("", tight(label)) or tight(label).strip("()")
-    if not bare or len(bare) > 30:
+    if len(bare) > 30 or not _START.match(bare):
         return None
     bare = re.sub(r"^(q[1-4])(\d{4})$", r"\2\1", bare).replace("-q", "q")
     if bare in ERAS:

@@ -1,5 +1,6 @@
 """From a table whose parts are known to its cells, each with all that its row, its column and its title say of it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from saguru.extractors.tables.findings import Cell, HeaderTree, tree_of
 from saguru.extractors.tables.formats import GENERAL
 from saguru.extractors.tables.grid import PLAIN, Sheet, Style, Unknown, Value, address, column_letters
 from saguru.extractors.tables.layout import Table, find_tables
-from saguru.extractors.tables.periods import ERAS, Period, read_period, read_periods, stated_period
+from saguru.extractors.tables.periods import Period, is_period, read_period, read_periods, stated_period
 from saguru.extractors.tables.stub import Stub
 from saguru.extractors.tables.totals import OF_WHICH, SUBTOTAL, TOTAL, Figures, mark_totals
 
@@ -22,6 +23,7 @@ SUM_SAMPLE = 4  # lines across which totals are checked
 SURE, UNRULED, AMBIGUOUS, UNLABELLED = 1.0, 0.9, 0.7, 0.3
 MAX_KINDS_OF_ROW = 64
 _Crossing = tuple[str | None, str | None, str | None, str | None, float]
+_YEAR_AND_MONTH = re.compile(r"\d\d?\.(?:[1-9]|1[12])")
 _TOTALS = (OF_WHICH, TOTAL, SUBTOTAL)
 
 
@@ -209,15 +211,17 @@ class Tidied:
     def strays(self) -> Iterator[Cell]:
         """Quantities that stand among the labels. They may be data whose headers were not found."""
         panel = self.table.panel
-        doubtful = {column.number: column.is_text for column in panel.stub if not column.is_periods}
+        doubtful = {column.number: column.is_text and not column.is_periods for column in panel.stub}
         doubtful |= dict.fromkeys(panel.repeats, False)
-        dated = any(labels.tight(text) in ERAS for column in panel.stub for text in column.texts)
-        for row in () if dated else self.table.body:
+        dated = any(is_period(text) for column in panel.stub for text in column.texts)
+        for row in self.table.body:
             own = {row.values.get(column.number) for column in panel.stub}
             for column, is_text in doubtful.items():
                 value = row.values.get(column)
                 is_quantity = isinstance(value, float) or (is_text and type(value) is int and value > YEARS[-1])
-                if is_quantity and not (column in panel.repeats and value in own):
+                if not is_quantity or (dated and _YEAR_AND_MONTH.fullmatch(str(value))):
+                    continue
+                if not (column in panel.repeats and value in own):
                     yield self._stray(row.number, column, _number(value))
 
     def _stray(self, row: int, column: int, value: float | None) -> Cell:
