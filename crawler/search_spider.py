@@ -179,10 +179,8 @@ class SearchSpider(BaseSpider):
             await visit.run(await self.prepare(seed))
         except SearchStopped as stop:
             self._stopped = self._stopped or str(stop)
-            self.ledger.note_failure(account, "not searched", passing=True)
-            account.cut_short = True
+            self.ledger.cut_short(account, "not searched")
         except Exception as error:
             logger.exception("The seed %s failed", seed.label)
-            self.ledger.note_failure(account, f"internal error ({error!r})", passing=True)
-            account.cut_short = True
+            self.ledger.cut_short(account, f"internal error ({error!r})")
         await visit.finish()

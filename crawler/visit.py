@@ -95,8 +95,7 @@ class Visit:
             try:
                 hits = await searcher.find(step, wanted)
             except SearchFailed as failure:
-                self._ledger.note_failure(self._account, f"search failed: {failure}", passing=True)
-                self._account.cut_short = True
+                self._ledger.cut_short(self._account, f"search failed: {failure}")
                 return
             if after:  # The entity's own site comes first, whichever answers sooner.
                 await after

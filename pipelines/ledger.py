@@ -105,6 +105,11 @@ class Ledger:
         if account:
             account.fail(reason, passing=passing)
 
+    def cut_short(self, account: Account, reason: str) -> None:
+        """The seed has failed, whatever it found so far."""
+        self.note_failure(account, reason, passing=True)
+        account.cut_short = True
+
     def note_reading(self, reading: Reading) -> None:
         account = self.accounts[reading.ticket[0]] if reading.ticket else None
         findings = len(reading.records)

@@ -1,5 +1,6 @@
 """Reading → Batch: gather a seed's pages, in an order that does not depend on timing."""
 
+import logging
 from typing import Any, Self
 
 from scrapy.crawler import Crawler
@@ -7,6 +8,9 @@ from scrapy.crawler import Crawler
 from saguru.pipelines.closing import Consumed
 from saguru.pipelines.items import Batch, Milestone, Reading
 from saguru.pipelines.ledger import Ledger
+from saguru.pipelines.records import Record
+
+logger = logging.getLogger(__name__)
 
 
 class MergePipeline:
@@ -29,15 +33,19 @@ class MergePipeline:
 
     def _merge(self, milestone: Milestone) -> Batch:
         account = self._ledger.accounts[milestone.account]
-        records = []
-        for reading in account.readings:
-            if account.merger.is_new(reading):
-                records += account.merger.add(reading.records)
-            else:
-                self._ledger.note_nothing(None, "same page under another URL")
+        records: list[Record] = []
+        try:
+            for reading in account.readings:
+                if account.merger.is_new(reading):
+                    records += account.merger.add(reading.records)
+                else:
+                    self._ledger.note_nothing(None, "same page under another URL")
+            if milestone.last:
+                records += account.merger.finish(account)
+        except Exception as error:
+            logger.exception("The pages of %s could not be merged", account.seed.label)
+            self._ledger.cut_short(account, f"internal error ({error!r})")
         account.readings.clear()
-        if milestone.last:
-            records += account.merger.finish(account)
         if account.kept is not None:
             account.kept += records
             raise Consumed("kept for the crawl's own use")

@@ -58,7 +58,11 @@ def _fill(reading: Reading, page: Page, extractors: list[Extractor]) -> None:
         reading.reasons = [barrier]
     if is_page and page.wants_links:
         reading.links = links_of(document)
-        reading.mentions_keyword = not subject.keyword or Name(subject.keyword).found_in(document.text)
+        reading.mentions_keyword = _mentions(document, subject.keyword)
+
+
+def _mentions(document: Document, keyword: str) -> bool:
+    return Name(keyword).found_in(document.text) or all(Name(word).found_in(document.text) for word in keyword.split())
 
 
 def admit(document: Document, extractors: list[Extractor]) -> bool:

@@ -59,6 +59,12 @@ JOBS = [
         _profile_row,
     ),
     Job(
+        "tables",
+        ["keyword=青葉市 宿泊者数"],
+        ["row", "column", "value", "unit", "cell"],
+        lambda r: [" > ".join(r["row_path"]), " > ".join(r["column_path"]), r["value"], r["unit"], r["cell"]],
+    ),
+    Job(
         "keygraph",
         ["source=posts.jsonl", "interval=10m"],
         ["from", "posts", "first topic", "second topic", "new"],
@@ -79,7 +85,7 @@ def run_demo(folder: Path) -> int:
         command = ["crawl", job.spider, *(word for argument in job.arguments for word in ("-a", argument))]
         command += ["-a", "search=local"] * job.searches
         command += [word for suffix in ("jsonl", *job.formats) for word in ("-O", f"{job.spider}.{suffix}")]
-        print(f"\n$ saguru {' '.join(command)}", flush=True)
+        print("\n$ saguru", *(f'"{word}"' if " " in word else word for word in command), flush=True)
         if code := _saguru([*command, "-s", f"SAGURU_LOCAL_PATH={HERE / 'web'}"], folder):
             return code
         records = [json.loads(line) for line in (folder / feed).read_text(encoding="utf-8").split("\n") if line]

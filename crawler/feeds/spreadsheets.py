@@ -24,6 +24,7 @@ CELL_CHARACTERS = 32_767
 MAX_COLUMN_WIDTH = 50
 WIDTH_SAMPLE_ROWS = 200
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]\s*\S")
+_FORMULA_STARTS = frozenset("=+-@＝＋－＠ \t\r\n\u3000\xa0")
 _NEGATIVE_NUMBER = re.compile(r"-[\d.]+")
 _NOT_IN_SHEET_NAMES = re.compile(r"[\[\]:*?/\\']")
 
@@ -83,11 +84,11 @@ class CsvExporter(RowExporter):
         writer = csv.writer(codecs.getwriter(self._encoding)(self.file, self._errors), **self._kwargs)
         header = [self._spool.columns] if self._with_header and self._spool.columns else []
         for row in chain(header, self._spool.rows()):
-            writer.writerow([f"'{value}" if type(value) is str and _is_formula(value) else value for value in row])
+            writer.writerow([_defused(v) if type(v) is str and v[:1] in _FORMULA_STARTS else v for v in row])
 
 
-def _is_formula(text: str) -> bool:
-    return _FORMULA.match(text) is not None and not _NEGATIVE_NUMBER.fullmatch(text)
+def _defused(text: str) -> str:
+    return f"'{text}" if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text
 
 
 class XlsxExporter(RowExporter):

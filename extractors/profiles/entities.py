@@ -188,7 +188,7 @@ def _match_by_name(pages: list[SourcePage], *, has_hints: bool) -> float:
 def _note(ambiguous: bool, rivals: int, left_out: int) -> str | None:
     if ambiguous:
         return f"{rivals + 1} entities bear this name; give a phone, address, 法人番号 or URL to choose one"
-    return f"left out {left_out} page(s) that may be about another entity of this name" if left_out else None
+    return f"pages left out, as they may be about another entity of this name: {left_out}" if left_out else None
 
 
 def _namesake(entity: Entity) -> Namesake:

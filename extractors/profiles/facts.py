@@ -9,6 +9,7 @@ from saguru.extractors.names import bare
 from saguru.extractors.profiles.addresses import read_address
 from saguru.extractors.profiles.findings import Fact, SourcePage, Statement, Value
 from saguru.extractors.text import fold, has_japanese
+from saguru.extractors.values import find_phones
 from saguru.models.wordlists import rows
 
 _RESPELLINGS = [
@@ -85,6 +86,8 @@ def _agree(name: str, one: dict[str, Any], other: dict[str, Any]) -> bool:
         return read_address(one["value"]).is_same(read_address(other["value"]))
     if name == "name":
         return _spelling(bare(one["value"])) == _spelling(bare(other["value"]))
+    if name in ("phone", "fax") and all(phones := [set(find_phones(said["value"])) for said in (one, other)]):
+        return phones[0] <= phones[1] or phones[1] <= phones[0]  # One may list a line that the other leaves out.
     first, second = one["normalized"], other["normalized"]
     if not (first and second and first["type"] == second["type"]):
         return _spelling(one["value"]) == _spelling(other["value"])

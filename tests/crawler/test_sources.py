@@ -2,6 +2,7 @@ import io
 
 import pytest
 from loopback import shop
+from running import crawl_command, run
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
@@ -21,8 +22,8 @@ def warc(pages):
     return buffer.getvalue()
 
 
-def facts(run):
-    return [(record["attribute"], record["value"], record["xpath"]) for record in run.records]
+def facts(done):
+    return [(record["attribute"], record["value"], record["xpath"]) for record in done.records]
 
 
 def test_a_url_a_file_a_folder_and_a_warc_give_the_same_facts(crawl, serve, write):
@@ -164,3 +165,11 @@ class TestAttributeWords:
         second = crawl(seeds=seeds, hypernym="釣堀", search="local", settings=settings)
         assert second.summary["queries"] == 2
         assert len(second.values("魚種")) == 2
+
+
+def test_a_seed_whose_pages_cannot_be_merged_has_failed(write, tmp_path):
+    command = crawl_command(
+        "unmergeable", source=write("a.html", shop("喫茶こもれび")), settings={"SPIDER_MODULES": "plugins"}
+    )
+    done = run(command, tmp_path)
+    assert (done.code, done.summary["seeds"]["failed"]) == (1, 1)

@@ -10,6 +10,7 @@ from scrapy.resolver import CachingThreadedResolver
 from twisted.internet.defer import succeed
 
 import saguru
+from saguru.crawler.spiders import attributes
 
 
 class FickleResolver(CachingThreadedResolver):
@@ -51,6 +52,15 @@ class Fragile:
         if document.title == "raise":
             raise KeyError("oops")
         return [Process(pid=os.getpid())]
+
+
+class Unmergeable(attributes.AttributesSpider):
+    name = "unmergeable"
+
+    def merger(self, seed):
+        merger = super().merger(seed)
+        merger.finish = lambda account: 1 / 0
+        return merger
 
 
 class OnlyAddresses(ItemFilter):
