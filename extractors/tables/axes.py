@@ -143,7 +143,7 @@ def _without_annotations(number: int, chain: list[Label]) -> Line:
             unit = found
         elif len(chain) > 1 and labels.is_reference(text) and not is_period(text):
             continue
-        elif len(chain) > 1 and not label.is_wide and _is_column_code(text, chain[place + 1 : place + 2]):
+        elif (len(chain) > 1 and not label.is_wide and _is_column_code(text, chain[place + 1 : place + 2])) or (kept and place == len(chain) - 1 and _numbers_its_column(label, kept[-1])):
             code = text
         elif kept and labels.is_western_year(text) and is_period(kept[-1].text) and has_japanese(kept[-1].text):
             twin = text
@@ -155,6 +155,10 @@ def _without_annotations(number: int, chain: list[Label]) -> Line:
     line.unit = unit or line.unit or (labels.bare_unit(chain[0].text) if chain else None)
     line.code, line.twin = code or line.code, twin or line.twin
     return line
+
+
+def _numbers_its_column(label: Label, parent: Label) -> bool:
+    return label.text.isdecimal() and len(label.text) < 4 and _same_reach(parent, label) and not is_period(parent.text)
 
 
 def _same_reach(one: Label, other: Label) -> bool:

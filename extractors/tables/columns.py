@@ -240,7 +240,9 @@ def _opens_panel(columns: list[Column], index: int, panel: Panel) -> bool:
     column = columns[index]
     if panel.stub and labels.tight(column.heading) == labels.tight(panel.stub[0].heading) != "":
         return True
-    if not column.is_text or not panel.stub or all(map(labels.bare_unit, column.texts)):
+    if not column.is_text or not panel.stub or all(own.is_text for own in panel.data[:3]):
+        return False
+    if all(map(labels.bare_unit, column.texts)):
         return False
     after_gap = column.number - columns[index - 1].number > 1
     repeated = squash(columns[index + 1].heading) == squash(panel.data[0].heading) != ""

@@ -56,6 +56,7 @@ class HeaderFinder:
         self._numeric = _numeric_columns(panels)
         self._sample = self._numeric[:: max(1, len(self._numeric) // RULE_SAMPLE)]
         stub = panels[0].stub
+        self._stub = {column.number for column in stub}
         self._start = stub[-1].number + 1 if stub else panels[0].data[0].number
         self._stop = panels[-1].data[-1].number + 1
         self._others = {c.number for p in panels for c in (*p.stub, *p.data) if c.is_text or c in p.stub}
@@ -74,7 +75,13 @@ class HeaderFinder:
         if not self._is_rule(stop):
             closing = next((n for n in range(stop + 1, min(first, stop + 4) + 1) if self._is_rule(n)), stop)
             stop = closing if self._is_framed(stop) or closing == first else stop
+        if self._lead[-1].number == stop and self._names_stub_columns(self._lead[-1]):
+            stop += 1
         return range(max(start, stop - MAX_HEADER_ROWS), stop)
+
+    def _names_stub_columns(self, row: Row) -> bool:
+        """Downloads from databases give the stub's headings a row of their own, under the others."""
+        return len(row.values) > 2 and row.texts.keys() == self._stub
 
     def _captions(self, row: Row) -> list[str]:
         return [

@@ -14,6 +14,8 @@ _cached = lru_cache(maxsize=2**16)
 _STATED_UNIT = re.compile(
     r"(?:単\s*位|\b[Uu]nits?(?=\s*[:：]))\s*[:：;；=＝]?\s*((?:[^()（）\[\]〔〕【】]|[(（][^()（）]{1,20}[)）]){1,60})"
 )
+_SCALES = r"(?:thousand|million|billion)s(?: of (?:[a-z]+ )?(?:dollars|pounds|euros|yen|units|persons))?"
+_SCALE_IN_WORDS = re.compile(rf"\bin ({_SCALES})|^[(\[]({_SCALES})", re.IGNORECASE)
 _UNIT_OPENING = re.compile(
     r"[(\[〔【<〈,、](?:\w{0,2}単位|units?:)|単位[:;=]|^units?:|^単位[千百万億\d]*[^\W\d]{0,2}%?$"
 )
@@ -97,6 +99,8 @@ def unit_in(text: str) -> str | None:
     """
     if _UNIT_OPENING.search(tight(text)) and (found := _STATED_UNIT.search(text)):
         return " ".join(found[1].split()) or None
+    if found := _SCALE_IN_WORDS.search(text):
+        return found[1] or found[2]
     inside = (" ".join(part.split()) for part in reversed(_BRACKETED.findall(text)))
     return next((part for part in inside if is_unit(part) and not re.fullmatch("[a-z]", tight(part))), None)
 

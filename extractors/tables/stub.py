@@ -18,6 +18,7 @@ from saguru.extractors.tables.zone import Label, Zone
 from saguru.extractors.text import has_japanese
 
 SPACES_PER_INDENT = 2
+MAX_HEADING_CHARACTERS = 120
 _BRACKETS = "(（【〔[<＜〈《"
 _SECTION, _BANNER = 1, 3
 
@@ -60,7 +61,9 @@ class Stub:
             and "現在" in labels.tight(first)
             and first.strip()[0] in _BRACKETS
         )
-        if self._worded.isdisjoint(row.texts) and (is_dating or labels.is_note(first)):
+        if self._worded.isdisjoint(row.texts) and (
+            is_dating or labels.is_note(first) or len(first.strip()) > MAX_HEADING_CHARACTERS
+        ):
             self.notes.append(row)
             return False
         return True
@@ -277,6 +280,7 @@ def _indent(value: Value, style: Style) -> int:
     text = style.format.prefix + value if isinstance(value, str) else ""
     lead = text[: len(text) - len(text.lstrip())].rpartition("\n")[2]
     spaces = sum(2 if east_asian_width(space) in "WF" else 1 for space in lead)
+    spaces += SPACES_PER_INDENT * (len(text) - len(text.lstrip(".")))  # Tables for screen readers indent with dots.
     if style.align in ("center", "centerContinuous"):
         return 0 if text != text.rstrip() else spaces
     return spaces + (0 if style.align == "right" else SPACES_PER_INDENT * style.indent)

@@ -56,6 +56,13 @@ def _is_constant(column: Column, following: list[Column]) -> bool:
 
 
 def _are_codes(column: Column, following: list[Column], named: list[Column]) -> bool:
+    is_fixed = (
+        len(column.values) > 3 and len(set(column.values.values())) == 1 and not (column.heading or column.is_years)
+    )
+    if (column.is_padded or is_fixed) and any(
+        later.texts and 2 * len(later.values) > len(column.values) for later in following
+    ):
+        return True
     beside = max((len(column.values.keys() & other.values.keys()) for other in named), default=0)
     if 2 * beside <= len(column.values):  # Without names beside them, the codes are the labels.
         return False

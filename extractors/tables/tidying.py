@@ -16,7 +16,7 @@ from saguru.extractors.tables.grid import PLAIN, Sheet, Style, Unknown, Value, a
 from saguru.extractors.tables.layout import Table, find_tables
 from saguru.extractors.tables.periods import Period, is_period, read_period, read_periods, stated_period
 from saguru.extractors.tables.stub import Stub
-from saguru.extractors.tables.totals import OF_WHICH, SUBTOTAL, TOTAL, Figures, mark_totals
+from saguru.extractors.tables.totals import OF_WHICH, REFERENCE, SUBTOTAL, TOTAL, Figures, mark_totals
 
 SUM_SAMPLE = 4  # lines across which totals are checked
 # A cell's score is the product of its row's and its column's. They order trust, and are no probabilities.
@@ -24,7 +24,7 @@ SURE, UNRULED, AMBIGUOUS, UNLABELLED = 1.0, 0.9, 0.7, 0.3
 MAX_KINDS_OF_ROW = 64
 _Crossing = tuple[str | None, str | None, str | None, str | None, float]
 _YEAR_AND_MONTH = re.compile(r"\d\d?\.(?:[1-9]|1[12])")
-_TOTALS = (OF_WHICH, TOTAL, SUBTOTAL)
+_TOTALS = (REFERENCE, OF_WHICH, TOTAL, SUBTOTAL)
 
 
 class _Side(NamedTuple):

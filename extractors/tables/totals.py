@@ -1,14 +1,17 @@
 """Marks the rows and columns that a sum must leave out, by their wording, their place in the tree and arithmetic."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 from operator import add, sub
 
 from saguru.extractors.tables import labels
 
-TOTAL, SUBTOTAL, OF_WHICH = "total", "subtotal", "of which"
+TOTAL, SUBTOTAL, OF_WHICH, REFERENCE = "total", "subtotal", "of which", "reference"
 _OF_THE_WHOLE = ("合", "総", "全", "計", "県計", "市計", "男女計", "年計", "total", "grand", "all", "overall")
 _SCALE = 1000  # Sums are compared as whole thousandths.
+_FOR_COMPARISON = re.compile(r"[(<\[【〈]?(?:参考(?![書])|前年(?!度?繰越)|前月|memo)")
 ROUNDING = 0.02
 MIN_SUM = 50  # Smaller numbers add up by chance.
 Path = tuple[str, ...]
@@ -20,18 +23,28 @@ def mark_totals(paths: Sequence[Path], figures: Sequence[Figures], *, are_rows: 
     for path in paths:
         for level, label in enumerate(path):
             children[path[:level]][label] = None
-    summing = _summing_labels(children)
+    summing = _summing_labels(children, set(paths))
     marks = [_by_wording(path, summing) for path in paths]
     _mark_parents(paths, figures, marks, are_rows)
     order = range(len(paths))
     exact = [[round(figure * _SCALE) if figure and abs(figure) < 1e15 else 0 for figure in line] for line in figures]
+    for index, (one, other) in enumerate(pairwise(paths)):  # A county above its only town.
+        if (
+            one
+            and other
+            and one != other
+            and other[-1].startswith(one[-1])
+            and any(exact[index])
+            and exact[index] == exact[index + 1]
+        ):
+            marks[index] = marks[index] or SUBTOTAL
     _mark_sums(order[::-1], exact, marks)
     _mark_sums(order, exact, marks)
     return marks
 
 
-def _summing_labels(children: dict[Path, dict[str, None]]) -> set[Path]:
-    """Totals by name. One that has children counts only if its siblings have the same, or else those are its parts."""
+def _summing_labels(children: dict[Path, dict[str, None]], lines: set[Path]) -> set[Path]:
+    """Totals by name. The children of one with figures of its own are its parts, unless its siblings have them too."""
     summing = set()
     for parent, siblings in children.items():
         totals = [label for label in siblings if labels.is_total(label)]
@@ -40,7 +53,8 @@ def _summing_labels(children: dict[Path, dict[str, None]]) -> set[Path]:
         theirs = {c for label in siblings if not labels.is_total(label) for c in children.get((*parent, label), ())}
         for label in totals:
             own = children.get((*parent, label))
-            if not own or 2 * len(theirs.intersection(own)) >= len(own):
+            is_group = bool(theirs) and (*parent, label) not in lines
+            if not own or is_group or 2 * len(theirs.intersection(own)) >= len(own):
                 summing.add((*parent, label))
     return summing
 
@@ -49,6 +63,8 @@ def _by_wording(path: Path, summing: set[Path]) -> str | None:
     for level, label in enumerate(path):
         if labels.is_of_which(label):
             return OF_WHICH
+        if _FOR_COMPARISON.match(labels.tight(label)):
+            return REFERENCE
         if path[: level + 1] in summing:
             return TOTAL if not level and labels.tight(label).startswith(_OF_THE_WHOLE) else SUBTOTAL
     return None

@@ -137,6 +137,27 @@ CASES = {
         {},
         {"C3": "June | Starts", "B3": _},
     ),
+    "codes in the margin, and numbered columns": (
+        [
+            [_, "年齢", "男", "女", "計"],
+            [_, _, 1, 2, 3],
+            ["00100", "0 歳", 40, 70, 110],
+            ["00100", "1", 90, 35, 125],
+            ["00100", "2", 15, 55, 70],
+        ],
+        {"drawing": ".a### .a### .#### .#### .####"},
+        {"D4": "1 | 女", "C2": _},
+    ),
+    "words between the stub and the figures": (
+        [
+            ["State", "Source", _, "Votes"],
+            ["Alder", "web", "final", 90],
+            ["Birch", "post", "final", 15],
+            ["Cedar", "web", "early", 44],
+        ],
+        {},
+        {"D3": "Birch | Votes"},
+    ),
     "a list of words": (
         [
             ["No.", "施設名", "所在地", "定員"],

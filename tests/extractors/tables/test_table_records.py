@@ -126,6 +126,12 @@ def test_a_total_that_no_word_names():
     assert [found[f"B{row}"].total for row in range(2, 6)] == ["subtotal", _, _, _]
 
 
+def test_a_county_with_one_town_and_last_years_row():
+    rows = [["地域", "甲", "乙"], ["前年", 690, 320], ["山郡", 300, 140], ["山郡北町", 300, 140], ["若葉市", 55, 21]]
+    found = cells(workbook(rows))
+    assert [found[f"B{row}"].total for row in range(2, 6)] == ["reference", "subtotal", _, _]
+
+
 def test_units_in_a_row_and_in_a_column():
     assert cells(workbook([["区", "面積", "収量"], [_, "ha", "t"], ["東区", 90, 41]]))["C3"].unit == "t"
     found = cells(workbook([["品目", "単位", "2020年"], ["米", "t", 90], ["牛", "頭", 41], ["豚", "〃", 77]]))
