@@ -69,19 +69,19 @@ class Document:
     def _layout(self) -> tuple[list[Line], dict[Element, range]]:
         return read_lines(self.tree)
 
-    @property
+    @cached_property
     def lines(self) -> list[Line]:
         """Every line in reading order, the title's included."""
         return self._layout[0]
 
-    @property
+    @cached_property
     def spans(self) -> dict[Element, range]:
         """For each block element, the numbers of its lines."""
         return self._layout[1]
 
     @cached_property
     def text(self) -> str:
-        return "\n".join(line.text for line in self.lines)
+        return "\n".join([line.text for line in self.lines])
 
     @cached_property
     def title(self) -> str:

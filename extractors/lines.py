@@ -1,10 +1,8 @@
 """A tree as the lines of text that a reader sees: the flat view that the extractors share."""
 
-import re
 from dataclasses import dataclass
 
-from lxml import etree
-
+from saguru.extractors.text import single_spaced
 from saguru.extractors.tidy import Element
 
 BLOCK_TAGS = frozenset(
@@ -12,11 +10,9 @@ BLOCK_TAGS = frozenset(
     figure footer form h1 h2 h3 h4 h5 h6 head header hgroup hr html legend li main menu nav noscript ol option p pre
     section select summary table tbody td textarea tfoot th thead title tr ul""".split()  # noqa: SIM905
 )
-# The ideographic space is left alone: Japanese pages lay out labels and values with it.
-_SPACES = re.compile("[ \t\r\n\f\xa0]{2,}|[\t\r\n\f\xa0]")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Line:
     """Text between two block boundaries or line breaks. Never empty."""
 
@@ -28,59 +24,46 @@ class Line:
 
 def read_lines(root: Element) -> tuple[list[Line], dict[Element, range]]:
     """The lines under an element and, for each block element, the numbers of the lines in it."""
-    reader = _Reader(root)
-    runs = reader.runs
-    for event, element in etree.iterwalk(root, events=("start", "end")):
-        tag = element.tag
-        if event == "start":
-            if tag in BLOCK_TAGS:
-                reader.open_block(element)
-            elif tag == "br" and runs:
-                reader.end_line()
-            text, owner = element.text, element
-        else:
-            if tag in BLOCK_TAGS:
-                reader.close_block()
-            text = element.tail if element is not root else None
-            owner = element.getparent() if text else element  # type: ignore[assignment]
-        if text and (runs or not text.isspace()):
-            if reader.preformatted:
-                reader.add_preformatted(text, owner)
-            else:
-                runs.append((text, owner))
-    reader.end_line()
+    reader = _Reader()
+    reader.read(root, root, False)
+    reader.end_line(root)
     return reader.lines, reader.spans
 
 
 class _Reader:
-    def __init__(self, root: Element) -> None:
+    def __init__(self) -> None:
         self.lines: list[Line] = []
         self.spans: dict[Element, range] = {}
         self.runs: list[tuple[str, Element]] = []
-        self.blocks = [(root, 0)]
-        self.preformatted = 0
 
-    def open_block(self, element: Element) -> None:
-        if self.runs:
-            self.end_line()
-        self.blocks.append((element, len(self.lines)))
-        self.preformatted += element.tag == "pre"
+    def read(self, element: Element, block: Element, preformatted: bool) -> None:
+        """Recursion is the fastest walk, and ``tidy`` bounds the depth."""
+        tag = element.tag
+        is_block = tag in BLOCK_TAGS
+        if self.runs and (is_block or tag == "br"):
+            self.end_line(block)
+        if is_block:
+            block, first, preformatted = element, len(self.lines), preformatted or tag == "pre"
+        if (text := element.text) and (self.runs or not text.isspace()):
+            self.add(text, element, block, preformatted)
+        for child in element[:] if len(element) else ():  # A list is quicker to make than lxml's iterator.
+            self.read(child, block, preformatted)
+            if (text := child.tail) and (self.runs or not text.isspace()):
+                self.add(text, element, block, preformatted)
+        if is_block:
+            if self.runs:
+                self.end_line(block)
+            self.spans[element] = range(first, len(self.lines))
 
-    def close_block(self) -> None:
-        if self.runs:
-            self.end_line()
-        element, first = self.blocks.pop()
-        self.spans[element] = range(first, len(self.lines))
-        self.preformatted -= element.tag == "pre"
+    def add(self, text: str, owner: Element, block: Element, preformatted: bool) -> None:
+        if preformatted:
+            *ended, text = text.split("\n")
+            for piece in ended:
+                self.runs.append((piece, owner))
+                self.end_line(block)
+        self.runs.append((text, owner))
 
-    def add_preformatted(self, text: str, owner: Element) -> None:
-        for index, piece in enumerate(text.split("\n")):
-            if index:
-                self.end_line()
-            self.runs.append((piece, owner))
-
-    def end_line(self) -> None:
-        text = _SPACES.sub(" ", "".join([piece for piece, _ in self.runs])).strip()
-        if text:
-            self.lines.append(Line(len(self.lines), text, self.blocks[-1][0], self.runs.copy()))
-        self.runs.clear()
+    def end_line(self, block: Element) -> None:
+        runs, self.runs = self.runs, []
+        if text := single_spaced(runs[0][0] if len(runs) == 1 else "".join([piece for piece, _ in runs])):
+            self.lines.append(Line(len(self.lines), text, block, runs))

@@ -19,8 +19,10 @@ class Thing(NamedTuple):
 def things(document: Document) -> Iterator[Thing]:
     for properties in document.json_ld:
         yield Thing(properties, None)
-    for element in document.tree.xpath("//*[@itemscope and not(@itemprop and ancestor::*[@itemscope])]"):
-        yield Thing(_read_item(document, element), element)
+    items = dict.fromkeys(document.tree.iterfind(".//*[@itemscope]") if document.tidied.has_microdata else ())
+    for element in items:
+        if element.get("itemprop") is None or not any(outer in items for outer in element.iterancestors()):
+            yield Thing(_read_item(document, element), element)
 
 
 def types_of(properties: dict[str, Any]) -> set[str]:

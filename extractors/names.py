@@ -11,7 +11,8 @@ True
 
 import re
 import unicodedata
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
+from itertools import accumulate, pairwise
 
 from saguru.extractors.text import fold, has_japanese, squash
 from saguru.models.wordlists import alternatives, words
@@ -20,19 +21,21 @@ from saguru.models.wordlists import alternatives, words
 SHORT_KANA_NAME = 4
 _MAX_DECORATION = 60
 
-_LATIN = "0-9a-zà-öø-ž"
+# Each keyword is compiled, and a class of more than two ranges takes the compiler ten times as long.
+_LATIN = r"\da-zà-ž"
 _KATAKANA = "ァ-ヺー"
 _HIRAGANA = "ぁ-ゖ"
 _KANJI = "㐀-鿿々"
 _PARTICLES = "のはがをにでともへやかさ"
 _SAME_LETTERS = (
     *("高髙", "崎﨑嵜", "沢澤", "浜濱", "辺邊邉", "斎齋", "斉齊", "島嶋嶌", "広廣", "国國", "桜櫻", "竜龍", "吉𠮷"),
-    *("学學", "芸藝", "鉄鐵", "寿壽", "万萬", "恵惠", "徳德", "蔵藏", "滝瀧", "真眞", "ケヶけ"),
+    *("学學", "芸藝", "鉄鐵", "寿壽", "万萬", "恵惠", "徳德", "蔵藏", "滝瀧", "真眞", "ケヶ"),
     *("aàáâãäåā", "cç", "eèéêëē", "iìíîïī", "nñ", "oòóôõöøō", "uùúûüū"),
 )
-_SPELLINGS = {letter: group for group in _SAME_LETTERS for letter in group}
+_USUAL_LETTERS = {letter: group[0] for group in _SAME_LETTERS for letter in group[1:]}
+_UNUSUAL_LETTER = re.compile(f"[{''.join(_USUAL_LETTERS)}]")
 _GAP = r"[^\w、。\n]{0,3}"
-_KANA_READING = rf"(?: ?[(《][{_HIRAGANA}{_KATAKANA}・ ]{{1,20}}[)》])?"
+_KANA_READING = "(?: ?[(《][ぁ-ー ]{1,20}[)》])?"
 _READING = re.compile(rf"[(《\[【]([{_HIRAGANA}{_KATAKANA}・ ]+)[)》\]】]")
 _ROMANISATION = re.compile(rf"\(([{_LATIN} .,'&-]+)\)")
 
@@ -42,11 +45,27 @@ class Name:
 
     def __init__(self, keyword: str) -> None:
         self.keyword = keyword
-        self._pattern = _compile(keyword)
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str] | None:
+        return _compile(self.keyword)
 
     def found_in(self, text: str) -> bool:
         """Whether the text mentions the name."""
-        return self._pattern is not None and self._pattern.search(fold(text)) is not None
+        return self._search(fold(text)) is not None
+
+    def lines_in(self, text: str) -> list[int]:
+        """The numbers of a text's lines that mention the name, from 0.
+
+        >>> Name("あおば").lines_in("アオバ、あおば\\nわかば\\nｱｵﾊﾞ")
+        [0, 2]
+        """
+        plain = _in_usual_letters(fold(text))
+        starts = [match.start() for match in self._pattern.finditer(plain)] if self._pattern else []
+        return list(dict.fromkeys(accumulate(plain.count("\n", *between) for between in pairwise([0, *starts]))))
+
+    def _search(self, folded: str) -> re.Match[str] | None:
+        return self._pattern.search(_in_usual_letters(folded)) if self._pattern else None
 
     def equals(self, text: str) -> bool:
         """Whether the text is the name and nothing else."""
@@ -62,7 +81,7 @@ class Name:
         (True, False)
         """
         folded = fold(text)
-        match = self._pattern.search(folded) if self._pattern else None
+        match = self._search(folded)
         return bool(match and folded[match.end() :][:1].isalnum() and not _legal_forms().match(folded, match.end()))
 
     def around(self, text: str) -> tuple[str, str] | None:
@@ -72,7 +91,7 @@ class Name:
         ('【公式】', 'のご案内')
         """
         folded = fold(text)
-        match = self._pattern.search(folded) if self._pattern else None
+        match = self._search(folded)
         if match is None:
             return None
         after = folded[match.end() :].lstrip(" .")
@@ -102,13 +121,18 @@ def _legal_forms() -> re.Pattern[str]:
     return re.compile(rf"{alternatives(words('names/legal_forms'))}|(?:[ ,]{{1,2}}(?:{suffix})\b\.?){{1,3}}(?! ?\w)")
 
 
+def _in_usual_letters(folded: str) -> str:
+    """Letter for letter, so that a match has the same place in both texts."""
+    return folded if folded.isascii() else _UNUSUAL_LETTER.sub(lambda letter: _USUAL_LETTERS[letter[0]], folded)
+
+
 def _reading_pattern(name: str, after: str) -> re.Pattern[str]:
     return _ROMANISATION if has_japanese(name) and _ROMANISATION.match(after) else _READING
 
 
 @lru_cache(maxsize=1024)
 def _compile(keyword: str) -> re.Pattern[str] | None:
-    name = bare(keyword)
+    name = _in_usual_letters(bare(keyword))
     spellings = [name]
     for brackets in (_READING, _ROMANISATION) if has_japanese(name) else ():
         if squash(without := brackets.sub("", spellings[0])):
@@ -148,12 +172,11 @@ def _letters_pattern(letters: list[str]) -> str:
 def _letter_pattern(letter: str) -> str:
     if letter == "ー":
         return "[ー\\-−‐―]"
-    spellings = _SPELLINGS.get(letter, letter)
     if "ぁ" <= letter <= "ゖ":
-        spellings += chr(ord(letter) + 0x60)
-    elif "ァ" <= letter <= "ヶ":
-        spellings += chr(ord(letter) - 0x60)
-    return f"[{re.escape(spellings)}]"
+        return f"[{letter}{chr(ord(letter) + 0x60)}]"
+    if "ァ" <= letter <= "ヶ":
+        return f"[{letter}{chr(ord(letter) - 0x60)}]"
+    return re.escape(letter)
 
 
 def _edges(letter: str, short_kana: bool, length: int) -> tuple[str, str]:

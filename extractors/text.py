@@ -1,11 +1,11 @@
 """Decoding, and the spellings under which texts are compared. Records keep the page's own characters."""
 
 import re
-import unicodedata
 
-from turbohtml.detect import Detection, detect
+from turbohtml.detect import Detection, detect, normalize
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_SPACES = re.compile("[ \t\r\n\f\xa0]+")
 _JAPANESE = re.compile("[ぁ-ヿ㐀-鿿ｦ-ﾟ]")
 _SAVED_TEXT = Detection(
     language="Japanese",
@@ -30,7 +30,8 @@ def fold(text: str) -> str:
     >>> fold("ＴＥＬ ｶﾌｪ")
     'tel カフェ'
     """
-    return unicodedata.normalize("NFKC", text).casefold()
+    # On Japanese, this normalize is several times as fast as unicodedata's.
+    return text.lower() if text.isascii() else normalize("NFKC", text).casefold()
 
 
 def squash(text: str) -> str:
@@ -39,8 +40,15 @@ def squash(text: str) -> str:
     >>> squash("■ 住　所：")
     '住所'
     """
-    return _NOT_ALPHANUMERIC.sub("", fold(text))
+    folded = fold(text)
+    return folded if folded.isalnum() else _NOT_ALPHANUMERIC.sub("", folded)
+
+
+def single_spaced(text: str) -> str:
+    """White space as a browser shows it. The ideographic space stays: Japanese pages lay out values with it."""
+    text = text.strip()
+    return text if text.isprintable() and "  " not in text else _SPACES.sub(" ", text)
 
 
 def has_japanese(text: str) -> bool:
-    return _JAPANESE.search(text) is not None
+    return not text.isascii() and _JAPANESE.search(text) is not None

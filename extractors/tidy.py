@@ -22,6 +22,7 @@ class Tidied(NamedTuple):
     tree: Element
     json_ld: list[str]
     scripts: int
+    has_microdata: bool
 
 
 def tidy(body: bytes | str, encoding: str | None = None) -> Tidied:
@@ -49,7 +50,7 @@ def tidy(body: bytes | str, encoding: str | None = None) -> Tidied:
         tree.set("lang", "".join(filter(str.isprintable, language)))
     if _TOO_DEEP(tree):
         raise Refused("page nested too deeply", f"over {MAX_DEPTH} levels")
-    return Tidied(tree, json_ld, len(scripts) - len(json_ld))
+    return Tidied(tree, json_ld, len(scripts) - len(json_ld), page.select_one("[itemscope]") is not None)
 
 
 def _is_utf8(body: bytes | str) -> bool:

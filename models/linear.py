@@ -44,8 +44,8 @@ class LinearModel:
         """Of two classes: above 0 for the second, and the log-odds of it if the model is logistic."""
         if len(self.bias) != 1:
             raise ValueError("a margin needs a model of two classes")
-        weights = self.weights
-        return self.bias[0] + sum([weights[name][0] * value for name, value in _pairs(features) if name in weights])
+        row_of = self.weights.get
+        return self.bias[0] + sum([row[0] * value for name, value in _pairs(features) if (row := row_of(name))])
 
     def scores(self, features: Features) -> dict[str, float]:
         if len(self.bias) == 1:
@@ -120,7 +120,7 @@ def fit(
         task=task,
         classes=tuple(map(str, estimator.classes_)),
         bias=estimator.intercept_.round(DIGITS).tolist(),
-        weights={name: column for name, column in columns if max(map(abs, column)) > min_weight},
+        weights={name: tuple(column) for name, column in columns if max(map(abs, column)) > min_weight},
     )
 
 
@@ -165,9 +165,10 @@ def _parse(body: bytes, name: str, task: str) -> LinearModel:
         raise foreign from error
     if not sound:
         raise foreign
+    weights = {name: tuple(row) for name, row in weights.items()}  # which the garbage collector need not visit
     held_out, credit = content.get("held_out", {}), content.get("credit", "")
     return LinearModel(task=task, classes=classes, bias=bias, weights=weights, held_out=held_out, credit=credit)
 
 
 def _pairs(features: Features) -> Iterable[tuple[str, float]]:
-    return features.items() if isinstance(features, Mapping) else [(name, 1.0) for name in features]
+    return features.items() if isinstance(features, (dict, Mapping)) else [(name, 1.0) for name in features]

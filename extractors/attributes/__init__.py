@@ -24,7 +24,6 @@ from saguru.extractors.attributes.schema import read_markup
 from saguru.extractors.attributes.selection import stop_at_repeat
 from saguru.extractors.base import Loser, Rejected, Subject
 from saguru.extractors.document import Document
-from saguru.extractors.names import Name
 from saguru.extractors.values import normalize
 
 __all__ = ["Attribute", "canonical_attribute", "explain", "extract", "relevant"]
@@ -35,14 +34,14 @@ FEW_PAIRS = 3
 
 
 def relevant(document: Document, subject: Subject) -> bool:
-    return not subject.keyword or _is_mentioned(document, subject) or _open(document, subject, False).is_branded
+    return _is_relevant(_open(document, subject, paper_only=False))
 
 
 def extract(document: Document, subject: Subject, *, paper_only: bool = False) -> list[Attribute]:
     """The entity's attributes. ``paper_only`` leaves out our word lists and checks on whose a block is."""
-    if not relevant(document, subject):
-        raise Rejected("the page does not mention the keyword")
     page = _open(document, subject, paper_only)
+    if not _is_relevant(page):
+        raise Rejected("the page does not mention the keyword")
     chosen = _choose(page)
     if not chosen:
         found = any(page.lexicon.is_sure(pair.label) for pair, _ in page.losers)
@@ -65,9 +64,10 @@ def explain(document: Document, subject: Subject) -> list[Loser]:
     return page.explanation()
 
 
-def _is_mentioned(document: Document, subject: Subject) -> bool:
-    name = Name(subject.keyword)
-    return any(name.found_in(line.text) for line in document.lines) or any(map(name.found_in, document.tidied.json_ld))
+def _is_relevant(page: Page) -> bool:
+    if not page.subject.keyword or page.mentions:
+        return True
+    return any(map(page.name.found_in, page.document.tidied.json_ld)) or page.is_branded
 
 
 def _open(document: Document, subject: Subject, paper_only: bool) -> Page:

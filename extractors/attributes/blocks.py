@@ -47,11 +47,11 @@ class Claim(NamedTuple):
 
 def process_block(page: Page, blocks: list[Block]) -> list[Claim]:
     """The entity's blocks, surest first."""
-    mentions = [line for line in page.lines if page.name.found_in(line.text)] if page.subject.keyword else []
+    mentions = page.mentions
     if not page.lexicon.general:
         after = find_spec_block(blocks, mentions[0].number if mentions else 0, len(page.lines))
         return [Claim(block, Tie.FOLLOWS) for block in after if is_vouched(page, block)]
-    finder = _Finder(page, blocks, Outline(page, mentions))
+    finder = _Finder(page, blocks, Outline(page))
     claims = [*finder.named(), *finder.headed(mentions)]
     taken = {pair for claim in claims for pair in claim.block.pairs}
     return claims + list(finder.of_whole_page(taken))

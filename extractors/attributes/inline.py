@@ -21,15 +21,17 @@ _NEXT_LABEL = re.compile(
     r"[\s/／|｜、,]+[■□●○◆◇]?"
     r"(?:([^\s\d:：/／|｜、,()（）]{1,12}(?: [A-Za-z]{2,10})?) ?(?:：|:(?!//)|(?=\d\d?[:：]\d))|【([^】]{1,12})】)\s*"
 )
+_PHONE_DIGITS = re.compile(r"\d[\d\-－‐−ー–()（） .]{7,18}\d")
 _PHONE = re.compile(
     r"(?<![a-z・])((?:tel|ｔｅｌ|phone|電話)[ /／・&]{1,3}(?:fax|ｆａｘ)|tel|fax|ｔｅｌ|ｆａｘ|phone|電話番号|電話)"
-    r"[\s.．:：/／]{0,4}([(（+]?\d[\d\-－‐−ー–()（） .]{7,18}\d(?:\s?[(（]代表?[)）])?)",
+    rf"[\s.．:：/／]{{0,4}}([(（+]?{_PHONE_DIGITS.pattern}(?:\s?[(（]代表?[)）])?)",
     re.IGNORECASE,
 )
 _RUNS_ON = re.compile(r"[はがをにのでともへや、。,.;)）'’]|から|まで|(?:is|are|was|and|or|of|to|in|for|the|with|has)\b")
 _BULLET = re.compile("[■□●○◆◇◎▼▽▶►★☆・*＊]")
 _WIDE_GAPS = ("　", "…", "‥", "・")
-_CLEAR_MARK = re.compile(rf"[:：{_OPEN}]|\d{{4}}$|\d[-－(（)）]\d")
+_CLEAR_MARK = re.compile(rf"[:：{_OPEN}]")
+_PHONE_LIKE = re.compile(r"\d(?:\d{3}$|[-－(（)）]\d)")
 _ANY_GAP = re.compile(r"[\s/／…‥=＝|｜→]|・・|\.\.")
 _ASIDE = re.compile(r"[(（※\[]")
 
@@ -54,7 +56,7 @@ def _may_hold_pair(line: Line) -> bool:
     """A cheap test that most lines, and nearly all links, fail."""
     if len(line.text) > MAX_VALUE_LENGTH or line.block.tag in ("title", "option", "dt"):
         return False
-    if _CLEAR_MARK.search(line.text):
+    if _CLEAR_MARK.search(line.text) or _PHONE_LIKE.search(line.text):
         return True
     return (len(line.runs) > 1 or _ANY_GAP.search(line.text) is not None) and not is_all_link(line)
 
@@ -89,7 +91,7 @@ def _read_line(line: Line, lexicon: Lexicon) -> Iterator[_Split]:
     split = _decorated(text) or _emphasised(line, text) or _spaced(text, lexicon)
     if split and split.layout is Layout.SPACE and is_all_link(line) and not lexicon.is_sure(split.label):
         split = None
-    phones = list(_PHONE.finditer(text)) if len(text) > 11 else []
+    phones = list(_PHONE.finditer(text)) if _PHONE_DIGITS.search(text) else []
     if split and lexicon.knows(split.label) and not (phones and meaning(split.label) in ("phone", "fax")):
         yield from _split_further(split, lexicon)
     elif phones and (not split or not phones[0].start() or split.layout is not Layout.DECORATION or len(phones) > 1):
@@ -153,7 +155,7 @@ def _spaced(text: str, lexicon: Lexicon) -> _Split | None:
 def _split_further(split: _Split, lexicon: Lexicon) -> Iterator[_Split]:
     """Several pairs on a line, as in 開場: 18:30 / 開演: 19:00."""
     label, start = split.label, 0
-    for match in _NEXT_LABEL.finditer(split.value):
+    for match in _NEXT_LABEL.finditer(split.value) if _CLEAR_MARK.search(split.value) else ():
         value = split.value[start : match.start()]
         following = match[1] or match[2]
         if " " in following and not lexicon.knows_exactly(following):  # "57 cm Height:"

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from saguru.extractors.text import fold, has_japanese, squash
-from saguru.models.wordlists import alternatives, rows, words
+from saguru.models.wordlists import rows, whole_words, words
 
 # The longest labels in the corpus have 10 Japanese characters, or four English words.
 MAX_JAPANESE_LABEL = 20
@@ -20,18 +20,23 @@ _DECORATION = re.compile(rf"^[^\w{_OPENERS}]+|[^\w{_CLOSERS}#%％?？!！。]+$"
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]|※.*|\[\w{1,3}\]")
 _WEEKDAY = r"[月火水木金土日祝](?:曜日?)?|(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d"
+# Apart, since a pattern that is tied to the start would otherwise be tried at every letter.
+_WRONG_START = re.compile(
+    rf"""\d+\s?[./)] | [\d,]+円 | [¥$]
+    | (?:明治|大正|昭和|平成|令和|[mtshr]\.?|同)?\s?[\d元]+\s?(?:年(?!度?\w{{3}})|月|日(?!\w)|時(?!間)|位|代)
+    | (?:q|a|step|point|case|no|vol|day|その|ステップ|注|第)\W?\d+\W?[章回話位部条]?(?!\w) | [qa][.\s]
+    | (?:(?:{_WEEKDAY})(?:\W|to|and){{0,4}}){{1,8}}$ | {_MONTH.replace(" ", "[ ]")}""",
+    re.VERBOSE,
+)
 _NOT_A_LABEL = re.compile(
-    rf"""[。、!?;"“”「『@=] | :// | \d:\d | \d[./]\d+[./]\d | ^\d+\s?[./)] | ^[\d,]+円 | ^[¥$]
-    | ^(?:明治|大正|昭和|平成|令和|[mtshr]\.?|同)?\s?[\d元]+\s?(?:年(?!度?\w{{3}})|月|日(?!\w)|時(?!間)|位|代)
-    | ^(?:q|a|step|point|case|no|vol|day|その|ステップ|注|第)\W?\d+\W?[章回話位部条]?(?!\w) | ^[qa][.\s]
-    | ^(?:(?:{_WEEKDAY})(?:\W|to|and){{0,4}}){{1,8}}$ | ^{_MONTH.replace(" ", "[ ]")}
-    | [しっ]た[^ち]
+    r"""[。、!?;"“”「『@=] | :// | \d(?::\d|[./]\d+[./]\d) | [しっ]た[^ち]
     | (?:ます|です|ません|ました|ください|下さい|こちら|ましょう|[ぁ-ん]る|ない|たい|[^ぁ-ん][はをがに])$
     | \b(?:is|are|was|were|we|you|i|said|says|wrote|click|please|this|presents)\b""",
     re.VERBOSE,
 )
 _LETTER = re.compile(r"[^\W\d_]")
 _LATIN = re.compile("[a-z]+")
+_LATIN_WORD = re.compile("[a-z]{4}")
 _JOINTS = re.compile(r"[・/&]|および|及び")
 
 
@@ -61,7 +66,9 @@ def _as_label(text: str) -> str | None:
     if key in vocabulary():
         return label
     is_listed = key in listed("not_labels") or key in listed("value_parts")
-    if is_listed or not _LETTER.search(key) or len(label) > MAX_LABEL or _NOT_A_LABEL.search(main):
+    if is_listed or not _LETTER.search(key) or len(label) > MAX_LABEL:
+        return None
+    if _WRONG_START.match(main) or _NOT_A_LABEL.search(main):
         return None
     if has_japanese(main):
         return label if len(_LATIN.sub("x", key)) <= MAX_JAPANESE_LABEL else None
@@ -71,9 +78,13 @@ def _as_label(text: str) -> str | None:
 @lru_cache(maxsize=8192)
 def _keys(label: str) -> tuple[str, ...]:
     """Spellings to look a label up by: whole, without its note, without its English twin, in parts, and its head."""
-    main = _ASIDE.sub("", fold(label))
+    folded = fold(label)
+    main = _ASIDE.sub("", folded)
+    has_twin = has_japanese(main) and _LATIN_WORD.search(main)
+    if main == folded and not has_twin and "の" not in main and not _JOINTS.search(main):  # most labels
+        return (key,) if (key := squash(main)) else ()
     keys = [squash(label), squash(main)]
-    if has_japanese(main) and re.search("[a-z]{4}", main):
+    if has_twin:
         keys.append(_LATIN.sub("", keys[1]))
     keys += map(squash, _JOINTS.split(main))
     head = squash(main.rpartition("の")[2])  # 販売業者の住所
@@ -121,7 +132,7 @@ class Lexicon:
     def __init__(self, own_words: Iterable[str], *, general: bool = True) -> None:
         self._own = frozenset(filter(None, map(squash, own_words)))
         self._meanings = frozenset(map(meaning, self._own)) if general else frozenset()
-        self._all = self._own | vocabulary() if general else self._own
+        self._all = _with_vocabulary(self._own) if general else self._own
         self.general = general
 
     def knows(self, label: str) -> bool:
@@ -136,11 +147,16 @@ class Lexicon:
         return bool(known) and listed("ambiguous").isdisjoint(known[:1] if known[0] == squash(label) else known)
 
     def is_likely(self, label: str) -> bool:
-        return self.knows(label) or (self.general and _endings().search(_ASIDE.sub("", fold(label))) is not None)
+        return self.knows(label) or (self.general and _endings().search(_ASIDE.sub("", fold(label)), 1) is not None)
 
     def is_own(self, label: str) -> bool:
         """Whether the label is an attribute word of the entity's hypernym, or a paraphrase of one."""
         return not self._own.isdisjoint(_keys(label)) or meaning(label) in self._meanings
+
+
+@lru_cache(maxsize=64)
+def _with_vocabulary(own: frozenset[str]) -> frozenset[str]:
+    return own | vocabulary()
 
 
 @cache
@@ -157,16 +173,12 @@ def listed(name: str) -> frozenset[str]:
 @cache
 def cues(name: str) -> re.Pattern[str]:
     """Finds a list's entries in folded text: the English ones as whole words."""
-    entries = words(f"attributes/{name}")
-    english = alternatives(entry for entry in entries if entry.isascii())
-    return re.compile(
-        rf"{alternatives(entry for entry in entries if not entry.isascii())}|(?<![a-z]){english}(?![a-z])"
-    )
+    return re.compile(whole_words(words(f"attributes/{name}")))
 
 
 @cache
 def _endings() -> re.Pattern[str]:
-    return re.compile(rf"(?<=.)(?:{cues('endings').pattern})$")
+    return re.compile(whole_words(f"{ending}$" for ending in words("attributes/endings")))
 
 
 @cache

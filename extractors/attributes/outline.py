@@ -33,9 +33,8 @@ class Owner(Enum):
 
 
 class Outline:
-    def __init__(self, page: Page, mentions: list[Line]) -> None:
+    def __init__(self, page: Page) -> None:
         self.page = page
-        self.mentions = mentions
         self.headings = [line for line in page.lines if line.block.tag in HEADINGS]
         self._title = [part for part in _TITLE_BREAK.split(page.document.title[:300]) if squash(part)]
 
@@ -73,7 +72,7 @@ class Outline:
     def _is_signed(self) -> bool:
         page = self.page
         in_title = page.name.found_in(page.document.title)
-        for line in self.mentions:
+        for line in page.mentions:
             notice = _COPYRIGHT.search(line.text) if line.number > len(page.lines) - 10 else None
             if notice and page.name.found_in(line.text[notice.start() : notice.end() + _MAX_HEADING].partition("|")[0]):
                 return True
@@ -118,7 +117,7 @@ class Outline:
 
     def _introduces_itself(self) -> bool:
         """A page whose title says nothing, and whose text says twice what the entity is."""
-        around = (self.page.name.around(line.text[:1000]) for line in self.mentions[:20])
+        around = (self.page.name.around(line.text[:1000]) for line in self.page.mentions[:20])
         return sum(bool(one and _TOPIC.match(one[1])) for one in around) >= 2 and not self.has_other_subject
 
     def is_section_title(self, text: str) -> bool:

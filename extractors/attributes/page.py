@@ -1,7 +1,8 @@
 """One page as one question sees it: its lines, how they are styled, and which part of the page they are in."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import chain, islice
 from typing import Literal, NamedTuple
 
 from saguru.extractors.attributes.labels import Lexicon, cues
@@ -12,6 +13,7 @@ from saguru.extractors.lines import Line
 from saguru.extractors.names import Name
 from saguru.extractors.text import fold, squash
 from saguru.extractors.tidy import Element
+from saguru.models.wordlists import words
 
 HEADINGS = {f"h{rank}": rank for rank in range(1, 7)}
 MAX_NAMING_LINE = 120
@@ -28,11 +30,14 @@ _REGION_NAMES: list[tuple[Region, re.Pattern[str]]] = [
     ("header", re.compile(r"(?:^|\s)(?:(?:site|global|l|g)[_-]?)?(?:header|masthead)(?:\s|$)")),
     ("side", re.compile(r"(?:^|\s)(?:l-)?(?:side|sidebar|side-bar|sidemenu|secondary)(?:\s|$)")),
 ]
+_ALPHANUMERIC = re.compile(r"[^\W_]")
 _STATE = re.compile(r"\d+|\s?\b(?:first|last|odd|even|active|current)\b\S*")
 _SENTENCE = re.compile(r"。.|[ますでした]{2}[。！!]?$|\b(?:is|are|was|were|has|have|will)\b")
 _RUNS_ON = re.compile(
     r"[」』”\"】)]?\s?(?:[はがをにでともへや、]|から|まで|より|など)(?!ついて|は\W*$|ようこそ)|['’]s\b"
 )
+_NEXT_NAME = re.compile(r"\W{0,3}(\w{2,14})(?!\w)")
+_PART_OR_KIND = re.compile("^(?:[本別新旧]館|温泉(?:旅館|ホテル))$")
 _LEADS_IN = re.compile(r"\b(?:near|in|for|with|by|from|of|like|at|and|on)(?: the)?\W*$")
 
 
@@ -64,6 +69,10 @@ class Page:
         self._regions: dict[Element, Region] = {}
         self._containers: dict[int, Element] = {}
 
+    @cached_property
+    def mentions(self) -> list[Line]:
+        return [self.lines[number] for number in self.name.lines_in(self.document.text)]
+
     def turn_down(self, pairs: list[Pair], reason: str) -> None:
         self.losers += [(pair, reason) for pair in pairs]
 
@@ -89,6 +98,8 @@ class Page:
             return False
         if cues("elsewhere").search(after[:4]) and not re.match("の?(?:口コミ|クチコミ|レビュー)", after):
             return False
+        if self._only_locates(after):
+            return False
         attached = re.match(r"\w+", after)
         if not attached or not self.name.runs_on_in(text):
             return True
@@ -98,13 +109,23 @@ class Page:
             is_part or word == hypernym or (len(word) <= 6 and word.endswith(("店", "様", "さん", "氏", "先生")))
         )
 
+    def _only_locates(self, after: str) -> bool:
+        """Whether the keyword is a place, and says where the thing named after it is: 「あおば温泉 月見旅館」."""
+        following = _NEXT_NAME.match(after)
+        if not following or not self.subject.keyword.strip().endswith(words("attributes/places")):
+            return False
+        name = following[1]
+        kinds = (kind for kind in words("attributes/establishments") if name != kind and not name.endswith(f"の{kind}"))
+        is_named = any(name.endswith(kind) or (len(kind) > 1 and name.startswith(kind)) for kind in kinds)
+        return is_named and not _PART_OR_KIND.search(name) and not cues("sections").search(name)
+
     def is_sentence(self, line: Line) -> bool:
         return len(line.text) > MAX_NAMING_LINE or "。" in line.text or _SENTENCE.search(line.text) is not None
 
     def style(self, line: Line) -> Style:
         if (style := self._styles.get(line.number)) is None:
             block = line.block
-            owner = next((owner for text, owner in line.runs if any(map(str.isalnum, text))), block)
+            owner = next((owner for text, owner in line.runs if _ALPHANUMERIC.search(text)), block)
             inline = ("", "") if owner is block else (str(owner.tag), _class_of(owner))
             style = Style(str(block.tag), _class_of(block), *inline, self.spans[block].start == line.number)
             self._styles[line.number] = style
@@ -151,7 +172,7 @@ class Page:
         """The outermost named part of the page around an element."""
         unknown = []
         region: Region = "main"
-        for ancestor in (element, *element.iterancestors()):
+        for ancestor in chain([element], element.iterancestors()):
             if ancestor in self._regions:
                 region = self._regions[ancestor]
                 break
@@ -172,17 +193,12 @@ class Page:
         if element.tag == "form" and len(self.spans[element]) < _WRAPPER_SHARE * len(self.lines):
             return "form" if element.find(".//textarea") is not None else "main"
         if region is None and element.attrib:
-            names = f"{element.get('id', '')} {element.get('class', '')}".lower()
-            region = next((region for region, pattern in _REGION_NAMES if pattern.search(names)), None)
+            region = _named_region(f"{element.get('id', '')} {element.get('class', '')}".lower())
             if region == "navigation" and not self._is_mostly_links(element):
                 return "main"
             # Wrappers of the whole page have such names too: "has-nav", "header".
-            if len(self.spans.get(element, ())) > _WRAPPER_SHARE * len(self.lines) or element.tag in (
-                "td",
-                "th",
-                "tr",
-                "dt",
-            ):
+            is_wrapper = len(self.spans.get(element, ())) > _WRAPPER_SHARE * len(self.lines)
+            if is_wrapper or element.tag in ("td", "th", "tr", "dt"):
                 return "main"
         return region or "main"
 
@@ -197,7 +213,10 @@ class Page:
         if own and here.startswith(own):
             return True
         declared = self.document.tree.xpath("head/meta[@property='og:site_name']/@content")
-        logos = self.document.tree.xpath("(//img[@alt])[position() <= 3][ancestor::h1 or contains(@src, 'logo')]/@alt")
+        images = islice(self.document.tree.iterfind(".//img[@alt]"), 3)
+        logos = [
+            image.get("alt", "") for image in images if "logo" in image.get("src", "") or [*image.iterancestors("h1")]
+        ]
         return any(self.names(text) for text in [*declared, *logos])
 
     def has_field(self, element: Element) -> bool:
@@ -224,4 +243,14 @@ def _bare_url(url: str) -> str:
 
 def _class_of(element: Element) -> str:
     written = element.get("class")
-    return _STATE.sub("", written).strip() if written else ""
+    return _without_state(written) if written else ""
+
+
+@lru_cache(maxsize=4096)
+def _without_state(classes: str) -> str:
+    return _STATE.sub("", classes).strip()
+
+
+@lru_cache(maxsize=4096)
+def _named_region(names: str) -> Region | None:
+    return next((region for region, pattern in _REGION_NAMES if pattern.search(names)), None)

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from saguru.extractors.attributes.labels import meaning
 from saguru.extractors.lines import Line
-from saguru.extractors.text import squash
+from saguru.extractors.text import single_spaced, squash
 from saguru.extractors.tidy import Element
 from saguru.extractors.values import find_phones
 
@@ -23,7 +23,6 @@ _ACTION = re.compile(
     re.IGNORECASE,
 )
 _EMPTY_BRACKETS = re.compile(r"[(（\[【][\s*]*[)）\]】]")
-_SPACES = re.compile(r"[ \t\r\n\f\xa0]+")
 _LETTER = re.compile(r"\w")
 _MAX_ACTION = 40
 _SAME_VALUE_SHARE = 0.6
@@ -93,12 +92,12 @@ def value_of(lines: Iterable[Line]) -> str:
 
 def without_actions(line: Line) -> str:
     """A line's text less its buttons, footnote marks and links such as "see the map"."""
-    if len(line.runs) == 1 and line.runs[0][1] is line.block:
+    if len(line.runs) == 1 and (line.runs[0][1] is line.block or not _is_action(*line.runs[0])):
         return line.text
     kept = [text for text, owner in _spaced_runs(line) if not _is_action(text, owner)]
     if kept == [text for text, _ in line.runs]:
         return line.text
-    text = _EMPTY_BRACKETS.sub("", _SPACES.sub(" ", "".join(kept))).strip(" 　|｜/>＞→»")
+    text = _EMPTY_BRACKETS.sub("", single_spaced("".join(kept))).strip(" 　|｜/>＞→»")
     return text if any(map(str.isalnum, text)) else ""
 
 
@@ -112,20 +111,22 @@ def _spaced_runs(line: Line) -> Iterator[tuple[str, Element]]:
 
 def is_link(owner: Element) -> bool:
     """Whether text directly in this element can be clicked."""
-    for element in (owner, owner.getparent()):
-        if element is not None and (
-            (tag := element.tag) == "button" or (tag == "a" and element.get("href") is not None)
-        ):
-            return True
-    return False
+    return _is_clickable(owner) or ((parent := owner.getparent()) is not None and _is_clickable(parent))
+
+
+def _is_clickable(element: Element) -> bool:
+    return (tag := element.tag) == "button" or (tag == "a" and element.get("href") is not None)
 
 
 def is_all_link(line: Line) -> bool:
-    return not any(_LETTER.search(text) and not is_link(owner) for text, owner in line.runs)
+    for text, owner in line.runs:  # noqa: SIM110  (asked of every line, and a generator takes twice as long)
+        if not is_link(owner) and _LETTER.search(text):
+            return False
+    return True
 
 
 def _is_action(text: str, owner: Element) -> bool:
     if owner.tag == "i" and "material" in owner.get("class", ""):  # an icon font's ligature
         return True
     text = text.strip()
-    return len(text) <= _MAX_ACTION and _ACTION.search(text) is not None and "://" not in text and is_link(owner)
+    return len(text) <= _MAX_ACTION and is_link(owner) and _ACTION.search(text) is not None and "://" not in text

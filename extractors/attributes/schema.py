@@ -11,7 +11,11 @@ from saguru.extractors.markup import as_list, things, types_of
 from saguru.extractors.text import has_japanese
 from saguru.models.wordlists import words
 
-_ABOUT_THE_PAGE = ("Page", "Article", "Posting", "WebSite", "List", "Review", "Question", "Object", "Element", "Action")
+# The author and date of a recipe or a how-to are those of its article.
+_ABOUT_THE_PAGE = (
+    *("Page", "Article", "Posting", "WebSite", "Blog", "List", "Review", "Question", "Object", "Element", "Action"),
+    *("Recipe", "HowTo"),
+)
 MIN_PROPERTIES = 3  # a name and one more is a stub
 _ADDRESS = ("streetAddress", "addressLocality", "addressRegion", "postalCode")
 

@@ -28,8 +28,11 @@ def read_stacked(page: Page, inline: list[Pair]) -> list[Pair]:
     patterns = {_pattern(page, page.lines[number]) for number in seeds}
     reader = _Reader(page, seeds, known_inline, {pair.start for pair in inline if pair.layout is Layout.DECORATION})
     pairs = []
+    tags = {page.lines[number].block.tag for number in seeds}
     for number, label in labels.items():
         line = page.lines[number]
+        if line.block.tag not in tags:
+            continue
         pattern = _pattern(page, line)
         induced = pattern in patterns and _stands_out(page, line)
         if (number in seeds or induced) and (pair := reader.read(line, label, pattern)):

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from lxml import etree
+
 from saguru.extractors.attributes.labels import as_label, meaning
 from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import MAX_VALUE_LINES, Block, Layout, Pair, value_of
@@ -15,6 +17,7 @@ from saguru.extractors.tidy import Element
 
 MAX_COLUMNS = 64
 HEADER_ROWS = 3  # a title or a row of pictures may come before the header
+_ROWS = etree.XPath("tr | thead/tr | tbody/tr | tfoot/tr")
 _JOINERS = frozenset(":：…・-－=|｜/／→")
 
 
@@ -61,7 +64,7 @@ def _grid(page: Page, table: Element) -> list[Row]:
     """Each row's cells, with those that reach down from the rows above."""
     grid: list[Row] = []
     reaching: list[tuple[Cell, int]] = []
-    for number, row in enumerate(table.xpath("tr | thead/tr | tbody/tr | tfoot/tr")):
+    for number, row in enumerate(_ROWS(table)):
         reaching = [(cell, last) for cell, last in reaching if last >= number]
         cells = [cell for cell, _ in reaching]
         taken = {column for cell in cells for column in range(cell.column, cell.column + cell.width)}

@@ -69,7 +69,7 @@ def _labelled_blocks(page: Page) -> Iterator[Block]:
     blocks = [block for block in (sound_pairs(page, one) for one in read_candidates(page)) if block.pairs]
     solid = (pair for block in blocks if block.layout in SOLID for pair in block.pairs)
     inside = {number for pair in solid if page.lexicon.knows(pair.label) for number in range(pair.start, pair.stop)}
-    outline = Outline(page, [])
+    outline = Outline(page)
     for block in blocks:
         is_own_matter = page.region(block.pairs[0].element) in ("main", "side")
         if is_own_matter and not outline.leads_elsewhere(block.start):

@@ -176,6 +176,8 @@ def _probability(model: LinearModel, features: dict[str, float]) -> float:
 
 def _without_copies(page: Page, kept: list[Candidate], losers: list[Loser]) -> list[Candidate]:
     """A review may be on the page twice, or in its markup too. The visible, longer one stays, with all the details."""
+    if len(kept) < 2:
+        return kept
     ordered = sorted(kept, key=lambda one: (not one.lines, one.is_article, -len(one.text)))
     copies = Copies()
     by_ending: dict[str, Candidate] = {}

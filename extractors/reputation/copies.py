@@ -34,7 +34,7 @@ class Copies:
         is_long = len(letters.encode()) >= SHORTEST_COPY
         shingles = {hash(letters[at : at + SHINGLE]) for at in range(len(letters) - SHINGLE + 1)} if is_long else set()
         holders = self._first_holder
-        shared = Counter([holders[shingle] for shingle in shingles if shingle in holders])
+        shared = Counter(map(holders.__getitem__, holders.keys() & shingles))
         own = len(shingles), letters[:SHINGLE]
         original = min((n for n, count in shared.items() if _is_copy(own, self._earlier[n], count)), default=None)
         if original is None:

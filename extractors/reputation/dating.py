@@ -12,12 +12,16 @@ from saguru.models.wordlists import rows
 NEAR_TITLE = 4  # lines
 
 # Anything that reads as a date in some language, even if we cannot tell which day it is.
-_DATE_LIKE = re.compile(
-    r"(?<!\d)(?:(?:19|20)\d\d ?[年/.-] ?\d{1,2}|\d{1,2}[/.-]\d{1,2}[/.-](?:20)?\d\d(?!\d)|\d{1,2}月 ?\d{1,2}[日,]"
+_IN_FIGURES = re.compile(
+    r"(?=\d)(?<!\d)(?:(?:19|20)\d\d ?[年/.-] ?\d{1,2}|\d{1,2}[/.-]\d{1,2}[/.-](?:20)?\d\d(?!\d)|\d{1,2}月 ?\d{1,2}[日,]"
     r"|\d{1,2}\.? (?:de )?[^\W\d]{3,9}\.?,? (?:de )?(?:19|20)\d\d|\d{1,2}(?:st|nd|rd|th)?, (?:19|20)\d\d"
-    r"|\d{1,2} ?(?:時間|日|週間|[かヶカケ]月|年)前)|\b(?:hour|day|week|month|year)s? ago\b"
+    r"|\d{1,2} ?(?:時間|日|週間|[かヶカケ]月|年)前)"
+)
+_IN_WORDS = re.compile(
+    r"\b(?:hour|day|week|month|year)s? ago\b"
     r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6} 20\d\d|(?:平成|令和)\d{1,2}年"
 )
+_SIGN_OF_WORDS = re.compile(" ago| 20|年")  # far quicker to look for
 _YEAR_LAST = re.compile(r"(?<!\d)(\d{1,2})([/.-])(\d{1,2})\2(20\d\d)(?!\d)")
 _MONTH_FIRST = re.compile(r"(\d{1,2})月 (\d{1,2}), (\d{4})")
 _DAY_MONTH_YEAR = re.compile(r"(?<!\d)(\d{1,2})\.? (?:de )?([^\W\d]{3,10}) (?:de )?(\d{4})")
@@ -25,7 +29,7 @@ _YEAR_MONTH = re.compile(r"(?<![\d/])(20\d\d)/(\d{1,2})(?![\d/])")
 
 
 def looks_dated(folded: str) -> bool:
-    return _DATE_LIKE.search(folded) is not None
+    return bool(_IN_FIGURES.search(folded) or (_SIGN_OF_WORDS.search(folded) and _IN_WORDS.search(folded)))
 
 
 def is_date_line(folded: str) -> bool:

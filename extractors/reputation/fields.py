@@ -14,7 +14,7 @@ from saguru.extractors.reputation.page import LABEL_WIDTH, Page, has_sentence, i
 from saguru.extractors.reputation.ratings import rating_in_text
 from saguru.extractors.reputation.repeats import Item
 from saguru.extractors.reputation.roles import signature
-from saguru.extractors.text import fold, has_japanese, squash
+from saguru.extractors.text import fold, has_japanese, single_spaced, squash
 from saguru.extractors.tidy import Element
 
 DETAIL_WIDTH = 120  # an "author" or "rating" element with more prose than this wraps the review too
@@ -25,7 +25,6 @@ SECOND_FIELD_SHARE = 0.25  # of the main field's text, for pros beside cons
 _NOT_BODY = roles.DETAIL | roles.TITLE
 _CUT = ("…", "...", "・・・")
 _DIGITS = re.compile(r"\d+")
-_SPACES = re.compile(r"[ \t\r\n\f\xa0]+")
 _LATIN_NAME = re.compile(r"[A-Z][\w.'-]*(?:,? [A-Z][\w.'-]*){0,2}|\S*[\d_]\S*")
 _SIGNATURE = re.compile(r"\s*(?:[(（][^()（）]{1,40}[)）]|(?<=[.!?。！”\"」])\s*[—–―-]{1,2}\s*[^.。!！]{1,30}\.?)$")
 
@@ -70,7 +69,7 @@ class Pieces:
                 continue
             key = line.number, _block_role(page, item, line.block, inherited)
             if key not in self._of_line:
-                self._of_line[key] = list(_split(line, key[1]))
+                self._of_line[key] = list(_split(page, line, key[1]))
             for piece in self._of_line[key]:
                 if has_prose and _opens_reply(piece):
                     return
@@ -89,7 +88,7 @@ def _block_role(page: Page, item: Item, block: Element, known: dict[Element, int
         for element in chain([block], block.iterancestors()):
             if item.elements == (element,) and element is not block:
                 break
-            role = roles.roles(element) & roles.FIELD
+            role = page.roles(element) & roles.FIELD
             if role & roles.DETAIL and (role & roles.BODY or _holds_review(page, element, item)):
                 role &= ~roles.DETAIL
             if role or element in item.elements:
@@ -103,15 +102,15 @@ def _holds_review(page: Page, element: Element, item: Item) -> bool:
     return prose > 0.6 * page.prose_in(item.lines)
 
 
-def _split(line: Line, block_role: int) -> Iterator[Piece]:
+def _split(page: Page, line: Line, block_role: int) -> Iterator[Piece]:
     block = line.block
     if len(line.runs) == 1 and line.runs[0][1] is block:
         yield _piece(line, line.text, block, block_role, in_link(block))
         return
     has_own_text = any(element is block and len(text.strip()) > 2 for text, element in line.runs)
-    for (owner, role), group in groupby(line.runs, key=lambda run: _owner(run[1], block, has_own_text)):
+    for (owner, role), group in groupby(line.runs, key=lambda run: _owner(page, run[1], block, has_own_text)):
         runs = list(group)
-        if text := _SPACES.sub(" ", "".join([text for text, _ in runs])).strip():
+        if text := single_spaced("".join([text for text, _ in runs])):
             is_detail = role & roles.DETAIL and width(text) <= DETAIL_WIDTH
             role = role if is_detail else role & ~roles.DETAIL or block_role
             yield _piece(line, text, owner, role, all(in_link(element) for run, element in runs if run.strip()))
@@ -126,11 +125,11 @@ def _piece(line: Line, text: str, owner: Element, role: int, is_link: bool) -> P
     return piece
 
 
-def _owner(element: Element, block: Element, has_own_text: bool) -> tuple[Element, int]:
+def _owner(page: Page, element: Element, block: Element, has_own_text: bool) -> tuple[Element, int]:
     """The inline element that makes a run a field of its own, or else the block."""
     owner = block
     while element is not block:
-        role = roles.roles(element) & roles.FIELD
+        role = page.roles(element) & roles.FIELD
         if role & roles.DETAIL or (role and not has_own_text):
             return element, role
         if (not has_own_text and element.get("class")) or (element.tag == "a" and _is_button(element.text or "")):

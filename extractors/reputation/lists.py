@@ -104,7 +104,7 @@ def _evidence(splitter: Pieces, items: Sequence[Item]) -> dict[str, float] | Non
     pieces = [splitter.of(item) for item in sample]
     is_wordy = any(looks_like_prose(piece.text) for one in pieces for piece in one if not piece.role & roles.DETAIL)
     evidence = {
-        "rated": _share([_is_rated(item, one) for item, one in zip(sample, pieces, strict=True)]),
+        "rated": _share([_is_rated(page, item, one) for item, one in zip(sample, pieces, strict=True)]),
         "dated": _share([any(piece.role & roles.DATE for piece in one) for one in pieces]),
         "signed": _share([any(piece.role & roles.AUTHOR for piece in one) for one in pieces]),
         "priced": _share([any(_is_price(piece) for piece in one) for one in pieces]),
@@ -116,10 +116,10 @@ def _evidence(splitter: Pieces, items: Sequence[Item]) -> dict[str, float] | Non
     is_related = (bool(region & roles.RELATED) and not headed) or has_cue("other_headings", heading)
     evidence["beside the subject"] = float(in_margin or is_related)
     is_terse_review = evidence["dated"] > MOST or evidence["signed"] > MOST  # and not a row of sub-ratings
-    return evidence if (is_wordy or is_terse_review) and _is_enough(evidence, items, voiced) else None
+    return evidence if (is_wordy or is_terse_review) and _is_enough(page, evidence, items, voiced) else None
 
 
-def _is_enough(evidence: dict[str, float], items: Sequence[Item], voiced: bool) -> bool:
+def _is_enough(page: Page, evidence: dict[str, float], items: Sequence[Item], voiced: bool) -> bool:
     rated, dated, signed = (evidence[name] > MOST for name in _ANCHORS)
     marked, headed = evidence["marked as reviews"], evidence["under a review heading"]
     if len(items) == 1:
@@ -127,7 +127,7 @@ def _is_enough(evidence: dict[str, float], items: Sequence[Item], voiced: bool) 
     if evidence["priced"] > MOST and not (dated or (signed and voiced)):
         return False  # products, each with its average rating
     if not (rated or dated or signed):
-        is_named = all(len(item.elements) == 1 and roles.roles(item.elements[0]) & roles.REVIEW for item in items)
+        is_named = all(len(item.elements) == 1 and page.roles(item.elements[0]) & roles.REVIEW for item in items)
         return (voiced or is_named) and not evidence["beside the subject"]
     return bool(marked or headed or (rated and (dated or signed)))
 
@@ -149,12 +149,17 @@ def _may_be_rated(page: Page, item: Item) -> bool:
     """A cheap look, which turns away most of a page's lists before they are split."""
     if len(item.lines) > MAX_UNMARKED_LINES:
         return False
-    is_marked = any(roles.roles(element) & roles.RATING for root in item.own_elements for element in root.iter())
-    return is_marked or rating_of(item.own_elements, page.folded[item.lines.start : item.lines.stop]) is not None
+    is_marked = any(page.roles(element) & roles.RATING for root in item.own_elements for element in root.iter())
+    return (
+        is_marked
+        or rating_of(item.own_elements, page.folded[item.lines.start : item.lines.stop], page.roles) is not None
+    )
 
 
-def _is_rated(item: Item, pieces: Sequence[Piece]) -> bool:
-    return any(piece.role & roles.RATING for piece in pieces) or rating_of(item.own_elements, ()) is not None
+def _is_rated(page: Page, item: Item, pieces: Sequence[Piece]) -> bool:
+    return (
+        any(piece.role & roles.RATING for piece in pieces) or rating_of(item.own_elements, (), page.roles) is not None
+    )
 
 
 def _is_price(piece: Piece) -> bool:
@@ -181,11 +186,12 @@ def _heading(page: Page, start: int) -> str:
 
 def _read(splitter: Pieces, items: Sequence[Item], evidence: dict[str, float]) -> Iterator[tuple[Candidate, bool]]:
     """Each review, and whether it is of the keyword."""
+    page = splitter.page
     pieces = [splitter.of(item) for item in items]
     details = [[piece.folded for piece in one if piece.role & roles.DETAIL] for one in pieces]
-    ratings = [rating_of(item.own_elements, texts) for item, texts in zip(items, details, strict=True)]
+    ratings = [rating_of(item.own_elements, texts, page.roles) for item, texts in zip(items, details, strict=True)]
     highest = max((rating.value for rating in ratings if rating), default=0)
-    owned = _owned(splitter.page, items, pieces, evidence)
+    owned = _owned(page, items, pieces, evidence)
     for item, chosen, texts, rating, is_ours in zip(items, review_pieces(pieces), details, ratings, owned, strict=True):
         if chosen:
             candidate = Candidate(

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 
 from saguru.extractors.document import Document
@@ -25,7 +25,11 @@ MAX_TITLE_HEADINGS = 100
 _UNREAD = roles.CHROME | roles.RELATED | roles.INPUT | roles.LINK | roles.REPLY
 _REGIONS = ~roles.FIELD
 _DOUBTFUL = roles.CHROME | roles.RELATED | roles.COMMENT | roles.REPLY | roles.CAPTION
-_SENTENCE_END = re.compile(r"[。．！？!?♪…]|\w\w\.(?:\s|$)|(?:です|ます|した|った|ない|しい)\W{0,3}$")
+# Every branch starts with a plain letter, which lets the engine skip ahead.
+_SENTENCE_END = re.compile(
+    r"。|．|！|？|!|\?|♪|…|\.(?<=\w\w\.)(?:\s|$)|"
+    + "|".join(rf"{ending}\W{{0,3}}$" for ending in ("です", "ます", "した", "った", "ない", "しい"))
+)
 _ENDS_A_SENTENCE = re.compile(r"(?:[。．、，,]|[a-z]{2}\.|です|ます|ました|でした)[\s)）」]*$")
 _HEADING_MARK = re.compile(r"[■□●○◆◇▼▽★☆◎【①-⑳]|[0-9０-９]{1,2}[.．)）位]|第.{1,2}位|その[0-9０-９]")
 _COPYRIGHT = re.compile(r"©|copyright|rights reserved")
@@ -41,6 +45,7 @@ class Page:
         self.name = Name(keyword)
         self._parts = [Name(part) for part in _NAME_PARTS.split(keyword.strip())]
         self._regions: dict[Element, int] = {}
+        self.roles = cache(roles.roles)
 
     @cached_property
     def folded(self) -> list[str]:
@@ -53,12 +58,10 @@ class Page:
     @cached_property
     def mentions(self) -> list[int]:
         """The numbers of the lines that hold the name."""
-        is_phrase = len(self._parts) > 1
-        return [
-            line.number
-            for line, text in zip(self.lines, self.folded, strict=True)
-            if self.name.found_in(text) or (is_phrase and line.block.tag in _TITLE_TAGS and self.names(text))
-        ]
+        found = set(self.name.lines_in(self.document.text))
+        if len(self._parts) > 1:
+            found.update(line.number for line in self.lines if line.block.tag in _TITLE_TAGS and self.names(line.text))
+        return sorted(found)
 
     def mention_before(self, number: int) -> int | None:
         place = bisect_left(self.mentions, number)
@@ -113,6 +116,8 @@ class Page:
 
     def region(self, element: Element) -> int:
         """The roles that an element has from itself and from all around it."""
+        if (known := self._regions.get(element)) is not None:
+            return known
         unknown = []
         ancestor: Element | None = element
         while ancestor is not None and ancestor not in self._regions:
@@ -126,7 +131,7 @@ class Page:
     def _own_region(self, element: Element) -> int:
         if element.tag in ("html", "body"):
             return 0
-        own = roles.roles(element) & _REGIONS
+        own = self.roles(element) & _REGIONS
         if own & _DOUBTFUL and (span := self.document.spans.get(element)):
             is_main = self.prose_in(span) > MAIN_SHARE * self._prose_before[-1]
             is_plainly_aside = element.tag in ("nav", "footer", "aside") or own & (roles.COMMENT | roles.RELATED)
@@ -189,7 +194,7 @@ class Page:
         line = self.lines[number]
         return (
             line.block.tag in ("dt", "th", "summary", "caption")
-            or bool(roles.roles(line.block) & roles.TITLE)
+            or bool(self.roles(line.block) & roles.TITLE)
             or _HEADING_MARK.match(line.text) is not None
             or all(_is_emphasised(element) for text, element in line.runs if text.strip())
         )
@@ -199,13 +204,13 @@ _TITLE_TAGS = frozenset({"title", *HEADING_RANKS})
 
 
 def width(text: str) -> int:
-    return (len(text) + len(text.encode(errors="replace"))) // 2
+    return len(text) if text.isascii() else (len(text) + len(text.encode(errors="replace"))) // 2
 
 
 def looks_like_prose(text: str) -> bool:
     if len(text) < 4:
         return False
-    return has_sentence(text) or (width(text) >= PROSE_WIDTH and (has_japanese(text) or text.count(" ") >= 7))
+    return (width(text) >= PROSE_WIDTH and (has_japanese(text) or text.count(" ") >= 7)) or has_sentence(text)
 
 
 def has_sentence(text: str) -> bool:
@@ -213,7 +218,7 @@ def has_sentence(text: str) -> bool:
 
 
 def link_share(line: Line) -> float:
-    linked = sum(len(text.strip()) for text, element in line.runs if element is not line.block and in_link(element))
+    linked = sum([len(text.strip()) for text, element in line.runs if element is not line.block and in_link(element)])
     return linked / len(line.text)
 
 

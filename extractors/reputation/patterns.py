@@ -6,7 +6,7 @@ marks by number. The page is read once, in order, so the caller can stop at the 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -71,14 +71,17 @@ class _Ancestor:
             del self.keywords[next(iter(self.keywords))]
 
 
-def walk(root: Element, is_keyword: Callable[[str], bool]) -> Iterator[tuple[Node, list[str], list[_Ancestor]]]:
+def walk(
+    root: Element, is_keyword: Callable[[str], bool], reaches: Mapping[str, int] | None = None
+) -> Iterator[tuple[Node, list[str], list[_Ancestor]]]:
     """Each node that follows a keyword node, with its ancestors' tags and those ancestors that it shares with one.
 
-    The two lists change as the walk goes on. Text nodes of white space alone are not counted.
+    The two lists change as the walk goes on. Text nodes of white space alone are not counted. With ``reaches``, a node
+    is given only if it is within its tag's reach of the last keyword.
     """
     tags: list[str] = []
     shared: list[_Ancestor] = []
-    number = -1
+    number = last_keyword = -1
 
     def innermost() -> _Ancestor:
         if not shared or shared[-1].depth < len(tags):
@@ -88,9 +91,10 @@ def walk(root: Element, is_keyword: Callable[[str], bool]) -> Iterator[tuple[Nod
     for event, element in etree.iterwalk(root, events=("start", "end")):
         if event == "start":
             number += 1
-            if shared:
-                yield Node(number, str(element.tag), element), tags, shared
-            tags.append(str(element.tag))
+            tag = str(element.tag)
+            if shared and (reaches is None or number - last_keyword <= reaches.get(tag, 0)):
+                yield Node(number, tag, element), tags, shared
+            tags.append(tag)
             text = element.text
         else:
             tag = tags.pop()
@@ -100,11 +104,12 @@ def walk(root: Element, is_keyword: Callable[[str], bool]) -> Iterator[tuple[Nod
             text = element.tail if tags else None
         if text and not text.isspace():
             number += 1
-            if shared:
+            if shared and (reaches is None or number - last_keyword <= reaches.get(TEXT, 0)):
                 owner = element if event == "start" else next(element.iterancestors())
                 yield Node(number, TEXT, owner, text), tags, shared
             if is_keyword(text):  # condition 3
                 innermost().remember((), number)
+                last_keyword = number
 
 
 def matches(patterns: Iterable[Pattern], root: Element, is_keyword: Callable[[str], bool]) -> Iterator[Match]:
@@ -114,11 +119,12 @@ def matches(patterns: Iterable[Pattern], root: Element, is_keyword: Callable[[st
     ancestor where its path and the node's part (7).
     """
     by_tags: dict[str, dict[str, list[Pattern]]] = defaultdict(lambda: defaultdict(list))
+    reaches: dict[str, int] = {}
     for pattern in patterns:
         by_tags[pattern.target][pattern.root].append(pattern)
-    for node, tags, ancestors in walk(root, is_keyword):
-        if not (by_root := by_tags.get(node.tag)):  # condition 2, here and wherever tags are compared
-            continue
+        reaches[pattern.target] = max(pattern.reach, reaches.get(pattern.target, 0))
+    for node, tags, ancestors in walk(root, is_keyword, reaches):
+        by_root = by_tags[node.tag]  # condition 2, here and wherever tags are compared
         found = [
             (node.id - keyword_id, pattern)
             for ancestor in ancestors

@@ -190,7 +190,7 @@ def _layout_flags(page: Page, number: int, home: tuple[Element | None, str]) -> 
     block = page.lines[number].block
     region = page.region(block)
     parent = block.getparent()
-    around = roles.roles(block) | (0 if parent is None else roles.roles(parent))
+    around = page.roles(block) | (0 if parent is None else page.roles(parent))
     is_home = home[0] in (block, parent) or signature(block) == home[1]
     tests = {
         "list item": block.tag == "li",

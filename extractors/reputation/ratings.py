@@ -1,7 +1,7 @@
 """A review's rating, from markup, labels, stars or a number."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from saguru.extractors.reputation import roles
@@ -12,6 +12,7 @@ SCALE = 5
 LONGEST_LABEL = 80
 
 _N = r"(?<![\d.,/])(\d{1,3}(?:[.,]\d{1,2})?)"
+_FIGURE_OR_STAR = re.compile(r"[\d★⭐☆]")
 _OUT_OF = re.compile(
     rf"{_N} ?(?:stars? |点)?(?:/|out of|of(?= \S+ (?:stars|bubbles))|von|sur|su|van|de|din)"
     r" ?(5|10|100|five|ten)(?:[.,]0+)?"
@@ -68,7 +69,7 @@ def rating_in_text(folded: str, stars: int = SCALE) -> Rating | None:
     >>> [rating_in_text(text) for text in ("5つ星のうち4.0", "★★★☆☆", "rated 9 out of 10", "12/10/2020")]
     [Rating(value=4.0, best=5.0), Rating(value=3, best=5), Rating(value=9.0, best=10.0), None]
     """
-    if len(folded) > LONGEST_LABEL:
+    if len(folded) > LONGEST_LABEL or not _FIGURE_OR_STAR.search(folded):
         return None
     if found := _BEST_FIRST.search(folded):
         return Rating(_number(found[2]), _number(found[1]))
@@ -84,10 +85,12 @@ def rating_in_text(folded: str, stars: int = SCALE) -> Rating | None:
     return None
 
 
-def rating_of(roots: Sequence[Element], details: Sequence[str]) -> Rating | None:
+def rating_of(
+    roots: Sequence[Element], details: Sequence[str], role_of: Callable[[Element], int] = roles.roles
+) -> Rating | None:
     """The rating of the review in these elements. ``details`` are its folded texts other than the review itself."""
     elements = [element for root in roots for element in root.iter()]
-    marked = [element for element in elements if roles.roles(element) & roles.RATING]
+    marked = [element for element in elements if role_of(element) & roles.RATING]
     return (
         _from_microdata(elements)
         or next(filter(None, _from_attributes(elements)), None)
@@ -109,11 +112,11 @@ def _content(element: Element) -> str:
 
 def _from_attributes(elements: Sequence[Element]) -> Iterator[Rating | None]:
     for element in elements:
-        for name, value in element.items():
-            if name in _LABEL_ATTRIBUTES and value:
-                yield rating_in_text(fold(value))
+        for name in element.keys():  # noqa: SIM118
+            if name in _LABEL_ATTRIBUTES:
+                yield rating_in_text(fold(element.get(name, "")))
             elif name in _VALUE_ATTRIBUTES:
-                yield stated(value)
+                yield stated(element.get(name))
 
 
 def _from_numbers(marked: Sequence[Element]) -> Rating | None:

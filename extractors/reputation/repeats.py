@@ -74,34 +74,36 @@ def _headed_runs(page: Page) -> Iterator[list[tuple[Element, ...]]]:
 def _alike_holders(page: Page) -> list[list[Element]]:
     """The elements around prose, grouped by their place in the template."""
     groups: dict[tuple[str, str, int], list[Element]] = defaultdict(list)
-    depths: dict[Element, int] = {}
+    places: dict[Element, tuple[str, str, int]] = {}
     grouped: set[Element] = set()
-    for line, is_prose in zip(page.lines, page.is_prose, strict=True):
-        if not (is_prose or _is_review_text(page, line.block)) or page.region(line.block) & roles.INPUT:
+    lines = zip(page.lines, page.is_prose, strict=True)
+    for block in dict.fromkeys(line.block for line, prose in lines if prose or _is_review_text(page, line.block)):
+        if page.region(block) & roles.INPUT:
             continue
-        for element, parent in islice(pairwise(chain([line.block], line.block.iterancestors())), LEVELS):
-            if element not in grouped:
+        for element in islice(chain([block], block.iterancestors()), LEVELS):
+            if element not in grouped and element.getparent() is not None:
                 grouped.add(element)
-                groups[signature(element), signature(parent), _depth(element, depths)].append(element)
+                groups[_place(element, places)].append(element)
     return list(groups.values())
 
 
 def _is_review_text(page: Page, block: Element) -> bool:
     """A review may be a word or two, which only its markup tells from a label."""
-    return block.tag in _TEXT_TAGS and bool(roles.roles(block) & roles.BODY and page.region(block) & roles.REVIEW)
+    return block.tag in _TEXT_TAGS and bool(page.roles(block) & roles.BODY and page.region(block) & roles.REVIEW)
 
 
-def _depth(element: Element, depths: dict[Element, int]) -> int:
-    unknown = list(takewhile(lambda one: one not in depths, chain([element], element.iterancestors())))
-    for one in reversed(unknown):
-        parent = one.getparent()
-        depths[one] = 0 if parent is None else depths[parent] + 1
-    return depths[element]
+def _place(element: Element, known: dict[Element, tuple[str, str, int]]) -> tuple[str, str, int]:
+    """An element's signature, its parent's, and its depth."""
+    if element not in known:
+        parent = element.getparent()
+        outer, _, depth = ("", "", -1) if parent is None else _place(parent, known)
+        known[element] = signature(element), outer, depth + 1
+    return known[element]
 
 
 def is_lone_review(page: Page, element: Element) -> bool:
     """An element marked as a review. One that holds the page's title is an article, and is read as one."""
-    if not roles.roles(element) & roles.REVIEW:
+    if not page.roles(element) & roles.REVIEW:
         return False
     lines = page.span(element)
     return len(lines) <= MAX_LONE_ITEM_LINES and page.title_line not in lines

@@ -33,15 +33,12 @@ _DIGITS = re.compile(r"\d+")
 
 
 def roles(element: Element) -> int:
-    return _roles(str(element.tag), *[pair for pair in element.items() if pair[0] in _NAMING_ATTRIBUTES])
-
-
-@lru_cache(maxsize=8192)
-def _roles(tag: str, *attributes: tuple[str, str]) -> int:
-    found = _BY_TAG.get(tag, 0)
-    for _, value in attributes:
-        found |= _named_roles(value)
-    stated = _BY_ITEMPROP.get(dict(attributes).get("itemprop", ""))
+    found = _BY_TAG.get(str(element.tag), 0)
+    names = element.keys()  # Reading every value, with its links and styles, takes twice as long.
+    for name in names:
+        if name in _NAMING_ATTRIBUTES:
+            found |= _named_roles(element.get(name, ""))
+    stated = _BY_ITEMPROP.get(element.get("itemprop", "")) if "itemprop" in names else None
     return found & ~FIELD | stated if stated else found
 
 

@@ -29,6 +29,7 @@ _COUNT = re.compile(rf"({NUMBER}) ?({'|'.join(f'{_COUNTERS} {_ENGLISH_COUNTERS}'
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|※.*")
 _OPEN_ENDED = re.compile(r"[~〜]|以上|以下|未満|から|まで|より|\b(?:from|to|over|under)\b|\+|[-−△▲]\s?[0-9¥$]")
 _LETTER = re.compile(r"[^\W\d_a-z]|[a-z]+")
+_NUMERAL = re.compile(f"{NUMBER}|元")
 _DIGIT = re.compile("[0-9]")
 _PHONE_LABEL = re.compile(r"電話|ダイヤル|ファ[ック]|連絡|問い?合|予約|携帯|tel|fax|phone|call|contact")
 _ADDRESS_LABEL = re.compile(r"住所|所在|郵便|〒|address|location|zip|postal")
@@ -53,7 +54,7 @@ def normalize(value: str, label: str = "") -> Normalized | None:
     ('1989-04', '1896', None)
     """
     text, label = fold(value).strip(), fold(label)
-    if len(text) > MAX_VALUE_LENGTH or _CODE_LABEL.search(label):
+    if len(text) > MAX_VALUE_LENGTH or not _NUMERAL.search(text) or _CODE_LABEL.search(label):
         return None
     if ("〒" in text[:10] or _ADDRESS_LABEL.search(label)) and (code := parse_postal_code(value)):
         return Normalized("postal_code", code)
