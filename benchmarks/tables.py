@@ -75,13 +75,13 @@ def score(name: str, corpus: Path, scorer: Path) -> None:
     print(f"{name}: {figures.partition(': ')[2]}")
 
 
-def seconds(work: Callable[[], object]) -> float:
+def seconds(work: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:
     """The best of a few runs."""
     times = []
     for _ in range(REPEATS):
-        started = time.perf_counter()
+        started = clock()
         work()
-        times.append(time.perf_counter() - started)
+        times.append(clock() - started)
     return min(times)
 
 
@@ -111,8 +111,8 @@ def made_up_workbook(rows: int) -> bytes:
 def speed(corpus: Path) -> None:
     import pandas
 
-    for path in sorted((corpus / "large").glob("*.xls*")):
-        body, engine = path.read_bytes(), "openpyxl" if path.suffix == ".xlsx" else "xlrd"
+    for path in sorted((corpus / "large").glob("*.xlsx")):
+        body, engine = path.read_bytes(), "openpyxl"
         peer = seconds(partial(pandas.read_excel, path, sheet_name=None, header=None, engine=engine))
         print(f"{path.name}: {extract_all(body):,} cells; pandas with {engine} reads it in {peer:.2f} s")
         works = {"read and extract": partial(extract_all, body)}
@@ -120,8 +120,8 @@ def speed(corpus: Path) -> None:
         for name, work in works.items():
             own = seconds(work)
             print(f"  {name}: {own:.2f} s, {own / peer:.2f} times pandas")
-    small, large = (seconds(partial(extract_all, made_up_workbook(rows))) for rows in (1500, 15_000))
-    print(f"30,000 cells take {small:.2f} s, and ten times as many {large / small:.1f} times as long")
+    small, large = (seconds(partial(extract_all, made_up_workbook(rows)), time.process_time) for rows in (1500, 15_000))
+    print(f"30,000 cells take {small:.2f} s of CPU, and ten times as many {large / small:.1f} times as long")
 
 
 def main() -> None:

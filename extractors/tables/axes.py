@@ -143,7 +143,7 @@ def _without_annotations(number: int, chain: list[Label]) -> Line:
             unit = found
         elif len(chain) > 1 and labels.is_reference(text) and not is_period(text):
             continue
-        elif (len(chain) > 1 and not label.is_wide and _is_column_code(text, chain[place + 1 : place + 2])) or (kept and place == len(chain) - 1 and _numbers_its_column(label, kept[-1])):
+        elif len(chain) > 1 and _is_column_code(chain, place):
             code = text
         elif kept and labels.is_western_year(text) and is_period(kept[-1].text) and has_japanese(kept[-1].text):
             twin = text
@@ -157,22 +157,21 @@ def _without_annotations(number: int, chain: list[Label]) -> Line:
     return line
 
 
-def _numbers_its_column(label: Label, parent: Label) -> bool:
-    return label.text.isdecimal() and len(label.text) < 4 and _same_reach(parent, label) and not is_period(parent.text)
-
-
 def _same_reach(one: Label, other: Label) -> bool:
     return {lane for lane, _ in one.spots} == {lane for lane, _ in other.spots}
 
 
-def _is_column_code(text: str, below: list[Label]) -> bool:
-    """A number over one named column, or a padded one under its name."""
-    if not text.isdecimal() or labels.is_western_year(text):
+def _is_column_code(chain: list[Label], place: int) -> bool:
+    """A number over or under the name of one column."""
+    label = chain[place]
+    if not label.text.isdecimal() or label.is_wide or labels.is_western_year(label.text):
         return False
-    if not below:
-        return text.startswith("0") and len(text) > 1
-    name = below[0]
-    return len({lane for lane, _ in name.spots}) == 1 and not (name.as_unit or is_period(name.text))
+    if place + 1 < len(chain):
+        name = chain[place + 1]
+        return len({lane for lane, _ in name.spots}) == 1 and not (name.as_unit or is_period(name.text))
+    name = chain[place - 1]
+    is_padded = label.text.startswith("0") and len(label.text) > 1
+    return not is_period(name.text) and (is_padded or _same_reach(name, label))
 
 
 def _drop_descriptions(lines: list[Line]) -> None:

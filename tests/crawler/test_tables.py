@@ -45,7 +45,7 @@ def test_a_result_page_leads_to_its_workbook(crawl, serve):
     site = serve({"/stats": Reply(page), "/files/12": Reply(BOOK)})
     engine = serve(searxng(lambda query: [f"{site.url}/stats"]))
     settings = {"SAGURU_SEARXNG_URL": engine.url, "SAGURU_ALLOWED_NETWORKS": "127.0.0.0/8"}
-    records = crawl("tables", keyword="宿泊者数", search="searxng", settings=settings).records
+    records = crawl("tables", keyword="青葉市 宿泊者数", search="searxng", settings=settings).records
     assert [(record["url"], record["title"]) for record in records] == [(f"{site.url}/files/12", "宿泊者数")] * 4
     assert any("filetype:xlsx" in seen.params.get("q", "") for seen in engine.log)
 
