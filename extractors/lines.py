@@ -10,6 +10,7 @@ BLOCK_TAGS = frozenset(
     figure footer form h1 h2 h3 h4 h5 h6 head header hgroup hr html legend li main menu nav noscript ol option p pre
     section select summary table tbody td textarea tfoot th thead title tr ul""".split()  # noqa: SIM905
 )
+HEADING_RANKS = {f"h{rank}": rank for rank in range(1, 7)}
 
 
 @dataclass(slots=True, eq=False)

@@ -1,0 +1,73 @@
+"""Runs the examples in the README and the docs, in a folder that has the files they speak of.
+
+Searches go to the demo's web, whichever back end an example names. Commands that install, that need a corpus or that
+reach a live stream are left to the CI scripts, the benchmarks and the tests with stand-ins.
+"""
+
+import json
+import os
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from running import run
+
+ROOT = Path(__file__).parents[1]
+DEMO = ROOT / "crawler/demo"
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"^```(?P<language>\w*)\n(?P<fenced>(?s:.*?))^```$|^\n(?P<indented>(?:    .*\n)+)", re.MULTILINE)
+SAVED_AS = re.compile(r"saved as `([^`]+)`")
+COMMAND = re.compile(r"(?:[A-Z_]+=\S+ )*(?:saguru|scrapy|export|run=|cat|zcat|python)\b")
+ELSEWHERE = re.compile(r"\b(?:CORPUS|PAGES)\b|benchmarks/|https?://|wss?://|jetstream|bluesky")
+SHIM = """#!/bin/sh
+case "$1" in crawl|worker) exec {python} -m saguru "$@" -s 'SAGURU_SEARCH_BACKENDS={backends}';; esac
+exec {python} -m saguru "$@"
+"""
+
+
+def examples(page):
+    """Yields ("file", name, text), ("python", code) and ("sh", commands)."""
+    text = page.read_text(encoding="utf-8")
+    for block in BLOCK.finditer(text):
+        body = block["fenced"] or re.sub(r"(?m)^    ", "", block["indented"] or "")
+        if block["language"] == "python":
+            yield "python", body
+        elif COMMAND.match(body):
+            lines = [line for line in body.replace("\\\n", "").splitlines() if not ELSEWHERE.search(line)]
+            yield from [("sh", "\n".join(lines))] if lines else []
+        elif name := SAVED_AS.search(text[block.end() :].strip().partition("\n\n")[0]):
+            yield "file", name[1], body
+
+
+@pytest.fixture
+def env(write, tmp_path):
+    shutil.copytree(DEMO / "web", tmp_path / "saved_pages")
+    for name in ("seeds.csv", "posts.jsonl"):
+        shutil.copy(DEMO / name, tmp_path)
+    backends = dict.fromkeys(("web", "searxng", "brave", "wikipedia"), "saguru.crawler.search.local.Local")
+    for name in ("saguru", "scrapy"):
+        write(f"bin/{name}", SHIM.format(python=sys.executable, backends=json.dumps(backends))).chmod(0o755)
+    path = os.pathsep.join([str(tmp_path / "bin"), str(Path(sys.executable).parent), os.environ["PATH"]])
+    return {"PATH": path, "SAGURU_LOCAL_PATH": "saved_pages"}
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if any(examples(page))], ids=lambda page: page.name)
+def test_the_examples_run(page, env, write, tmp_path):
+    for kind, *content in examples(page):
+        if kind == "file":
+            write(*content)
+            continue
+        command = [sys.executable, "-c", *content] if kind == "python" else ["sh", "-ec", *content]
+        done = run(command, tmp_path, env)
+        assert (done.code, "Traceback" in done.stderr) == (0, False), f"{content[0]}\n{done.stderr}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        path = page.parent / (target or page.name)
+        assert path.exists(), target
+        headings = re.findall(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8")) if anchor else []
+        assert not anchor or anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
