@@ -26,7 +26,7 @@ class Arrivals:
         self.is_pipe = False
         self._interval = interval
         self._backlog: Backlog | None = Backlog()
-        self._newest = -math.inf
+        self._newest = math.inf  # since the last step back, which the first post counts as
         self._has_fresh = False
         self._orderly_since = time.monotonic()
         self._anchor = (-math.inf, 0.0)  # the stream's latest time, and when that was noticed
@@ -48,9 +48,10 @@ class Arrivals:
     def _observe(self, times: list[float]) -> None:
         if not times:
             return
-        if self._newest == -math.inf or min(times) < max(self._newest, times[0]) - max(self._interval, FRESH_SECONDS):
-            self._orderly_since = time.monotonic()
-        self._newest = times[-1]
+        for moment in times:
+            if moment < self._newest - FRESH_SECONDS:
+                self._orderly_since, self._newest = time.monotonic(), moment
+            self._newest = max(self._newest, moment)
         self._has_fresh |= abs(times[-1] - time.time()) <= FRESH_SECONDS
 
     def clock(self, latest: float) -> float | None:

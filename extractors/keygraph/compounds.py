@@ -80,6 +80,9 @@ def _class_of(surface: str, pos: tuple[str, ...]) -> str | None:
 def read_run(run: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The words and the terms of a run of coded tokens."""
     pieces = run.split(MARK)
+    if len(pieces) == 3:  # one token, as most are
+        alone = (pieces[2],) if _plan(pieces[1])[0] else ()
+        return alone, alone
     surfaces = pieces[2::2]
     spans, longest = _plan("".join(pieces[1::2]))
     terms = tuple(["".join(surfaces[span]) for span in spans])

@@ -11,7 +11,7 @@ from typing import Any
 
 from saguru.models.counters import SpaceSaving
 
-TERMS = 4000
+TERMS = 3000
 FADE = 0.9  # per interval that has posts: "usual" is about the last ten, against two for the graph
 STOP_TFIG = 5.0  # a thirty-second of a bit, as when a word's share of posts varies by a fifth
 INTERVALS_TO_JUDGE = 6

@@ -19,7 +19,7 @@ from saguru.models.counters import SpaceSaving
 BLOCK_POSTS = 2000
 SAMPLE_POSTS = 4000
 SAMPLE_CHARACTERS = 280
-INTERVAL_TERMS = 2000
+INTERVAL_TERMS = 1200  # four times the candidates for keywords
 REMEMBERED_POSTS = 20_000  # in which to notice copies
 SHORT_POST_WORDS = 2
 

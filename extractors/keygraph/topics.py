@@ -30,8 +30,9 @@ class TopicTracker:
     def find(self, scores: Mapping[str, float], sample: Sample) -> tuple[list[Topic], list[Edge]]:
         """``scores`` are the keywords', best first. So are the topics."""
         holders: dict[str, set[int]] = {word: set() for word in scores}
+        among = set(scores).intersection
         for number, (_, terms) in enumerate(sample):
-            for word in holders.keys() & terms:
+            for word in among(terms):
                 holders[word].add(number)
         closeness = _closeness(holders, len(sample))
         groups = _groups(list(scores), closeness)

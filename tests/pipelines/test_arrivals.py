@@ -1,0 +1,41 @@
+from types import SimpleNamespace
+
+import pytest
+
+from saguru.pipelines import keygraph_arrivals
+from saguru.pipelines.keygraph_arrivals import Arrivals
+
+NOW = 1_767_582_000
+
+
+@pytest.fixture
+def released(monkeypatch):
+    """Lets a post arrive every quarter of a second, and says how many came out before the end."""
+    clock = [0.0]
+    stand_in = SimpleNamespace(monotonic=lambda: clock[0], time=lambda: NOW + clock[0])
+    monkeypatch.setattr(keygraph_arrivals, "time", stand_in)
+
+    def feed(time_of, *, is_pipe):
+        arrivals, out = Arrivals(600), []
+        arrivals.is_pipe = is_pipe
+        for number in range(200):
+            clock[0] += 0.25
+            arrivals.pending.append((time_of(number), "text", None))
+            out += [post for batch in arrivals.due() for post in batch]
+        early = len(out)
+        out += [post for batch in arrivals.due(closing=True) for post in batch]
+        assert [post[0] for post in out] == sorted(map(time_of, range(200)))
+        return early
+
+    return feed
+
+
+def test_an_archive_waits_to_be_sorted(released):
+    assert released(lambda n: NOW - 25 * n, is_pipe=True) == 0
+    assert released(lambda n: NOW - 25 * n, is_pipe=False) == 0
+    assert released(lambda n: 1e9 + n, is_pipe=False) == 0
+
+
+def test_a_live_stream_or_an_orderly_pipe_goes_through(released):
+    assert released(lambda n: NOW + n / 4, is_pipe=False) == 200
+    assert released(lambda n: 1e9 + n, is_pipe=True) == 200
