@@ -22,7 +22,7 @@ LONGEST_POST = 20_000  # characters that are read
 MOST_WORDS = 200  # of one post: its pairs grow with the square
 LONGEST_WORD = 64
 STEP_POSTS = 500
-CACHED = 2**17  # runs of nouns: about a month of national news, in 50 MB
+CACHED = 2**17  # runs of nouns: more than a month of national news has
 
 _PICTURE = "[\U0001f300-\U0001faff☀-➿⬛⬜⭐⭕⌚⌛⏰-⏳][\U0001f3fb-\U0001f3ff\ufe0f]*"
 EMOJI = re.compile(f"[\U0001f1e6-\U0001f1ff]{{2}}|{_PICTURE}(?:\u200d{_PICTURE})*[\U000e0020-\U000e007f]*")
