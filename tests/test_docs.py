@@ -13,13 +13,14 @@ from pathlib import Path
 
 import pytest
 from running import run
+from servers import redis_server
 
 ROOT = Path(__file__).parents[1]
 DEMO = ROOT / "crawler/demo"
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(?P<language>\w*)\n(?P<fenced>(?s:.*?))^```$|^\n(?P<indented>(?:    .*\n)+)", re.MULTILINE)
 SAVED_AS = re.compile(r"saved as `([^`]+)`")
-COMMAND = re.compile(r"(?:[A-Z_]+=\S+ )*(?:saguru|scrapy|export|run=|cat|zcat|python)\b")
+COMMAND = re.compile(r"(?:[A-Z_]+=\S+ )*(?:saguru |scrapy |run=|cat |python )")
 ELSEWHERE = re.compile(r"\b(?:CORPUS|PAGES)\b|benchmarks/|https?://|wss?://|jetstream|bluesky")
 SHIM = """#!/bin/sh
 case "$1" in crawl|worker) exec {python} -m saguru "$@" -s 'SAGURU_SEARCH_BACKENDS={backends}';; esac
@@ -53,8 +54,18 @@ def env(write, tmp_path):
     return {"PATH": path, "SAGURU_LOCAL_PATH": "saved_pages"}
 
 
+@pytest.fixture
+def redis(tmp_path):
+    if not shutil.which("redis-server"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("redis-server is not installed")
+    with redis_server(tmp_path) as server:
+        yield server
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if any(examples(page))], ids=lambda page: page.name)
-def test_the_examples_run(page, env, write, tmp_path):
+def test_the_examples_run(page, env, write, tmp_path, request):
+    if "saguru worker" in page.read_text(encoding="utf-8") and page.parent != ROOT:
+        env["SAGURU_REDIS_URL"] = request.getfixturevalue("redis").url
     for kind, *content in examples(page):
         if kind == "file":
             write(*content)

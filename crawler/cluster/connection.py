@@ -3,16 +3,18 @@
 import asyncio
 import math
 import os
-from typing import Self
+from typing import Any, Self
 
 from redis import Redis, exceptions
 from redis.backoff import ExponentialBackoff
+from redis.commands.core import Script
 from redis.retry import Retry
 from rq import Queue
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
 from saguru.crawler.net.pace import Turns
+from saguru.pipelines.closing import stop_crawl
 from saguru.pipelines.errors import CannotRun
 
 QUEUE = "saguru"
@@ -56,16 +58,25 @@ def queue_on(redis: Redis) -> Queue:
 class SharedTurns(Turns):
     """A key that exists means "not yet", and Redis's own clock expires it, so the machines' clocks do not matter."""
 
-    def __init__(self, redis: Redis) -> None:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        redis = _patient(redis_url(crawler.settings))
         self._take = redis.register_script(_TAKE)
         self._pause = redis.register_script(_PAUSE)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(_patient(redis_url(crawler.settings)))
+        return cls(crawler)
 
     async def take(self, key: str, interval: float) -> float:
-        return float(await asyncio.to_thread(self._take, [f"saguru:turn:{key}"], [math.ceil(interval * 1000)])) / 1000
+        return float(await self._run(self._take, key, math.ceil(interval * 1000))) / 1000
 
     async def pause(self, key: str, seconds: float) -> None:
-        await asyncio.to_thread(self._pause, [f"saguru:turn:{key}"], [max(math.ceil(seconds * 1000), 1)])
+        await self._run(self._pause, key, max(math.ceil(seconds * 1000), 1))
+
+    async def _run(self, script: Script, key: str, milliseconds: int) -> Any:
+        try:
+            return await asyncio.to_thread(script, [f"saguru:turn:{key}"], [milliseconds])
+        except exceptions.RedisError as error:  # No fault of the seed's: the whole batch is to be run again.
+            stop_crawl(self._crawler, f"Redis did not answer: {error}")
+            raise
