@@ -85,8 +85,7 @@ class Document:
 
     @cached_property
     def title(self) -> str:
-        title = next(self.tree.iter("title"), None)
-        return "" if title is None else self.text_of(title)
+        return next((line.text for line in self.lines if line.block.tag == "title"), "")
 
     @cached_property
     def is_japanese(self) -> bool:

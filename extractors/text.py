@@ -4,7 +4,7 @@ import re
 
 from turbohtml.detect import Detection, detect, normalize
 
-_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]")
 _SPACES = re.compile("[ \t\r\n\f\xa0]+")
 _JAPANESE = re.compile("[ぁ-ヿ㐀-鿿ｦ-ﾟ]")
 _SAVED_TEXT = Detection(
@@ -40,8 +40,8 @@ def squash(text: str) -> str:
     >>> squash("■ 住　所：")
     '住所'
     """
-    folded = fold(text)
-    return folded if folded.isalnum() else _NOT_ALPHANUMERIC.sub("", folded)
+    letters = fold(text).replace(" ", "")
+    return letters if letters.isalnum() else _NOT_ALPHANUMERIC.sub("", letters)
 
 
 def single_spaced(text: str) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any, Literal
 
@@ -126,11 +127,19 @@ def fit(
 
 def load(path: str | Path, task: str) -> LinearModel:
     """Read a file that ``save`` wrote for this task. Raises ``ModelError``."""
+    return _from_json(read_weights(Path(path).expanduser(), task), str(path), task)
+
+
+def read_weights(source: Traversable, task: str) -> Any:
+    """The JSON in a file, gzipped or not; None if it is damaged. Raises ``ModelError`` if it cannot be read."""
     try:
-        body = Path(path).expanduser().read_bytes()
+        body = source.read_bytes()
     except OSError as error:
-        raise ModelError(f"cannot read the {task} model {path}: {error.strerror}") from error
-    return _parse(body, str(path), task)
+        raise ModelError(f"cannot read the {task} model {source}: {error.strerror}") from error
+    try:
+        return json.loads(gzip.decompress(body) if body.startswith(b"\x1f\x8b") else body)
+    except (ValueError, OSError, EOFError, zlib.error, RecursionError):
+        return None
 
 
 @lru_cache(maxsize=16)
@@ -141,15 +150,14 @@ def shipped(name: str, task: str, instead: str | None = None) -> LinearModel:
     resource = files("saguru.models").joinpath(f"weights/{name}")
     if not resource.is_file():
         raise ModelError(f"the {task} model {name} is missing from this installation: install saguru again")
-    return _parse(resource.read_bytes(), name, task)
+    return _from_json(read_weights(resource, task), name, task)
 
 
-def _parse(body: bytes, name: str, task: str) -> LinearModel:
+def _from_json(content: Any, name: str, task: str) -> LinearModel:
     foreign = ModelError(f"{name} is not a saguru model, or is damaged: make one with `saguru train`")
     try:
-        content = json.loads(gzip.decompress(body) if body.startswith(b"\x1f\x8b") else body)
         form, version = content["format"], int(content["version"])
-    except (ValueError, OSError, EOFError, zlib.error, KeyError, TypeError, RecursionError) as error:
+    except (ValueError, KeyError, TypeError) as error:
         raise foreign from error
     if form != FORMAT:
         raise foreign

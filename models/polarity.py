@@ -30,7 +30,7 @@ MIXED_SHARE = 0.5  # of the stronger side, that the weaker must reach
 CONCEDED = 0.5
 PROSE_SENTENCES = 3
 
-_SENTENCE = re.compile(r"(?:[^。．！？!?.]|\.(?=\S))+[。．！？!?.]*")
+_SENTENCE = re.compile(r"(?:[^。．！？!?.]+|\.(?=\S))+[。．！？!?.]*")
 _KANA = re.compile("[ぁ-ヿｦ-ﾟ]|^[㐀-鿿]")
 _CONTENT = frozenset({"名詞", "動詞", "形容詞", "形状詞", "副詞", "感動詞", "接尾辞"})
 _NEGATIONS = frozenset({"ない", "無い", "ず", "無し"})
@@ -41,13 +41,14 @@ _BRIDGES = frozenset(
 )
 _CONCESSIONS = frozenset({"が", "けれど", "ものの"})
 _ENGLISH_WORD = re.compile(r"[a-z]+(?:['’][a-z]+)?|[,;:()]")
-_ENGLISH_NEGATION = re.compile(
-    r"not|no|never|nothing|hardly|barely|without|cannot|nor|(?:do|did|does|ca|wo|is)nt|.+n['’]t"
+_ENGLISH_NEGATIONS = frozenset(
+    {"not", "no", "never", "nothing", "hardly", "barely", "without", "cannot", "nor"}
+    | {"dont", "didnt", "doesnt", "cant", "wont", "isnt"}
 )
 _ENGLISH_REACH = 4
 # Negations that praise: "can't recommend it enough", "couldn't be happier", "not only".
 _NOT_A_NEGATION = re.compile(
-    r"\b(?:not (?:only|just)|(?:can|could) ?(?:n?['’]t|not) (?=wait|be \w+er|beat|[\w ]{1,30}enough))"
+    r"not(?<!\w...) (?:only|just)|c(?<!\w.)(?:an|ould) ?(?:n?['’]t|not) (?=wait|be \w+er|beat|[\w ]{1,30}enough)"
 )
 
 
@@ -114,11 +115,11 @@ def _english_features(sentence: str) -> dict[str, float]:
     for word in _ENGLISH_WORD.findall(_NOT_A_NEGATION.sub("", sentence.lower())):
         if word in ("but", "however"):
             features, reach = dict.fromkeys(features, CONCEDED), 0
-        elif _ENGLISH_NEGATION.fullmatch(word):
+        elif word in _ENGLISH_NEGATIONS or word.endswith(("n't", "n’t")):
             features[ENGLISH + NEGATED], reach = 1.0, _ENGLISH_REACH
         elif word[0].isalpha() and word != "and":
-            features[ENGLISH + word + (NEGATED if reach else "")] = 1.0
-            reach = max(0, reach - 1)
+            features[f"{ENGLISH}{word}{NEGATED if reach else ''}"] = 1.0
+            reach = reach - 1 if reach else 0
         else:
             reach = 0
     return features

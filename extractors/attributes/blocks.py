@@ -16,10 +16,10 @@ from saguru.extractors.attributes.findings import label_key
 from saguru.extractors.attributes.induction import MAX_GAP, is_vouched
 from saguru.extractors.attributes.labels import meaning, shipped_words
 from saguru.extractors.attributes.outline import Outline, Owner
-from saguru.extractors.attributes.page import HEADINGS, Page
+from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import CLEAR, Block, Layout, Pair, agree, is_all_link
 from saguru.extractors.attributes.reach import Reach
-from saguru.extractors.lines import Line
+from saguru.extractors.lines import HEADING_RANKS, Line
 from saguru.extractors.names import bare
 from saguru.extractors.text import squash
 
@@ -133,11 +133,15 @@ class _Finder:
         if anchor.number in self.pair_at:
             return False
         is_remote = block.start - anchor.number > 2 and block.pairs[0] not in self.listed
-        if is_remote and anchor.block.tag not in HEADINGS and (is_all_link(anchor) or self.outline.has_other_subject):
+        if (
+            is_remote
+            and anchor.block.tag not in HEADING_RANKS
+            and (is_all_link(anchor) or self.outline.has_other_subject)
+        ):
             return True
         if any(page.lexicon.is_own(pair.label) for pair in block.pairs):
             return False
-        if anchor.block.tag not in HEADINGS and shipped_words(page.subject.hypernym):
+        if anchor.block.tag not in HEADING_RANKS and shipped_words(page.subject.hypernym):
             return not page.name.equals(anchor.text) or self.outline.follows_other_subject(anchor)
         return self.outline.follows_other_subject(anchor) and block.pairs[0] not in self.listed
 

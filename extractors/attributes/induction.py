@@ -14,10 +14,11 @@ from collections.abc import Iterable, Iterator
 from saguru.extractors.attributes.findings import label_key
 from saguru.extractors.attributes.inline import continue_values, read_inline
 from saguru.extractors.attributes.labels import MAX_LABEL, cues, listed, meaning
-from saguru.extractors.attributes.page import HEADINGS, Page
+from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import CLEAR, MAX_VALUE_LENGTH, SOLID, Block, Layout, Pair
 from saguru.extractors.attributes.stacked import read_stacked
 from saguru.extractors.attributes.tables import read_definitions, read_tables
+from saguru.extractors.lines import HEADING_RANKS
 from saguru.extractors.text import fold, squash
 
 # Set on the corpus.
@@ -99,7 +100,7 @@ def _is_near(page: Page, last: Pair, pair: Pair) -> bool:
         return True
     if pair.start - last.stop > MAX_GAP or page.region(last.element) != page.region(pair.element):
         return False
-    return not any(line.block.tag in HEADINGS for line in page.lines[last.stop : pair.start])
+    return not any(line.block.tag in HEADING_RANKS for line in page.lines[last.stop : pair.start])
 
 
 def _split_at_repeats(block: Block) -> Iterator[Block]:

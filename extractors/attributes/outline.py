@@ -6,8 +6,8 @@ from enum import Enum
 from functools import cached_property
 
 from saguru.extractors.attributes.labels import cues, shipped_words
-from saguru.extractors.attributes.page import HEADINGS, Page
-from saguru.extractors.lines import Line
+from saguru.extractors.attributes.page import Page
+from saguru.extractors.lines import HEADING_RANKS, Line
 from saguru.extractors.names import has_legal_form
 from saguru.extractors.text import fold, squash
 
@@ -35,7 +35,7 @@ class Owner(Enum):
 class Outline:
     def __init__(self, page: Page) -> None:
         self.page = page
-        self.headings = [line for line in page.lines if line.block.tag in HEADINGS]
+        self.headings = [line for line in page.lines if line.block.tag in HEADING_RANKS]
         self._title = [part for part in _TITLE_BREAK.split(page.document.title[:300]) if squash(part)]
 
     @cached_property

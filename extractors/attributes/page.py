@@ -9,13 +9,12 @@ from saguru.extractors.attributes.labels import Lexicon, cues
 from saguru.extractors.attributes.pairs import Pair, is_all_link
 from saguru.extractors.base import Loser, Subject
 from saguru.extractors.document import Document
-from saguru.extractors.lines import Line
+from saguru.extractors.lines import HEADING_RANKS, Line
 from saguru.extractors.names import Name
 from saguru.extractors.text import fold, squash
 from saguru.extractors.tidy import Element
 from saguru.models.wordlists import words
 
-HEADINGS = {f"h{rank}": rank for rank in range(1, 7)}
 MAX_NAMING_LINE = 120
 # Letters that a heading may have around a name: a catch phrase before it, a subtitle after it.
 MAX_BEFORE_NAME, MAX_AFTER_NAME = 45, 40
@@ -52,7 +51,7 @@ class Style(NamedTuple):
 
     @property
     def is_plain(self) -> bool:
-        return self.block not in HEADINGS and self.block != "dt" and not (self.block_class or self.inline)
+        return self.block not in HEADING_RANKS and self.block != "dt" and not (self.block_class or self.inline)
 
 
 class Page:

@@ -3,9 +3,9 @@
 from bisect import bisect_left
 
 from saguru.extractors.attributes.outline import Outline
-from saguru.extractors.attributes.page import HEADINGS, Page
+from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import Pair
-from saguru.extractors.lines import Line
+from saguru.extractors.lines import HEADING_RANKS, Line
 from saguru.extractors.tidy import Element
 
 # Set on the corpus: lines from a name to its first pair, and from one of its blocks to the next.
@@ -29,7 +29,7 @@ class Reach:
         """The line where the next thing begins: a heading as high, a line styled like the name, or the card's end."""
         page = self.page
         place = bisect_left(self.starts, anchor.number)
-        rank = HEADINGS.get(str(anchor.block.tag))
+        rank = HEADING_RANKS.get(str(anchor.block.tag))
         lead = MAX_LEAD_UNDER_HEADING if rank else MAX_LEAD
         if place == len(self.starts) or self.starts[place] - anchor.number > lead:
             return anchor.number
@@ -56,9 +56,14 @@ class Reach:
             card = page.parent_block(card)
         span = page.spans[card]
         above = range(span.start, anchor.number)
-        if anchor.block.tag not in HEADINGS or span.stop != stop or len(above) > MAX_ABOVE_NAME or card.tag == "body":
+        if (
+            anchor.block.tag not in HEADING_RANKS
+            or span.stop != stop
+            or len(above) > MAX_ABOVE_NAME
+            or card.tag == "body"
+        ):
             return anchor.number
-        return anchor.number if any(page.lines[number].block.tag in HEADINGS for number in above) else span.start
+        return anchor.number if any(page.lines[number].block.tag in HEADING_RANKS for number in above) else span.start
 
     def _widen(self, card: Element, anchor: Line) -> Element:
         """The largest block around a card that holds no other line styled like the name."""
@@ -82,7 +87,7 @@ class Reach:
         page = self.page
         if line.block is anchor.block and not begun:
             return False
-        rank, own_rank = HEADINGS.get(str(line.block.tag)), HEADINGS.get(str(anchor.block.tag))
+        rank, own_rank = HEADING_RANKS.get(str(line.block.tag)), HEADING_RANKS.get(str(anchor.block.tag))
         if page.name.equals(line.text) or (rank and self.outline.is_section_title(line.text) and not begun):
             return False
         style = page.style(anchor)

@@ -7,9 +7,9 @@ section 3.4, with class names as well as tags).
 from collections.abc import Iterator
 
 from saguru.extractors.attributes.labels import BRACKETS, MAX_LABEL, as_label, meaning
-from saguru.extractors.attributes.page import HEADINGS, Page
+from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import Layout, Pair, is_all_link, value_of
-from saguru.extractors.lines import Line
+from saguru.extractors.lines import HEADING_RANKS, Line
 from saguru.extractors.tidy import Element
 
 MAX_STACKED_LINES = 16
@@ -157,7 +157,7 @@ class _Reader:
         return not _mark(label) and as_label(line.text) is not None and not any(map(str.isdigit, line.text))
 
     def _ends_value(self, label: Line, line: Line, begun: bool) -> bool:
-        if line.block.tag in HEADINGS and line.block is not label.block:
+        if line.block.tag in HEADING_RANKS and line.block is not label.block:
             return True
         if line.number in self.decorated and not self.page.lexicon.knows(label.text):
             return True

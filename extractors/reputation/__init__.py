@@ -25,6 +25,7 @@ from saguru.models.linear import shipped
 __all__ = ["Copies", "Review", "check_options", "explain", "extract", "queries", "relevant"]
 
 GOOD_RATING, POOR_RATING = 3.5, 2.5
+TOP_RATING, BOTTOM_RATING = 4.5, 1.5
 
 _TOO_OLD = "written before the date asked for"
 
@@ -81,10 +82,9 @@ def _is_before(date: str | None, since: str) -> bool:
 
 
 def _review(document: Document, subject: Subject, winner: Candidate) -> Review:
-    model = shipped(polarity.WEIGHTS, polarity.TASK, subject.options.get("polarity_model"))
     return Review(
         text=winner.text,
-        polarity=_with_rating(polarity.polarity(winner.text, model, document.tokens), winner.rating),
+        polarity=_polarity(document, subject, winner),
         aspects=aspects(winner.text),
         rating=winner.rating,
         date=winner.date,
@@ -93,10 +93,15 @@ def _review(document: Document, subject: Subject, winner: Candidate) -> Review:
     )
 
 
-def _with_rating(written: polarity.Polarity, rating: float | None) -> polarity.Polarity:
-    """A clear rating is the writer's own verdict, in any language. Words wholly against it make it mixed."""
+def _polarity(document: Document, subject: Subject, winner: Candidate) -> polarity.Polarity:
+    """A clear rating is the writer's own verdict, in any language. Words wholly against a mild one make it mixed."""
+    rating = winner.rating
+    if rating is not None and not BOTTOM_RATING < rating < TOP_RATING:
+        return "positive" if rating >= TOP_RATING else "negative"
+    model = shipped(polarity.WEIGHTS, polarity.TASK, subject.options.get("polarity_model"))
+    written = polarity.polarity(winner.text, model, document.tokens)
     if rating is None or POOR_RATING <= rating <= GOOD_RATING:
         return written
     if rating > GOOD_RATING:
-        return "mixed" if written == "negative" and rating < GOOD_RATING + 1 else "positive"
-    return "mixed" if written == "positive" and rating > POOR_RATING - 1 else "negative"
+        return "mixed" if written == "negative" else "positive"
+    return "mixed" if written == "positive" else "negative"

@@ -32,6 +32,9 @@ TRUSTED = 2.0  # the value of a rare but telling feature, which regularisation t
 
 _HEADED = ("article", "heading", "label")
 _UNHEADED = ("mention", "pattern")
+_HUMBLE_THOUGHT = "思っており"  # how a shop says what it hopes for
+# A plot or a report has these too, so they count only beside other signs of experience.
+_WEAK_SIGNS = frozenset({"but", "though", "だが", "ものの", "isn't", "doesn't", "didn't", "wasn't", "..."})
 _ENGLISH = re.compile(r"\b(?:the|and|it|this|with|very|for|my|you)\b")
 
 
@@ -50,7 +53,7 @@ def read(page: Page, wrapper: Wrapper) -> Reading:
     losers: list[Loser] = []
     listed, taken = listed_reviews(page, losers)
     output = wrapper.f(page.document, page.keyword_texts)
-    sections = described_sections(page, output, taken)
+    sections = [] if page.is_by_keyword else described_sections(page, output, taken)
     return Reading(page, output, listed + marked_reviews(page), sections, losers)
 
 
@@ -162,7 +165,8 @@ def _content_features(candidate: Candidate) -> dict[str, float]:
 def voice_features(text: str, kind: str) -> dict[str, float]:
     """Whose voice a text is in. The SVM cannot tell: it sees no particles, endings or pronouns."""
     folded = fold(text)
-    told, sold = (len(cues_in(name, folded)) for name in ("experience", "selling"))
+    experience = cues_in("experience", folded.replace(_HUMBLE_THOUGHT, ""))
+    told, sold = 0 if _WEAK_SIGNS.issuperset(experience) else len(experience), len(cues_in("selling", folded))
     return {
         f"{kind}: nothing but selling": TRUSTED * (sold > 0 and not told),
         f"{kind}: experience over selling": 2 * (told - sold) / (told + sold + 2),

@@ -32,13 +32,16 @@ class Copies:
         """The number of the earlier call, from 0, whose text this one copies; None if it is new."""
         letters = squash(text)
         is_long = len(letters.encode()) >= SHORTEST_COPY
-        shingles = {hash(letters[at : at + SHINGLE]) for at in range(len(letters) - SHINGLE + 1)} if is_long else set()
-        holders = self._first_holder
-        shared = Counter(map(holders.__getitem__, holders.keys() & shingles))
+        starts = range(len(letters) - SHINGLE + 1) if is_long else ()
+        number, holders = len(self._earlier), self._first_holder
+        shingles = {hash(letters[at : at + SHINGLE]): number for at in starts}
+        held = {shingle: holders[shingle] for shingle in holders.keys() & shingles.keys()}
+        shared = Counter(held.values())
         own = len(shingles), letters[:SHINGLE]
         original = min((n for n, count in shared.items() if _is_copy(own, self._earlier[n], count)), default=None)
         if original is None:
-            holders.update(dict.fromkeys(shingles.difference(holders), len(self._earlier)))
+            holders |= shingles
+            holders |= held
         self._earlier.append(own)
         return original
 

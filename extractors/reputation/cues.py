@@ -1,19 +1,20 @@
 """The word lists of ``words/reputation``, as tests on a line of text."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 
-from saguru.extractors.text import fold
+from saguru.extractors.text import fold, has_japanese
 from saguru.models.wordlists import rows, whole_words, words
 
 
 def has_cue(name: str, folded: str) -> bool:
     """Whether a folded text holds an entry of the list."""
-    return _list_pattern(name).search(folded) is not None
+    return _list_pattern(name, has_japanese(folded)).search(folded) is not None
 
 
 def cues_in(name: str, folded: str) -> list[str]:
-    return _list_pattern(name).findall(folded)
+    return _list_pattern(name, has_japanese(folded)).findall(folded)
 
 
 def aspects(text: str) -> tuple[str, ...]:
@@ -22,17 +23,23 @@ def aspects(text: str) -> tuple[str, ...]:
     >>> aspects("スープは絶品だが、店員が無愛想。値段は安い。"), aspects("Great rooms, a long wait.")
     (('taste', 'service', 'price'), ('room', 'wait'))
     """
-    pattern, aspect_of = _aspects()
+    pattern, aspect_of = _aspects(has_japanese(text))
     return tuple(dict.fromkeys(aspect_of[word] for word in pattern.findall(fold(text)) if aspect_of[word] != "none"))
 
 
 @cache
-def _aspects() -> tuple[re.Pattern[str], dict[str, str]]:
+def _aspects(japanese: bool) -> tuple[re.Pattern[str], dict[str, str]]:
     aspect_of = {fold(word): aspect for aspect, word in rows("reputation/aspects")}
     aspect_of |= {f"{word}s": aspect for word, aspect in aspect_of.items() if word.isascii()}
-    return re.compile(whole_words(aspect_of)), aspect_of
+    return _compile(aspect_of, japanese), aspect_of
 
 
 @cache
-def _list_pattern(name: str) -> re.Pattern[str]:
-    return re.compile(whole_words(map(fold, words(f"reputation/{name}"))), re.MULTILINE)
+def _list_pattern(name: str, japanese: bool) -> re.Pattern[str]:
+    return _compile(map(fold, words(f"reputation/{name}")), japanese)
+
+
+def _compile(entries: Iterable[str], japanese: bool) -> re.Pattern[str]:
+    """Text without Japanese is searched several times as fast without the Japanese entries."""
+    usable = [entry for entry in entries if japanese or not has_japanese(entry)]
+    return re.compile(whole_words(usable) if usable else "(?!)", re.MULTILINE)

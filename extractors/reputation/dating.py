@@ -21,7 +21,9 @@ _IN_WORDS = re.compile(
     r"\b(?:hour|day|week|month|year)s? ago\b"
     r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6} 20\d\d|(?:平成|令和)\d{1,2}年"
 )
-_SIGN_OF_WORDS = re.compile(" ago| 20|年")  # far quicker to look for
+# Far quicker to look for.
+_DIGIT = re.compile(r"\d")
+_SIGN_OF_WORDS = re.compile(" ago| 20|年")
 _YEAR_LAST = re.compile(r"(?<!\d)(\d{1,2})([/.-])(\d{1,2})\2(20\d\d)(?!\d)")
 _MONTH_FIRST = re.compile(r"(\d{1,2})月 (\d{1,2}), (\d{4})")
 _DAY_MONTH_YEAR = re.compile(r"(?<!\d)(\d{1,2})\.? (?:de )?([^\W\d]{3,10}) (?:de )?(\d{4})")
@@ -29,7 +31,9 @@ _YEAR_MONTH = re.compile(r"(?<![\d/])(20\d\d)/(\d{1,2})(?![\d/])")
 
 
 def looks_dated(folded: str) -> bool:
-    return bool(_IN_FIGURES.search(folded) or (_SIGN_OF_WORDS.search(folded) and _IN_WORDS.search(folded)))
+    if (digit := _DIGIT.search(folded)) and _IN_FIGURES.search(folded, digit.start()):
+        return True
+    return bool(_SIGN_OF_WORDS.search(folded) and _IN_WORDS.search(folded))
 
 
 def is_date_line(folded: str) -> bool:

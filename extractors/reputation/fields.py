@@ -24,7 +24,7 @@ SECOND_FIELD_SHARE = 0.25  # of the main field's text, for pros beside cons
 
 _NOT_BODY = roles.DETAIL | roles.TITLE
 _CUT = ("…", "...", "・・・")
-_DIGITS = re.compile(r"\d+")
+_DIGITS = re.compile(r"\d\d*")  # unlike \d+, this lets the engine skip ahead
 _LATIN_NAME = re.compile(r"[A-Z][\w.'-]*(?:,? [A-Z][\w.'-]*){0,2}|\S*[\d_]\S*")
 _SIGNATURE = re.compile(r"\s*(?:[(（][^()（）]{1,40}[)）]|(?<=[.!?。！”\"」])\s*[—–―-]{1,2}\s*[^.。!！]{1,30}\.?)$")
 
@@ -134,7 +134,7 @@ def _owner(page: Page, element: Element, block: Element, has_own_text: bool) -> 
             return element, role
         if (not has_own_text and element.get("class")) or (element.tag == "a" and _is_button(element.text or "")):
             owner = element
-        element = next(element.iterancestors())
+        element = element.getparent()  # type: ignore[assignment]
     return owner, 0
 
 
@@ -193,10 +193,11 @@ def _without_names(bodies: list[list[Piece]]) -> list[list[Piece]]:
 
 def _without_template(items: Sequence[Sequence[Piece]]) -> list[list[Piece]]:
     """Drop the details, and the wording that most items share."""
-    wordings = Counter(wording for pieces in items for wording in {_DIGITS.sub("0", piece.folded) for piece in pieces})
+    wording = {piece.folded: _DIGITS.sub("0", piece.folded) for pieces in items for piece in pieces}
+    wordings = Counter(one for pieces in items for one in {wording[piece.folded] for piece in pieces})
 
     def is_template(piece: Piece) -> bool:
-        count = wordings[_DIGITS.sub("0", piece.folded)]
+        count = wordings[wording[piece.folded]]
         if piece.role & (roles.TITLE | roles.BODY):
             return count > 2 and count > 0.8 * len(items)
         return count > 1 and count >= min(len(items) / 2, 5)
@@ -248,6 +249,8 @@ def _with_title(body: Sequence[Piece], pieces: Sequence[Piece], titles: set[str]
 
 def _without_teasers(pieces: Sequence[Piece]) -> list[Piece]:
     """A page may hold a review twice: cut short, and in full behind "read more"."""
+    if len(pieces) == 1:
+        return list(pieces)
     letters = [squash(piece.text) for piece in pieces]
     ordered = sorted(range(len(pieces)), key=lambda place: (letters[place], not pieces[place].text.endswith(_CUT)))
     teasers = {

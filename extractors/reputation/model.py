@@ -3,7 +3,6 @@
 import gzip
 import json
 import math
-import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
@@ -14,7 +13,7 @@ from typing import Any
 from saguru.extractors.reputation.patterns import Pattern
 from saguru.extractors.reputation.wrapper import Wrapper
 from saguru.models.kernel_svm import KernelSvm
-from saguru.models.linear import LinearModel, ModelError
+from saguru.models.linear import LinearModel, ModelError, read_weights
 
 FORMAT = "saguru-reputation"
 VERSION = 1
@@ -39,14 +38,10 @@ class Model:
 def load(path: str | None = None) -> Model:
     """The user's model, or else the shipped one. Raises ``ModelError``."""
     source = Path(path).expanduser() if path else files("saguru.models").joinpath(f"weights/{WEIGHTS}")
+    content = read_weights(source, "reputation")
     try:
-        body = source.read_bytes()
-    except OSError as error:
-        raise ModelError(f"cannot read the reputation model {source}: {error.strerror}") from error
-    try:
-        content = json.loads(gzip.decompress(body) if body.startswith(b"\x1f\x8b") else body)
         model = _from_json(content) if (content["format"], content["version"]) == (FORMAT, VERSION) else None
-    except (ValueError, OSError, EOFError, zlib.error, KeyError, TypeError, AttributeError, RecursionError):
+    except (ValueError, KeyError, TypeError, AttributeError):
         model = None
     if model is None:
         raise ModelError(

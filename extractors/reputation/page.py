@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from itertools import accumulate
 
 from saguru.extractors.document import Document
-from saguru.extractors.lines import Line
+from saguru.extractors.lines import HEADING_RANKS, Line
 from saguru.extractors.names import Name
 from saguru.extractors.reputation import roles
 from saguru.extractors.reputation.cues import has_cue
@@ -14,7 +14,6 @@ from saguru.extractors.reputation.ratings import star_scale
 from saguru.extractors.text import fold, has_japanese, squash
 from saguru.extractors.tidy import Element
 
-HEADING_RANKS = {f"h{rank}": rank for rank in range(1, 7)}
 LABEL_WIDTH = 70  # in Latin letters; a Japanese character counts two
 PROSE_WIDTH = 50
 # A "sidebar" or "menu" that holds more of the page's prose than this is the page's layout.
@@ -33,6 +32,7 @@ _SENTENCE_END = re.compile(
 _ENDS_A_SENTENCE = re.compile(r"(?:[。．、，,]|[a-z]{2}\.|です|ます|ました|でした)[\s)）」]*$")
 _HEADING_MARK = re.compile(r"[■□●○◆◇▼▽★☆◎【①-⑳]|[0-9０-９]{1,2}[.．)）位]|第.{1,2}位|その[0-9０-９]")
 _COPYRIGHT = re.compile(r"©|copyright|rights reserved")
+_INTRODUCTION = re.compile("めまして|と申します|my name is")
 _EMPHASIS = frozenset({"b", "strong", "big", "u"})
 _NAME_PARTS = re.compile(r"[\s　]+")
 
@@ -60,7 +60,8 @@ class Page:
         """The numbers of the lines that hold the name."""
         found = set(self.name.lines_in(self.document.text))
         if len(self._parts) > 1:
-            found.update(line.number for line in self.lines if line.block.tag in _TITLE_TAGS and self.names(line.text))
+            titles = [line for line in self.lines if line.block.tag in _TITLE_TAGS and line.number not in found]
+            found.update(line.number for line in titles if self.names(line.text))
         return sorted(found)
 
     def mention_before(self, number: int) -> int | None:
@@ -86,8 +87,19 @@ class Page:
     @cached_property
     def sells(self) -> bool:
         """Whether the page has a button to buy, or is on the keyword's own site."""
-        is_owner = any(_COPYRIGHT.search(self.folded[number]) for number in self.mentions)
+        is_owner = any(_COPYRIGHT.search(self.folded[n]) for n in self.mentions)
         return is_owner or has_cue("shop_page", "\n".join([text for text in self.folded if len(text) < LABEL_WIDTH]))
+
+    @cached_property
+    def is_by_keyword(self) -> bool:
+        """Whether the writer gives the keyword as their own name."""
+        return any(map(self._introduces_writer, self.mentions))
+
+    def _introduces_writer(self, number: int) -> bool:
+        text = self.folded[number]
+        before, after = (_INTRODUCTION.search(text) and self.name.around(text)) or ("", "")
+        is_greeted = before.lstrip().startswith(("はじめまして", "初めまして")) and after.startswith("です")
+        return is_greeted or after.startswith("と申します") or before.endswith("my name is ")
 
     @cached_property
     def stars(self) -> int:
@@ -129,9 +141,9 @@ class Page:
         return found
 
     def _own_region(self, element: Element) -> int:
-        if element.tag in ("html", "body"):
-            return 0
         own = self.roles(element) & _REGIONS
+        if own and element.tag in ("html", "body"):
+            return 0
         if own & _DOUBTFUL and (span := self.document.spans.get(element)):
             is_main = self.prose_in(span) > MAIN_SHARE * self._prose_before[-1]
             is_plainly_aside = element.tag in ("nav", "footer", "aside") or own & (roles.COMMENT | roles.RELATED)
@@ -151,7 +163,13 @@ class Page:
 
     @cached_property
     def headings(self) -> list[int]:
-        return [line.number for line in self.lines if line.block.tag in HEADING_RANKS]
+        return list(self._ranks)
+
+    @cached_property
+    def _ranks(self) -> dict[int, int]:
+        return {
+            line.number: HEADING_RANKS[str(line.block.tag)] for line in self.lines if line.block.tag in HEADING_RANKS
+        }
 
     @cached_property
     def title_line(self) -> int | None:
@@ -174,7 +192,7 @@ class Page:
         return not self.region(self.lines[number].block) & _UNREAD
 
     def rank(self, number: int) -> int | None:
-        return HEADING_RANKS.get(str(self.lines[number].block.tag))
+        return self._ranks.get(number)
 
     def section(self, heading: int) -> range:
         """The lines under a heading, up to the next of its rank or higher."""

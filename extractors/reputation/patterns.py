@@ -91,14 +91,14 @@ def walk(
     for event, element in etree.iterwalk(root, events=("start", "end")):
         if event == "start":
             number += 1
-            tag = str(element.tag)
+            tag: str = element.tag  # type: ignore[assignment]
             if shared and (reaches is None or number - last_keyword <= reaches.get(tag, 0)):
                 yield Node(number, tag, element), tags, shared
             tags.append(tag)
             text = element.text
         else:
             tag = tags.pop()
-            if tags and shared and shared[-1].depth > len(tags):
+            if shared and shared[-1].depth > len(tags) > 0:
                 for path, keyword_id in shared.pop().keywords.items():
                     innermost().remember((tag, *path), keyword_id)
             text = element.tail if tags else None

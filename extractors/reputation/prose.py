@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from saguru.extractors.reputation import roles
 from saguru.extractors.reputation.cues import has_cue
 from saguru.extractors.reputation.dating import is_date_line, looks_dated
-from saguru.extractors.reputation.page import LABEL_WIDTH, Page, has_sentence, link_share, width
+from saguru.extractors.reputation.page import LABEL_WIDTH, PROSE_WIDTH, Page, has_sentence, link_share, width
 from saguru.extractors.reputation.patterns import TEXT, Node
 from saguru.extractors.reputation.ratings import rating_in_text
 from saguru.extractors.reputation.roles import signature
@@ -28,6 +28,7 @@ from saguru.extractors.text import has_japanese
 from saguru.extractors.tidy import Element
 
 FARTHEST_DRIFT = 5  # a long review may not repeat the name for pages
+MAX_TERSE_LINES = 3
 
 _HIRAGANA = re.compile("[ぁ-ゖ]")
 _QUOTED_NAME = re.compile("[「『][^」』]{2,25}[」』]")
@@ -73,7 +74,18 @@ def _may_be_opinion(page: Page, number: int) -> bool:
     line = page.lines[number]
     if width(line.text) <= LABEL_WIDTH and not has_sentence(line.text) and _is_detail(page.folded[number]):
         return False
+    if line.block.tag in ("td", "th") and _is_terse_cell(page, line.block):
+        return False
     return page.rank(number) is None and link_share(line) < 0.9 and any(map(str.isalpha, line.text))
+
+
+def _is_terse_cell(page: Page, cell: Element) -> bool:
+    """Where a page is laid out with tables, its buttons and facts are cells just like its paragraphs."""
+    span = page.span(cell)
+    if len(span) > MAX_TERSE_LINES:
+        return False
+    texts = page.folded[span.start : span.stop]
+    return not any(width(text) >= PROSE_WIDTH or "。" in text or has_cue("experience", text) for text in texts)
 
 
 def _is_detail(folded: str) -> bool:

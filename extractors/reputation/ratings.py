@@ -90,11 +90,11 @@ def rating_of(
 ) -> Rating | None:
     """The rating of the review in these elements. ``details`` are its folded texts other than the review itself."""
     elements = [element for root in roots for element in root.iter()]
+    if rating := _from_microdata(elements) or next(filter(None, _from_attributes(elements)), None):
+        return rating
     marked = [element for element in elements if role_of(element) & roles.RATING]
     return (
-        _from_microdata(elements)
-        or next(filter(None, _from_attributes(elements)), None)
-        or _from_numbers(marked)
+        _from_numbers(marked)
         or next(filter(None, map(rating_in_text, details)), None)
         or next(filter(None, map(_from_drawing, marked)), None)
     )

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, pairwise, takewhile
 
+from saguru.extractors.lines import HEADING_RANKS
 from saguru.extractors.reputation import roles
 from saguru.extractors.reputation.cues import has_cue
 from saguru.extractors.reputation.dating import is_date_line
-from saguru.extractors.reputation.page import HEADING_RANKS, Page
+from saguru.extractors.reputation.page import Page
 from saguru.extractors.reputation.roles import signature
 from saguru.extractors.tidy import Element
 

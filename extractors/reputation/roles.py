@@ -17,7 +17,7 @@ _NAMED = {
 DETAIL = AUTHOR | DATE | RATING | CONTROL  # said about a review, and no part of it
 FIELD = DETAIL | TITLE | BODY
 
-_BY_TAG = {
+_BY_TAG: dict[object, int] = {
     **dict.fromkeys(("nav", "aside", "footer", "form"), CHROME),
     **dict.fromkeys(("head", "select", "textarea", "noscript", "pre"), INPUT),
     **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), TITLE),
@@ -33,7 +33,7 @@ _DIGITS = re.compile(r"\d+")
 
 
 def roles(element: Element) -> int:
-    found = _BY_TAG.get(str(element.tag), 0)
+    found = _BY_TAG.get(element.tag, 0)
     names = element.keys()  # Reading every value, with its links and styles, takes twice as long.
     for name in names:
         if name in _NAMING_ATTRIBUTES:
@@ -59,9 +59,9 @@ def _named_roles(names: str) -> int:
     table = _role_words()
     found = 0
     for name in names.split():
-        if _NOT_A_ROLE.match(name):
-            continue
         known = [table[word] for word in map(str.lower, _WORD.findall(name)) if word in table]
+        if not known or _NOT_A_ROLE.match(name):
+            continue
         fields = [one & FIELD for one in known if one & FIELD]
         for one in known:
             found |= one & ~FIELD

@@ -84,6 +84,8 @@ def _iso(match: re.Match[str]) -> str | None:
 
 
 def _integer(text: str) -> int:
-    if text.isascii() and text.isalpha():
+    if text.isdecimal():
+        return int(text)
+    if text.isascii():
         return next(number for number, name in enumerate(_MONTHS, 1) if name.startswith(text))
     return int(parse_number(text) or 0)

@@ -61,6 +61,11 @@ def test_aspects_are_whole_words():
     assert aspects("興味が湧いた。A ghost story in a mushroom.") == ("content",)
 
 
+def test_an_aspects_word_inside_another_word_does_not_count():
+    assert aspects("掃除が行き届いていた。") == ("cleanliness",)
+    assert aspects("翌日に届いた。") == ("delivery",)
+
+
 TEXT = "煮干しの香りが強く、細麺によく絡む。スープは最後の一口まで熱々で、替え玉も頼んでしまった。"
 OWN_WORDS = (
     "開店前から十人ほどが並んでいた。券売機は現金だけなので注意がいる。"

@@ -129,3 +129,36 @@ def test_relevant():
 def test_deep_and_long_pages_end():
     assert texts(page("麺屋こもれび", "<div>" * 480 + f"<p>{RAMEN}</p>")) == [RAMEN]
     assert texts(page("麺屋こもれび", f"<p>{RAMEN * 1000}</p>")) == [RAMEN * 1000]
+
+
+@pytest.mark.parametrize(
+    ("keyword", "html"),
+    [
+        (
+            "こもれび",
+            "<p>店名のこもれびは、森の光という意味です。その名のとおり、くつろげる店にしたいと思っております。",
+        ),
+        ("笑いまっせ", "<p>ワンマン「笑いまっせ」今年の夏もぶっとばしまっせ！"),
+        (
+            "青葉花子",
+            "<p><b>青葉花子</b><p>はじめまして。院長の青葉花子です。私は子どものころ病気がちで、漢方に助けられて育ちました。"
+            "この経験が、私が医師を志すきっかけになりました。",
+        ),
+        (
+            "Quiet Harbour",
+            "<title>Quiet Harbour</title><h1>Quiet Harbour</h1><table><tr><td>none<tr><td><b>Movies Now!</b><tr><td>"
+            "Ann loves a sailor, but her father wants her to marry the mayor. The two run away to an island, where a "
+            "storm keeps them for the winter. Meanwhile the town prepares a wedding, and the mayor sends out his boats."
+            "<tr><td>1 hr. 56 min.</table>",
+        ),
+    ],
+    ids=["a shop's hopes", "a notice", "the writer's own name", "a plot"],
+)
+def test_text_that_only_sounds_personal_gives_nothing(keyword, html):
+    with pytest.raises(Rejected):
+        texts(Document(html), keyword)
+
+
+def test_other_cells_of_a_layout_table_stay_out_of_a_post():
+    cells = "".join(f"<tr><td>{text}" for text in ("会員登録は無料！", f"{RAMEN}{AGAIN}"))
+    assert texts(page("麺屋こもれびに行ってきた", f"<table>{cells}</table>")) == [f"{RAMEN}{AGAIN}"]
