@@ -11,6 +11,8 @@ from collections.abc import Iterable, Sequence
 from saguru.models.linear import LinearModel, fit
 
 WINDOW = 2  # tokens on each side, YamCha's default
+MIN_COUNT = 4  # of a feature that is kept
+FEW_TOKENS = 100  # so few that every feature is needed
 Tokens = Sequence[Sequence[str]]  # each token's own features
 
 
@@ -19,7 +21,7 @@ def train(examples: Iterable[tuple[Tokens, range]], task: str) -> LinearModel:
     for tokens, run in examples:
         rows += _windows(tokens)
         tags += ["O" if place not in run else "B" if place == run.start else "I" for place in range(len(tokens))]
-    return fit(rows, tags, task=task, min_count=4, min_weight=0.05)
+    return fit(rows, tags, task=task, min_count=MIN_COUNT if len(rows) > FEW_TOKENS else 1, min_weight=0.05)
 
 
 def chunk(model: LinearModel, tokens: Tokens) -> range:

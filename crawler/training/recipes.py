@@ -1,18 +1,21 @@
 """Train the recipe title and taste models: ``saguru train recipes --titles FOLDER --tastes FILE --out FOLDER``."""
 
 import argparse
-import csv
+import io
 import json
 import random
+import sys
+import unicodedata
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from itertools import product
+from itertools import product, zip_longest
 from pathlib import Path
 from typing import Any
 
+from saguru.crawler.sheets import Row, text_rows, workbook_sheets
 from saguru.extractors.base import Refused
 from saguru.extractors.document import Document
 from saguru.extractors.recipes import parse_ingredient, tastes, titles
@@ -22,12 +25,14 @@ from saguru.extractors.recipes.pairing import mentioned
 from saguru.extractors.text import decode, has_japanese, squash
 from saguru.models import chunker, linear
 from saguru.models.wordlists import words
+from saguru.pipelines.errors import CannotRun
 
 FOLDS = 5
 SEED = 0
 FRAMES_PER_TITLE = 3
 JAPANESE_WEIGHT = 4.0  # labelled Japanese pages are few, and matter most
 SAME_TITLE = 0.75  # share of the longer title that the shorter must be
+JAPANESE_FIELDS = {"料理名": "title", "タイトル": "title", "材料": "ingredients", "作り方": "steps", "味": "taste"}
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,7 @@ class TasteExample:
 def main(argv: list[str]) -> None:
     parser = argparse.ArgumentParser(prog="saguru train recipes", description="Train the title and taste models.")
     parser.add_argument("--titles", type=Path, nargs="+", default=[], help="folders with pages and their cases.jsonl")
-    parser.add_argument("--tastes", type=Path, help="recipes with their tastes, as JSON Lines or CSV")
+    parser.add_argument("--tastes", type=Path, help="recipes with their tastes, as CSV, XLSX or JSON Lines")
     parser.add_argument("--out", type=Path, required=True, help="the folder to write the models to")
     parser.add_argument("--title-credit", default="", help="whose pages they are; kept in the model")
     parser.add_argument("--taste-credit", default="", help="whose recipes they are; kept in the model")
@@ -72,17 +77,18 @@ def main(argv: list[str]) -> None:
         for name, model in trained.items():
             model.save(options.out / name)
             print(options.out / name, json.dumps(dict(model.held_out), ensure_ascii=False))
-    except (OSError, ValueError, csv.Error) as error:
+    except (OSError, ValueError, CannotRun) as error:
         parser.exit(1, f"{parser.prog}: {error}\n")
 
 
 def read_tastes(path: Path) -> list[TasteExample]:
     """Rows without a taste take the one that their title states, and are left out if it states none or two."""
     examples = []
-    for place, row in _records(path):
+    records = list(_records(path))
+    for place, row in records:
         try:
-            title, lines, steps = str(row.get("title") or ""), _entries(row["ingredients"]), _entries(row.get("steps"))
-            label = str(row.get("taste") or "").strip()
+            title, lines, steps = _text(row.get("title")), _entries(row["ingredients"]), _entries(row.get("steps"))
+            label = _text(row.get("taste"))
             stated = (
                 {tastes.NONE if label.lower() == tastes.NONE else tastes.parse_taste(label)}
                 if label
@@ -92,6 +98,11 @@ def read_tastes(path: Path) -> list[TasteExample]:
             raise ValueError(f"{place}: {f'no {error} field' if isinstance(error, KeyError) else error}") from error
         if len(stated) == 1 and lines:
             examples.append(TasteExample(title, [parse_ingredient(line).name for line in lines], steps, stated.pop()))
+    if left_out := len(records) - len(examples):
+        lacking = "ingredients or a taste" if any("taste" in row for _, row in records) else "a taste column"
+        print(f"{path}: left out {left_out} of {len(records)} recipes for want of {lacking}", file=sys.stderr)
+    if len({example.taste for example in examples}) < 2:
+        raise ValueError(f"{path} needs recipes of two or more tastes, in the column or field taste")
     return examples
 
 
@@ -238,25 +249,60 @@ def _folds(examples: Sequence[Any], key: Callable[[Any], str]) -> Iterator[tuple
 
 
 def _records(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    text = decode(path.read_bytes())
+    """The rows of a table, or the objects of a JSON or JSON Lines file, each with its place."""
+    data = path.read_bytes()
+    if Document(data).format == "workbook":
+        return _under_header(path, next(workbook_sheets(data, str(path)), None))
+    text = decode(data)
     if not text.strip():
         raise ValueError(f"{path} is empty, or is not text")
-    if not text.lstrip().startswith("{"):
-        lines = text.splitlines(keepends=True)
-        header = next((place for place, line in enumerate(lines) if "ingredients" in line.lower()), 0)  # past any title
-        reader = csv.DictReader(lines[header:], delimiter=max(",\t;", key=lines[header].count))
-        for number, row in enumerate(reader, header + 2):
-            yield f"{path}, row {number}", {str(name).strip().lower(): value for name, value in row.items()}
-        return
-    for number, line in enumerate(text.split("\n"), 1):
+    if path.suffix.lower() in (".json", ".jsonl", ".ndjson") or text.lstrip().startswith("{"):
+        return _objects(path, text)
+    return _under_header(path, text_rows(text, _is_header))
+
+
+def _under_header(path: Path, rows: Iterator[Row] | None) -> Iterator[tuple[str, dict[str, Any]]]:
+    header = next((row for row in rows or () if _is_header(row.cells)), None)
+    if rows is None or header is None:
+        raise ValueError(f"{path} needs a header row with the columns title, ingredients, steps and taste")
+    for row in rows:
+        place = f"{path}, line {row.line}"
+        if row.problem or any(row.cells[len(header.cells) :]):
+            raise ValueError(f"{place}: {row.problem or 'more cells than the header has; put text in quotes'}")
+        if any(row.cells) and row.cells != header.cells:
+            yield place, dict(zip_longest(map(_field, header.cells), row.cells, fillvalue=""))
+
+
+def _objects(path: Path, text: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    is_array = text.lstrip().startswith("[")
+    try:
+        entries = json.loads(text) if is_array else io.StringIO(text, newline=None)
+    except ValueError as error:
+        raise ValueError(f"{path} is not JSON: {error}") from error
+    for number, entry in enumerate(entries, 1):
+        place = f"{path}, {'entry' if is_array else 'line'} {number}"
         try:
-            if line.strip():
-                yield f"{path}, line {number}", dict(json.loads(line))
-        except (ValueError, TypeError) as error:
-            raise ValueError(f"{path}, line {number}: not a JSON object") from error
+            if is_array or entry.strip():
+                record: Any = entry if is_array else json.loads(entry)
+                yield place, {_field(name): value for name, value in record.items()}
+        except (ValueError, AttributeError) as error:
+            raise ValueError(f"{place}: not a JSON object") from error
+
+
+def _field(name: str) -> str:
+    return JAPANESE_FIELDS.get(squash(name), squash(name))
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    return "ingredients" in map(_field, cells) and sum(map(bool, cells)) > 1
 
 
 def _entries(value: Any) -> list[str]:
     """A list of texts or of ingredients as the feed has them, or a cell with one a line."""
-    entries = value.splitlines() if isinstance(value, str) else value or []
-    return [text for entry in entries if (text := str(entry["text"] if isinstance(entry, dict) else entry).strip())]
+    entries = value if isinstance(value, list) else str(value or "").splitlines()
+    texts = (_text(entry["text"] if isinstance(entry, dict) else entry) for entry in entries)
+    return [text for text in texts if text]
+
+
+def _text(value: Any) -> str:
+    return unicodedata.normalize("NFC", str(value or "")).strip()

@@ -62,6 +62,11 @@ def find_western(text: str) -> Amount | None:
     return Amount(match.start(), match.end()) if match else None
 
 
+def may_open_amount(letter: str) -> bool:
+    """Whether a Japanese amount can start so."""
+    return letter in _openings()
+
+
 def is_unit(text: str) -> bool:
     return text.rstrip(".").lower() in _units()
 
@@ -109,6 +114,12 @@ def _units() -> frozenset[str]:
 
 
 @cache
+def _openings() -> str:
+    listed = {word[0] for name in ("units_before", "vague") for word in words(f"recipes/{name}")}
+    return "一二三四五六七八九十百半ひふ各約お正大中小同" + "".join(sorted(listed))
+
+
+@cache
 def _japanese() -> re.Pattern[str]:
     before, after, vague = (any_of(words(f"recipes/{name}")) for name in ("units_before", "units_after", "vague"))
     counted = (
@@ -122,9 +133,8 @@ def _japanese() -> re.Pattern[str]:
     # What follows tells 三つ and 70g from 三つ葉 and 70g瓶.
     boundary = r"(?![\w/]|\.\d)|(?=[/x]\D|x\d|or|また)"
     amount = rf"(?:各 ?)?(?:約|およそ|正味)? ?(?:{spooned}|{counted}|{vague})(?P<roughly>{_ROUGHLY}{{0,2}})"
-    opening = {word[0] for name in ("units_before", "vague") for word in words(f"recipes/{name}")}
     # Looking at one character first spares most places the rest.
-    start = rf"(?=[\d.¼-¾⅐-⅞一二三四五六七八九十百半ひふ各約お正大中小{''.join(sorted(opening))}])"
+    start = rf"(?=[\d.¼-¾⅐-⅞{_openings()}])"
     return re.compile(rf"{start}{amount}(?:{boundary}|(?<=[a-zスプド])(?=の))", re.IGNORECASE)
 
 

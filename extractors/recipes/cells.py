@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from itertools import islice, pairwise
 
 from saguru.extractors.document import Document
-from saguru.extractors.lines import Line
-from saguru.extractors.recipes.amounts import is_unit
+from saguru.extractors.lines import HEADING_RANKS, Line
+from saguru.extractors.recipes.amounts import is_unit, may_open_amount
 from saguru.extractors.recipes.headings import inline_heading, read_heading
 from saguru.extractors.recipes.ingredients import MAX_LINE, IngredientLine
 from saguru.extractors.recipes.numbering import read_number, split_run_on
 from saguru.extractors.recipes.rows import MAY_HOLD_AMOUNT, Row, controls, spaced
 from saguru.extractors.recipes.vocabulary import is_sentence, narrow
-from saguru.extractors.text import has_japanese
+from saguru.extractors.text import has_japanese, single_spaced
 from saguru.extractors.tidy import Element
 
 MAX_CELLS = 4  # a quantity, a unit, a name and a note
@@ -20,6 +20,7 @@ MAX_AMOUNT = 40  # characters
 _UNREAD = frozenset(["title", "option", "textarea", "select", "noscript"])
 _WORDY = re.compile(r"^[^(]*?(?:[a-z]{2,} ){3}|^[A-Z][a-z]+,? \d")  # a quick no
 _PRICE = re.compile(r"[¥$€£] ?[\d,.]+|[\d,]+円(?: ?\(税[込抜別]み?\))?")
+_OUTLINE = re.compile(r"\d{1,2}((?:\.\d{1,2})+\.)?\.? (?=\S)")
 _LETTER = re.compile(r"\W*[A-Fa-f★☆●○◎]\W*")
 
 
@@ -33,6 +34,8 @@ def read_rows(document: Document, join_cells: bool, pictured: Mapping[int, list[
             rows.append(Row(text, Line(line.number, text, image, [(text, image)]), image, line.number - 1))
         if line.number in joined:
             rows.extend(joined[line.number])
+        elif line.block.tag in HEADING_RANKS and (words := _heading_words(line)) != line.text:
+            rows.append(Row(words, line, line.block, line.number))
         elif cut := inline_heading(narrow(line.text[:60])):
             whole = Row(line.text, line, line.block, line.number)
             parts = [Row(text, line, line.block, line.number) for text in (line.text[:cut], line.text[cut:])]
@@ -44,8 +47,27 @@ def read_rows(document: Document, join_cells: bool, pictured: Mapping[int, list[
     return rows
 
 
+def _heading_words(line: Line) -> str:
+    """A heading less its link to itself and its number in the page's outline, which is no step's."""
+    text = line.text
+    if len(line.runs) > 1:
+        text = single_spaced("".join(piece for piece, owner in line.runs if not _is_anchor(owner))) or text
+    if outline := _OUTLINE.match(narrow(text[:20])):
+        heading = read_heading(narrow(text[outline.end() :]))
+        if outline[1] or (heading and heading.plain and heading.kind != "preparation"):
+            return text[outline.end() :]
+    return text
+
+
+def _is_anchor(element: Element) -> bool:
+    return any(above.get("href", "").startswith("#") for above in [element, *islice(element.iterancestors("a"), 1)])
+
+
 def _run_on(row: Row) -> list[Row]:
+    """Steps or bulleted ingredients that have lost their line breaks."""
     texts = split_run_on(row.text) if row.narrowed.startswith(("1.", "(1)", "①", "❶")) else []
+    if not texts and row.narrowed.count(" ・") > 2 and not row.number and _has_amount(row.line):
+        texts = re.split(r"\s+(?=・)", row.text)
     return [Row(text, row.line, row.element, row.last) for text in texts] if len(texts) > 1 else [row]
 
 
@@ -119,7 +141,13 @@ class _Joiner:
         body = row.getparent()
         if body is not None and (body, "table") not in self.seen:
             self.seen.add((body, "table"))
-            for sibling in body.iterchildren("tr"):
+            heads = [
+                head
+                for above in islice(body.itersiblings(preceding=True), 1)
+                if above.tag == "thead"
+                for head in above.iterchildren("tr")
+            ]
+            for sibling in [*heads, *body.iterchildren("tr")]:
                 if 1 < len(self.document.spans.get(sibling, ())) <= 3 * MAX_CELLS:
                     self._join_table_row(sibling)
         return self.document.spans[row].start in self.rows
@@ -140,8 +168,9 @@ class _Joiner:
         if all(is_sentence(narrow(line.text[:MAX_LINE]), has_japanese(line.text)) for line in cells[:2]):
             return
         heading = read_heading(narrow(cells[0].text))
-        if heading and all(line.text == cells[0].text or controls().match(narrow(line.text)) for line in cells):
-            self.rows |= {line.number: [] for line in cells[1:]}  # the heads of the columns
+        if controls().match(narrow(cells[1].text)) and (heading or cells[1].block.tag == "th"):
+            kept = cells[0] if heading else cells[1]  # of the columns' heads, one that is no ingredient's name
+            self.rows |= {line.number: [] for line in cells if line is not kept}
             return
         spans_rows = cells[0].block.get("rowspan", "1") != "1"
         if heading or (len(cells) > 2 and (spans_rows or _LETTER.fullmatch(narrow(cells[0].text)))):
@@ -203,7 +232,9 @@ class _Joiner:
 
 
 def _is_amount(text: str) -> bool:
-    if len(text) > MAX_AMOUNT or not MAY_HOLD_AMOUNT.search(narrow(text)):
+    if len(text) > MAX_AMOUNT or ("ぁ" <= text[0] <= "鿿" and text[0] != "・" and not may_open_amount(text[0])):
+        return False
+    if not MAY_HOLD_AMOUNT.search(narrow(text)):
         return False
     if text.isascii() and _WORDY.search(text):
         return False

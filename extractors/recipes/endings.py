@@ -8,6 +8,7 @@ from saguru.extractors.recipes.layout import RULE, Layout
 from saguru.extractors.recipes.rows import Row
 from saguru.models.wordlists import pattern
 
+MAX_LABEL = 20  # characters
 Steps = list[list[Row]]
 
 
@@ -19,11 +20,14 @@ def end_of_last_step(layout: Layout, earlier: Steps, last: list[Row]) -> int:
 
 
 def at_next_part(layout: Layout, earlier: Steps, last: list[Row]) -> int:
-    """Rule 1: another method, another list of ingredients, or the end of the page. We add any higher heading."""
+    """Rule 1: another method, another list of ingredients, or the end of the page. We add headings and labels."""
     inner = {row.rank for step in earlier for row in step[1:]}
+    labelled = any(_is_label(row) for step in earlier for row in step[1:])
     for place, row in enumerate(last[1:], 1):
         restarts = row.number is not None and row.number.marked and row.number.value == 1
-        announces = layout.extended and (row.heading is not None or (row.rank > 0 and row.rank not in inner))
+        announces = layout.extended and (
+            row.heading is not None or (row.rank > 0 and row.rank not in inner) or (_is_label(row) and not labelled)
+        )
         if restarts or announces or (row.measured and last[min(place + 1, len(last) - 1)].measured):
             return place
     return len(last)
@@ -62,6 +66,10 @@ def at_closing_word(layout: Layout, earlier: Steps, last: list[Row]) -> int:
 
 def closes(row: Row) -> bool:
     return pattern("recipes/closing").search(row.narrowed[-14:]) is not None
+
+
+def _is_label(row: Row) -> bool:
+    return row.narrowed.startswith(tuple("■□◆◇●◎▼▽【<〈《")) and len(row.text) <= MAX_LABEL and not row.sentence
 
 
 def _separator(layout: Layout, row: Row) -> int:

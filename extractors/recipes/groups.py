@@ -12,12 +12,17 @@ from saguru.models.wordlists import words
 MAX_ROWSPAN = 200
 MAX_LABEL = 50  # characters
 _NOTE = re.compile(r"\s*(?:※|\*+ ?[A-Z(]|注\W|→)")
+_LETTERED = re.compile(r"[A-F][.):] ?(?=[ぁ-鿿])")
 _BRACKETS = "【】[]［］<>＜＞〈〉《》()（）〔〕≪≫"
 _TRIMMED = " 　.…:：・-―=＝~〜" + MARKS + _BRACKETS
 
 
 def heads_group(layout: Layout, row: Row, following: Row, patterns: set[int]) -> bool:
-    if layout.shape(following) not in patterns or len(row.text) > MAX_LABEL or is_note(row) or row.is_figure:
+    if len(row.text) > MAX_LABEL or is_note(row) or row.is_figure:
+        return False
+    if layout.owner(following) == row.line.number:
+        return not is_remark(layout, following, row)
+    if layout.shape(following) not in patterns:
         return False
     if (
         row.element.tag == "th"
@@ -34,6 +39,11 @@ def heads_group(layout: Layout, row: Row, following: Row, patterns: set[int]) ->
     return not row.sentence and not row.ingredient.amount and not _is_sibling_food(row, following)
 
 
+def is_remark(layout: Layout, row: Row, above: Row) -> bool:
+    """Whether a row hangs from an ingredient in a nested list, to say how it is chosen or cut."""
+    return not row.measured and layout.owner(row) == above.line.number and (above.measured or row.sentence)
+
+
 def _is_sibling_food(row: Row, following: Row) -> bool:
     """A row with one cell among rows with two: 塩 without an amount."""
     return row.element.tag in ("td", "p", "div") and following.cells > 1 and label_of(row) in food_words(row.narrowed)
@@ -46,6 +56,8 @@ def scope_of(layout: Layout, label: Row, following: Row) -> range:
         count = min(int(span), MAX_ROWSPAN) if span.isdecimal() and len(span) < 6 else 1
         final = layout.rows[min(following.index + count - 1, len(layout.rows) - 1)]
         return range(label.line.number, final.last + 1)
+    if layout.owner(following) == label.line.number and (item := layout.item(following)) is not None:
+        return layout.document.spans[next(item.iterancestors())]
     return layout.around(label, following)
 
 
@@ -56,12 +68,10 @@ def is_group_label(text: str) -> bool:
         return False
     bracketed = not mask_brackets(narrowed).strip("\0 ") and (narrowed[0] != "(" or len(narrowed) == 3)
     framed = narrowed[0] == narrowed[-1] and narrowed[0] in "=-~ー―" + MARKS
-    return (
-        bracketed
-        or framed
-        or narrowed.endswith(":")
-        or _group_words().fullmatch(narrowed.strip(_TRIMMED) or narrowed) is not None
-    )
+    if lettered := _LETTERED.match(narrowed):
+        narrowed = narrowed[lettered.end() :].partition("(")[0]
+    named = _group_words().fullmatch(narrowed.strip(_TRIMMED) or narrowed) is not None
+    return bracketed or framed or narrowed.endswith(":") or named
 
 
 def is_label(row: Row) -> bool:
@@ -72,6 +82,8 @@ def is_label(row: Row) -> bool:
 
 
 def label_of(row: Row) -> str:
+    if _LETTERED.match(row.narrowed):  # The steps call it by its letter.
+        return row.text[0]
     text = row.text.strip(_TRIMMED) or row.text.strip(_BRACKETS)
     balanced = sum(map(text.count, _BRACKETS[::2])) == sum(map(text.count, _BRACKETS[1::2]))
     return text if balanced else row.text.strip(" 　:：")

@@ -22,6 +22,7 @@ _WESTERN_TAIL = re.compile(
 _WESTERN_OF = re.compile(r"(ingredients|instructions|directions|method|steps) (?:for|to make) ")
 _POINTS = re.compile(r"は、?(?:こちら|コチラ|これ|以下|下記|次の|こんな).{0,8}|です")
 _INLINE = re.compile(r"(\W{0,3}([^\W\d]{2,12})(?: ?\([^()]{1,20}\))? ?[:】\]>》〉](?: ?\([^()]{1,20}\))?[ :]*)\S")
+_FIRST_INGREDIENT = re.compile(r"\W{0,3}材料(?:\([^()]{1,20}\))?(?=[ ・][ぁ-鿿]{1,12}[ .…:]+(?:\d|[大小]さじ))")
 
 
 class Heading(NamedTuple):
@@ -64,6 +65,8 @@ def _read(narrowed: str) -> Heading | None:
 
 def inline_heading(narrowed: str) -> int:
     """The length of a heading that shares its line with what it heads, as in 【材料】卵 2個; 0 without one."""
+    if match := _FIRST_INGREDIENT.match(narrowed):
+        return match.end()
     match = _INLINE.match(narrowed)
     kind = match and _vocabulary()[0].get(match[2].lower())
     return match.end(1) if match and kind in ("ingredients", "steps", "aside") else 0

@@ -20,6 +20,7 @@ _LETTER = re.compile(
 )
 _EDGE = " \0.…‥・･:：、,;=─―-_/"
 _LEADER = re.compile(r"(?<=\S) *(?:[…‥]|[.・]{3}|:(?!.*:))")
+_UNBRACKETED = re.compile("[^\0]+")
 _LINK_WORD = re.compile(r"^(?:of |de |di |d['’]|の ?)", re.IGNORECASE)
 _NAME_END = re.compile(r"[,;]| - | (?:or|plus|\+) (?=[\d¼-¾]|more)| (?:for|to taste|to serve|as needed|optional)\b")
 
@@ -85,7 +86,7 @@ def split_line(text: str) -> Iterator[str]:
     while has_japanese(text) and len(text) <= MAX_LINE:
         narrowed = narrow(text)
         first = find_japanese(narrowed)
-        gap = first and first.start and re.match(r"\0*(?: ?[、,/・] ?| +)", mask_brackets(narrowed)[first.end :])
+        gap = first and first.start and re.match(r"\0*(?: ?[、,/・+] ?| +)", mask_brackets(narrowed)[first.end :])
         if not first or not gap:
             break
         rest = text[first.end + gap.end() :]
@@ -162,7 +163,7 @@ def _skip_link(text: str, position: int) -> int:
 
 def _outside_brackets(text: str) -> str:
     masked = mask_brackets(narrow(text))
-    kept = "".join(letter for letter, mask in zip(text, masked, strict=True) if mask != "\0")
+    kept = "".join([text[run.start() : run.end()] for run in _UNBRACKETED.finditer(masked)])
     name = " ".join(kept.split()).strip(_EDGE + "．*(（")
     quoted = re.fullmatch(r"[「『]([^「『]*)[」』]", name)
     return quoted[1] if quoted else name
@@ -170,13 +171,15 @@ def _outside_brackets(text: str) -> str:
 
 def _note(line: IngredientLine, amount: Amount, start: int, end: int, name: str) -> str | None:
     """What the line says besides its name and amount."""
-    masked = mask_brackets(line.narrowed)
-    rest = "".join(
-        "(" if amount.start <= place < amount.end or (start <= place < end and masked[place] != "\0") else letter
-        for place, letter in enumerate(line.body)
-    )
+    letters = list(line.body)
+    for said in _UNBRACKETED.finditer(mask_brackets(line.narrowed), start, end):
+        letters[said.start() : said.end()] = "(" * len(said[0])
+    letters[amount.start : amount.end] = "(" * (amount.end - amount.start)
+    rest = "".join(letters)
+    if not any(map(str.isalnum, rest)):
+        return None
     pieces = (
-        _LINK_WORD.sub("", piece.lstrip()).strip(_EDGE + "　※．") for piece in re.split(r"[()（）\[\]【】]", rest)
+        _LINK_WORD.sub("", piece.lstrip()).strip(_EDGE + "　※．") for piece in re.split(r"[()（）\[\]【】]+", rest)
     )
     return "; ".join(piece for piece in pieces if any(map(str.isalnum, piece)) and piece != name) or None
 

@@ -79,6 +79,15 @@ class Layout:
             element = element.getparent()
         return None
 
+    def owner(self, row: Row) -> int | None:
+        """For an item of a nested list, the number of the first line of the item that it hangs from."""
+        item = self.item(row)
+        inner = item.getparent() if item is not None and item.tag == "li" else None
+        outer = None if inner is None else inner.getparent()
+        if inner is not None and outer is not None and outer.tag in ("ul", "ol"):  # nested beside its item
+            outer = inner.getprevious()
+        return self.document.spans[outer].start if outer is not None and outer.tag == "li" else None
+
     def gap_before(self, row: Row) -> int:
         """The blank lines and rules before a row, as a number of blank lines."""
         return self._between[0].get(row.line.number, 0)

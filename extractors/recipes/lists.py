@@ -20,6 +20,7 @@ from saguru.extractors.recipes.groups import (
     is_group_label,
     is_label,
     is_note,
+    is_remark,
     label_of,
     scope_of,
 )
@@ -31,6 +32,7 @@ from saguru.extractors.recipes.vocabulary import food_words, mask_brackets
 MAX_ROWS = 200
 MAX_GAP = 4  # rows of other kinds between two with amounts; the paper's "a few lines"
 MAX_HEADED_GAP = 14  # buttons and notes under a heading, or a run of ingredients without amounts
+_COMMA = re.compile(r"[、,，](?![^(（]*[)）])")
 
 
 @dataclass(slots=True)
@@ -56,8 +58,10 @@ class IngredientList:
     @cached_property
     def ingredients(self) -> tuple[Ingredient, ...]:
         lines = [(entry.text, entry.group) for entry in self.entries]
-        if len(lines) == 1 and not self.entries[0].row.measured:  # 材料：卵、牛乳、砂糖
-            lines = [(name.strip(), None) for name in re.split(r"[、,，](?![^(（]*[)）])", lines[0][0])]
+        if not any(entry.row.measured for entry in self.entries) and (
+            len(lines) == 1 or any(len(_COMMA.findall(text)) > 1 and "、" in text for text, _ in lines)
+        ):  # 材料：卵、牛乳、砂糖
+            lines = [(name.strip(), group) for text, group in lines for name in _COMMA.split(text)]
         tabled = {entry.text: entry.row for entry in self.entries if entry.row.cells > 1}
         return _without_copy(tuple(_with_cells(found, tabled.get(found.text)) for found in parse_list(lines)))
 
@@ -121,6 +125,10 @@ def _stretch(layout: Layout, start: int, heading: Row | None) -> list[Row]:
     for row in layout.rows[start : start + MAX_ROWS]:
         if not any(map(str.isalnum, row.narrowed)) or (row.is_control and not row.measured):
             continue
+        if (heading and row.kind == "ingredients" and _heads_column(layout, row)) or (
+            last and is_remark(layout, row, last)
+        ):
+            continue
         alike = last is not None and layout.alike(row, last)
         listed = alike and _is_listed(layout, row)
         following = layout.after(row)
@@ -140,6 +148,13 @@ def _stretch(layout: Layout, start: int, heading: Row | None) -> list[Row]:
                 break
         stretch.append(row)
     return stretch
+
+
+def _heads_column(layout: Layout, row: Row) -> bool:
+    """Each group may have a table of its own, with 材料 and 分量 over the columns."""
+    heads = row.element.getparent()
+    over_table = row.element.tag == "th" and heads is not None and len(heads) > 1
+    return over_table and layout.item(layout.after(row)) is not heads and layout.after(row).measured
 
 
 def _ends_list(row: Row, heading: Row | None, last: Row | None, listed: bool) -> bool:
@@ -167,6 +182,8 @@ def _read(layout: Layout, stretch: list[Row], heading: Row | None) -> Ingredient
     scope = range(0)
     for row, following in zip(stretch, [*stretch[1:], None], strict=True):
         fits = layout.shape(row) in patterns
+        if entries and is_remark(layout, row, entries[-1].row):
+            continue
         if entries and not row.measured and _is_sub_line(layout, row, entries[-1].row):
             if not row.is_link and (not row.japanese or row.ingredient.is_only_amount):
                 entries[-1].text += f" {row.text}"
@@ -243,7 +260,9 @@ def _extends_items(layout: Layout, row: Row, fits: bool, final: Row, closed: boo
     same_list = item.getparent() is model.getparent()
     like_list = fits and (row.index < final.index or closed or not row.is_link)
     later_line = row.element is not item and layout.document.spans[item].start != row.line.number and not fits
-    return (same_list or like_list) and not later_line and not (row.japanese and row.sentence)
+    # 卵2個。室温に戻しておく。
+    prose = row.japanese and row.sentence and not (closed and fits and row.ingredient.amount and "。" in row.text[:-1])
+    return (same_list or like_list) and not later_line and not prose
 
 
 def _is_lone_name(layout: Layout, row: Row, first: Row, final: Row) -> bool:

@@ -15,10 +15,14 @@ _NUMBER = re.compile(
     rf"[ .]*({_VALUE}|[{_CIRCLED}])(?: ?(?:of|/) ?\d+)?[)\]】>〉》〕]?"
     rf"|[(\[【<〈《〔] ?({_VALUE}) ?[)\]】>〉》〕]"
     rf"|({_VALUE}) ?(?:[.、,:)】\]。・]|-(?= )|$)(?!\d(?:[\d ]|$|[a-z]|カップ))"
+    rf"|(\d{{1,2}})\.(?=\d{{2,4}}(?:~\d+)?(?:[℃°度分秒]|w[での]|(?:g|ml|cc)の))"  # 3.180℃で焼く
     rf"|(\d{{1,2}}) (?=\D))[ .:、)-]*",
     re.IGNORECASE,
 )
-_RUN_ON = re.compile(r"(?<=[。.!！])\s*(?=\d{1,2}[.．] ?\D|(?:[①-⑳❶-❿]|[(（]\d[)）])(?![をにのとがへで]))")
+_RUN_ON = re.compile(
+    r"(?<=[。.!！])\s*(?=\d{1,2}[.．] ?\D|(?:[①-⑳❶-❿]|[(（]\d[)）])(?![をにのとがへで]))"
+    r"|(?<=[ぁ-鿿])\s(?=\d{1,2}[.．] ?[^\dを])"
+)
 
 
 class Number(NamedTuple):
@@ -41,4 +45,4 @@ def read_number(narrowed: str, first_run: str) -> Number | None:
         return None
     written = match[match.lastindex or 0]
     value = unicodedata.numeric(written) if len(written) == 1 else parse_number(written)
-    return None if value is None else Number(int(value), match.end(), marked=match.lastindex != 6)
+    return None if value is None else Number(int(value), match.end(), marked=match.lastindex != 7)

@@ -117,7 +117,7 @@ def _nearest(layout: Layout, listing: IngredientList, side: list[Method]) -> Pai
     pairs = [Pair(listing, method, mentioned(listing.ingredients, method.steps)) for method in side]
     if not layout.extended:
         return pairs[0] if pairs and _distance(pairs[0]) <= NEAR else None
-    fitting = list(filter(_fits, pairs))
+    fitting = [pair for pair in pairs if _fits(pair) and not _is_of_dish_before(layout, pair)]
     for pair, behind in pairwise(fitting):
         gives_way = behind.signs > pair.signs and behind.mentioned >= pair.mentioned
         between = layout.rows[listing.stop : min(behind.method.start, listing.stop + FAR)]
@@ -146,6 +146,12 @@ def _fits(pair: Pair) -> bool:
     if pair.signs > 1 or (measured > 3 and pair.method.start == pair.listing.stop):
         return True
     return pair.mentioned >= MIN_MENTIONED and (pair.signs > 0 or measured > 2)
+
+
+def _is_of_dish_before(layout: Layout, pair: Pair) -> bool:
+    """Steps with no heading of their own, and a title between them and the list after them."""
+    between = layout.rows[pair.method.stop : min(pair.listing.start, pair.method.stop + FAR)]
+    return not pair.method.headed and any(row.rank and row.japanese and not row.heading for row in between)
 
 
 def _rank(layout: Layout, pair: Pair) -> tuple[float, ...]:

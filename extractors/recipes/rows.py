@@ -20,6 +20,7 @@ _RANKS = {f"h{rank}": rank for rank in range(1, 7)}
 MAY_HOLD_AMOUNT = re.compile(
     r"[\d¼-¾⅐-⅞一二三四五六七八九十少適适半〃好々数量]|ひと|ふた|すこし|ひた|多め|だけ|たっぷり|同上|taste|needed|q\.?b|gosto|pinch|dash"
 )
+_LETTER = re.compile(r"[^\W_]")
 _TELLS = re.compile(r"。|を[^ ]{2}|[ては]、|[^ぁ-ん]に[^ぁ-ん].*、")
 _TELLS_AFTER = re.compile(r"^[^、 ]*。|[をは].*(?:。|ます)|^ ?を|(?:ます|です)")
 
@@ -124,14 +125,15 @@ class Row:
     def is_bold(self) -> bool:
         return self.cells == 1 and self.inside(("b", "strong", "u"))
 
+    @once
+    def _wrappers(self) -> list[set[object]]:
+        """For each run of letters in the first line, the tags closest around it."""
+        owners = {owner for text, owner in self.line.runs if _LETTER.search(text)}
+        return [{owner.tag, *[above.tag for above in islice(owner.iterancestors(), 4)]} for owner in owners]
+
     def inside(self, tags: tuple[str, ...]) -> bool:
         """Whether all the letters of the first line are inside one of these inline elements."""
-        owners = [owner for text, owner in self.line.runs if any(map(str.isalnum, text))]
-        return bool(owners) and all(_is_in(owner, tags) for owner in owners)
-
-
-def _is_in(element: Element, tags: tuple[str, ...]) -> bool:
-    return element.tag in tags or any(above.tag in tags for above in islice(element.iterancestors(), 4))
+        return bool(self._wrappers) and not any(around.isdisjoint(tags) for around in self._wrappers)
 
 
 def spaced(line: Line) -> str:

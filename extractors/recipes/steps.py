@@ -9,6 +9,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from saguru.extractors.recipes.endings import Steps, end_of_last_step
 from saguru.extractors.recipes.layout import Layout
@@ -74,7 +75,7 @@ def _read(layout: Layout, start: int, stop: int, heading: Row | None) -> Method 
     if not numbered or (heading and first and sum(row.acts for row in lead[:first]) > 2 and len(loose) > len(steps)):
         steps, numbered = loose, False
     elif heading:
-        steps = [*([row] for row in lead[:first] if row.acts and _AHEAD.search(row.narrowed)), *steps]
+        steps = [*([row] for row in lead[:first] if _comes_ahead(layout, row)), *steps]
     texts = [text for step in steps if (text := _text(step, numbered))]
     links = sum(any(row.is_link for row in step[:2]) for step in steps)  # a ranking or a table of contents
     if not texts or links > len(steps) * MAX_LINK_SHARE or not _are_sentences(layout, texts, heading is not None):
@@ -82,6 +83,11 @@ def _read(layout: Layout, start: int, stop: int, heading: Row | None) -> Method 
     if heading is None and len(texts) == 1 and not steps[0][0].acts:
         return None
     return Method(texts, (heading or steps[0][0]).index, steps[-1][-1].index + 1, heading is not None, numbered)
+
+
+def _comes_ahead(layout: Layout, row: Row) -> bool:
+    """Whether a row between the heading and step 1 is a step too."""
+    return row.acts and (_AHEAD.search(row.narrowed) is not None or (row.japanese and row.element.tag == "li"))
 
 
 def _lead(layout: Layout, rows: list[Row], heading: Row | None) -> list[Row]:
@@ -121,7 +127,7 @@ def _numbered_sections(layout: Layout, rows: list[Row]) -> Steps:
         goes_on = layout.extended and any(row.sentence for step in section for row in step)
         for place, row in enumerate(rest[: MAX_STRAYS + 1] if goes_on else ()):
             if _number(layout, row) is not None and row.element.tag == steps[0][0].element.tag:
-                similar = layout.alike(row, steps[0][0]) or row.acts
+                similar = layout.alike(row, steps[0][0]) or layout.alike(row, section[0][0]) or row.acts
                 rows = rest[place:] if similar else []
                 break
             if (row.heading and (row.heading.plain or row.kind != "steps")) or row.rank in (1, 2) or row.is_link:
@@ -130,15 +136,32 @@ def _numbered_sections(layout: Layout, rows: list[Row]) -> Steps:
 
 
 def _list_items(layout: Layout, rows: list[Row]) -> Steps:
-    item = layout.item(rows[0])
-    parent = None if item is None else item.getparent()
-    assert parent is not None
-    starts = {layout.document.spans[child].start for child in parent.iterchildren("li")}
-    steps: Steps = []
-    for row in rows:
-        if row.line.number not in layout.document.spans[parent]:
+    """The items of an ``ol``, and of any that carries on its numbers after some paragraphs."""
+    steps = _items(layout, rows)
+    interrupted = False
+    while layout.extended:
+        rest = rows[steps[-1][-1].index - rows[0].index + 1 :]
+        between = list(takewhile(lambda row: not (row.rank or row.element.tag == "li"), rest[:MAX_STEP_ROWS]))
+        resumed = rest[len(between) :]
+        if not resumed or not any(
+            ol.get("start") == str(len(steps) + 1) for ol in resumed[0].element.iterancestors("ol")
+        ):
+            if interrupted:
+                last = steps[-1] + between
+                steps[-1] = last[: max(len(steps[-1]), end_of_last_step(layout, steps[:-1], last))]
             break
-        if row.line.number in starts or not steps:
+        steps[-1] += between
+        steps += _items(layout, resumed)
+        interrupted = True
+    return steps
+
+
+def _items(layout: Layout, rows: list[Row]) -> Steps:
+    parent = next(rows[0].element.iterancestors("ol"), rows[0].element)
+    starts = {layout.document.spans[child].start for child in parent.iterchildren("li")}
+    steps = [[rows[0]]]
+    for row in takewhile(lambda row: row.line.number in layout.document.spans[parent], rows[1:]):
+        if row.line.number in starts:
             steps.append([])
         steps[-1].append(row)
     return steps

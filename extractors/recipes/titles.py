@@ -8,19 +8,21 @@ holds the title, and the chunker cuts the title out of it.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
 from saguru.extractors.recipes.candidates import Candidate, Setting
+from saguru.extractors.recipes.groups import is_group_label
 from saguru.extractors.recipes.layout import Layout
 from saguru.extractors.recipes.rows import Row
-from saguru.extractors.recipes.vocabulary import food_words, has_kana, narrow
+from saguru.extractors.recipes.vocabulary import any_of, food_words, has_kana, narrow
 from saguru.extractors.text import has_japanese, squash
 from saguru.extractors.tidy import Element
 from saguru.models.chunker import chunk
 from saguru.models.linear import LinearModel, shipped
 from saguru.models.tokeniser import tokenise
-from saguru.models.wordlists import pattern
+from saguru.models.wordlists import words
 
 LINE_TASK, CHUNK_TASK = "recipe title line", "recipe title chunk"
 LINE_MODEL, CHUNK_MODEL = "recipe-title-lines.json", "recipe-title-chunks.json.gz"
@@ -31,9 +33,14 @@ _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?|\S")
 _DIVIDER = re.compile(r"[|│]| [-:/·»>]+ ")
 _AFTER_TITLE = re.compile(rf"{_DIVIDER.pattern}|の?(?:レシピ|作り方)| recipe", re.IGNORECASE)
 GENERIC = re.compile(
-    r"レシピ|作り方|材料|料理|一覧|おすすめ|recipes?|cooking|how to|home|blog|ブログ|kitchen", re.IGNORECASE
+    r"レシピ|作り方|材料|料理|一覧|おすすめ|日記|について|recipes?|cooking|how to|home|blog|ブログ|kitchen",
+    re.IGNORECASE,
 )
 _CATCHPHRASE_END = re.compile(r"(?<=[ぁ-鿿])[!♪。] (?=\S)")
+_LABEL = re.compile(r"\W?(?:料 ?理|レシピ|メニュー|献 ?立) ?名(?:[】\]:]\s*| +|$)")
+_JOURNAL = re.compile(r"日記|ブログ|blog|雑記|備忘録", re.IGNORECASE)
+_PARTICLES = frozenset("のをとはがでに")
+_DATE = re.compile(r"\d[年月]|\d[/.-]\d+[/.-]\d")
 _PAIRS = {"「": "」", "『": "』", "(": ")", "（": "）", "【": "】", "“": "”", "[": "]"}
 
 
@@ -56,6 +63,8 @@ def title_of(lines: list[TitleLine], line_model: LinearModel, chunk_model: Linea
     text = best.text
     spans, tokens = describe_tokens(text, best.source)
     run = chunk(chunk_model, tokens)
+    while len(run) > 1 and run.stop < len(spans) and text[slice(*spans[run[-1]])] in _PARTICLES:
+        run = run[:-1]  # the の of のレシピ
     return _balanced(text, spans[run.start][0], spans[run.stop - 1][1]) if run else text
 
 
@@ -70,10 +79,14 @@ def models(path: str | None = None) -> tuple[LinearModel, LinearModel]:
 
 def title_lines(layout: Layout, candidate: Candidate, setting: Setting) -> list[TitleLine]:
     """The texts that may hold a recipe's title, described."""
+    if layout.extended and (labelled := _labelled(layout, candidate, setting)):
+        return [TitleLine(labelled, [])]
     lines = [*_rows_before(layout, candidate, setting)]
     if layout.extended:
         lines += _elsewhere(layout, candidate, setting)
     lines = [line for line in lines if len(line.text) <= MAX_TITLE and any(map(str.isalpha, line.text))]
+    site_names = _site_names(layout) if layout.extended else set()
+    lines = [line for line in lines if squash(line.text) not in site_names] or lines
     title = squash(layout.document.title[:MAX_TITLE])
     core = squash(_AFTER_TITLE.split(narrow(layout.document.title[:MAX_TITLE]))[0])
     marked = squash(_marked_name(candidate))
@@ -125,6 +138,23 @@ def describe_tokens(text: str, source: str) -> tuple[list[tuple[int, int]], list
     return [(start, end) for start, end, _ in tokens], features
 
 
+def _labelled(layout: Layout, candidate: Candidate, setting: Setting) -> str | None:
+    """A title that the page calls one: 料理名：肉じゃが."""
+    for row in reversed(layout.rows[max(setting.floor, candidate.rows.start - NEAR_ROWS) : candidate.rows.start]):
+        if label := _LABEL.match(row.narrowed):
+            named = row if label.end() < len(row.text) else layout.after(row)
+            if not (named.heading or named.is_link or named.element.tag == "th" or len(named.text) > MAX_TITLE):
+                return named.text[label.end() if named is row else 0 :]
+    return None
+
+
+def _site_names(layout: Layout) -> set[str]:
+    """The name that the page gives, and parts of its title such as はなの台所日記."""
+    parts = re.split(rf"{_DIVIDER.pattern}|:", narrow(layout.document.title[:MAX_TITLE]))
+    names = [*(part for part in parts if _JOURNAL.search(part)), meta(layout, "og:site_name") or ""]
+    return {squash(name) for name in names if not (food_words(name) or _dishes().search(name.lower()))}
+
+
 def _rows_before(layout: Layout, candidate: Candidate, setting: Setting) -> Iterator[TitleLine]:
     start = candidate.rows.start if candidate.rows else min(len(layout.rows), 10 * NEAR_ROWS)
     distance = headings = names = 0
@@ -173,7 +203,8 @@ def _heading_text(layout: Layout, row: Row) -> str:
             text for text, owner in row.line.runs if "small" not in (owner.tag, getattr(owner.getparent(), "tag", ""))
         )
         return " ".join("".join(large).split())
-    return layout.document.text_of(row.element).replace("\n", " ") if row.rank else row.text
+    wrapped = row.rank and len(layout.document.spans[row.element]) > 1
+    return layout.document.text_of(row.element).replace("\n", " ") if wrapped else row.text
 
 
 def _row_features(row: Row) -> list[str]:
@@ -184,6 +215,8 @@ def _row_features(row: Row) -> list[str]:
         "link": row.is_link,
         "bold": row.is_bold,
         "amount": row.measured,
+        "a row of tags": len({owner for _, owner in row.line.runs if owner.get("class")} - {row.element}) > 2,
+        "label of a group": is_group_label(row.text),
         "announces": row.heading,
         "prominent": row.rank or row.is_bold or _is_named_title(row.element),
         "in the site's frame": any(
@@ -233,15 +266,19 @@ def meta(layout: Layout, name: str) -> str | None:
 
 def _wording(text: str, names: str) -> list[str]:
     narrowed = narrow(text)
-    foods = food_words(narrowed)
+    foods, dishes = food_words(narrowed), _dishes().findall(narrowed.lower())
     rest = squash(GENERIC.sub("", narrowed))
     size = len(text) if has_japanese(text) else len(text) // 3
     signs = {
         "names a food": foods,
         "names an ingredient": any(word in names for word in foods),
         "is an ingredient": f"\n{text.lower()}\n" in f"\n{names}\n",
-        "names a dish": pattern("recipes/dishes").search(narrowed),
-        "names no food or dish": not foods and not pattern("recipes/dishes").search(narrowed),
+        "names a dish": dishes,
+        "names no food or dish": not foods and not dishes,
+        "ends with a dish": dishes and rest.endswith(dishes[-1]),
+        "a long word in katakana": re.search("[ァ-ヶー]{5}", rest),
+        "date": _DATE.search(narrowed),
+        "about": narrowed.endswith(("について", "とは")),
         "only generic words": len(rest) < 2,
         "generic word": GENERIC.search(narrowed),
         "digits": re.search(r"\d", narrowed),
@@ -254,19 +291,22 @@ def _wording(text: str, names: str) -> list[str]:
     return [f"length {size.bit_length()}", *(name for name, holds in signs.items() if holds)]
 
 
+@cache
+def _dishes() -> re.Pattern[str]:
+    return re.compile(any_of(word.lower() for word in words("recipes/dishes")))
+
+
 def _is_named_title(element: Element) -> bool:
     names = element.get("class", "") + element.get("id", "")
     return bool(names) and re.search("title|ttl|name|heading|midashi", names, re.IGNORECASE) is not None
 
 
 def _balanced(text: str, start: int, end: int) -> str:
-    """The chunk, without half a pair of brackets or the の of のレシピ."""
+    """The chunk, without half a pair of brackets."""
     for opening, closing in _PAIRS.items():
         excess = text.count(opening, start, end) - text.count(closing, start, end)
         if excess > 0 and (found := text.find(closing, end)) >= 0:
             end = found + 1
         elif excess < 0 and (found := text.rfind(opening, 0, start)) >= 0:
             start = found
-    if text[start:end].endswith("の") and GENERIC.match(text, end):
-        end -= 1
-    return text[start:end].strip(" 　■□●◆◇★☆")
+    return text[start:end].strip(" 　■□●◆◇★☆・·")

@@ -13,6 +13,8 @@ MAX_SUBHEADING = 45  # characters
 
 def unnumbered_steps(layout: Layout, rows: list[Row], lead: list[Row], heading: Row | None) -> Steps:
     """The steps that start within ``lead``, the first few of the rows."""
+    if heading and lead and lead[0].rank > heading.rank and lead[0].japanese and (steps := _headed_steps(rows)):
+        return steps
     first = _first_step(layout, lead, heading)
     if first is None:
         return []
@@ -25,7 +27,7 @@ def unnumbered_steps(layout: Layout, rows: list[Row], lead: list[Row], heading: 
         if taken and not _heads_section(layout, row, first, heading) and _ends(layout, row, taken[-1], heading, listed):
             break
         if listed:
-            near = bool(taken) and layout.item(row) is not None and layout.item(row) is layout.item(taken[-1])
+            near = bool(taken) and _shares_item(layout, row, taken[-1], first)
         else:
             near = row.line.number in holder and row.element.tag in ("p", "li") and row.acts
         if (near or layout.alike(row, first)) and not (row.is_link or row.is_control or is_subheading(row, listed)):
@@ -34,6 +36,19 @@ def unnumbered_steps(layout: Layout, rows: list[Row], lead: list[Row], heading: 
         elif (strays := strays + 1) > MAX_STRAYS:
             break
     return _paragraphs(layout, taken if listed else _without_chatter(layout, taken), listed)
+
+
+def _headed_steps(rows: list[Row]) -> Steps:
+    """Steps that are headings, if they tell of cooking more often than the text under them does."""
+    steps: Steps = []
+    for row in rows:
+        if row.heading or 0 < row.rank < rows[0].rank:
+            break
+        if row.rank == rows[0].rank:
+            steps.append([])
+        steps[-1].append(row)
+    above, below = sum(step[0].acts for step in steps), sum(any(row.acts for row in step[1:]) for step in steps)
+    return steps if above > max(1, below) else []
 
 
 def _opening(layout: Layout, rows: list[Row], first: Row, listed: bool) -> int:
@@ -104,6 +119,15 @@ def _without_chatter(layout: Layout, rows: list[Row]) -> list[Row]:
     return rows if boxed else rows[:end]
 
 
+def _shares_item(layout: Layout, row: Row, previous: Row, first: Row) -> bool:
+    """Whether a row is more of a step's list item, or of a list nested in it."""
+    item, owner = layout.item(row), layout.owner(row)
+    nested = (
+        owner is not None and not layout.alike(row, first) and owner in (previous.line.number, layout.owner(previous))
+    )
+    return nested or (item is not None and item is layout.item(previous))
+
+
 def _wraps(previous: Row, row: Row) -> bool:
     """Whether a line break falls inside a sentence."""
     return re.search(r"[、,をにでてしがはと]$", previous.narrowed) is not None and row.index == previous.index + 1
@@ -112,7 +136,7 @@ def _wraps(previous: Row, row: Row) -> bool:
 def _paragraphs(layout: Layout, rows: list[Row], listed: bool) -> Steps:
     steps: Steps = []
     for row in rows:
-        if steps and (layout.item(row) is layout.item(steps[-1][-1]) if listed else _wraps(steps[-1][-1], row)):
+        if steps and (_shares_item(layout, row, steps[-1][-1], rows[0]) if listed else _wraps(steps[-1][-1], row)):
             steps[-1].append(row)
         else:
             steps.append([row])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from saguru.models.wordlists import rows
 
@@ -10,16 +10,18 @@ from saguru.models.wordlists import rows
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("　〜⁄∕–—−\u2009\u202f", " ~//---  ")
 _WIDE = re.compile(f"[{''.join(map(chr, _NARROW))}]+")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】|〔[^〔〕]*〕|<[^<>]*>|〈[^〈〉]*〉|《[^《》]*》")
+_OPENING = re.compile(r"[(\[【〔<〈《]")
 _JAPANESE_SENTENCE = re.compile(
     r"[ぁ-ん](?:!|\.(?!\.))|。|(?:ます|です|ました|ません|ください|下さい|ましょう)"
     r"|[をにでがはとら][^ ]*(?:[るすくぐむうつぶたて]|完成|[上あ]がり|OK|[しりきみめえせ]、.*)\W*$"
-    r"|を.{2}|[ぁ-ん一-鿿][えけげせぜてでべめれ]る\W*$"
+    r"|は.{1,12}切り\W*$|を.{2}|[ぁ-ん一-鿿][えけげせぜてでべめれ]る\W*$"
 )
 _VERB_LIKE_FOODS = re.compile(
     "にんにく|はちみつ|黒みつ|しらす|こんにゃく|もずく|ごぼう|ほたて|はんぺん|[こ胡]しょう|とうがらし|がんも"
 )
 _FULL_STOP = re.compile(r"[^\W\d]{2}[.!?](?:\s+[^\W\d]|\W*$)|\d.{0,3}[.!]$")
 _KANA = re.compile("[ぁ-ヶ]")
+_PLURAL, _INFLECTED = r"(?:e?s)?", r"(?:e?[sd]|ing)?"
 MIN_SENTENCE_WORDS = 3
 LONG_SENTENCE_WORDS = 16
 
@@ -36,7 +38,7 @@ def narrow(text: str) -> str:
 
 def mask_brackets(narrowed: str) -> str:
     """The text with NULs for its brackets and what they hold."""
-    for _ in range(2):  # one pair may hold another
+    for _ in range(2 if _OPENING.search(narrowed) else 0):  # one pair may hold another
         narrowed, count = _BRACKETED.subn(lambda match: "\0" * len(match[0]), narrowed)
         if not count:
             break
@@ -57,16 +59,19 @@ def is_sentence(narrowed: str, japanese: bool) -> bool:
 
 def foods_in(text: str) -> list[str]:
     """The kinds of the foods that a text names."""
-    return _look_up("foods", r"(?:e?s)?", text)
+    kinds = _lexicon("foods", _PLURAL)[1]
+    return [kinds[word] for word in food_words(text)]
 
 
 def actions_in(text: str) -> list[str]:
     """The cooking actions that a text names."""
-    return _look_up("actions", r"(?:e?[sd]|ing)?", text)
+    pattern, kinds = _lexicon("actions", _INFLECTED)
+    return [kinds[latin or japanese] for latin, japanese in pattern.findall(text.lower())]
 
 
-def food_words(text: str) -> list[str]:
-    return [match[1] or match[2] for match in _lexicon("foods", r"(?:e?s)?")[0].finditer(text.lower())]
+@lru_cache(maxsize=256)  # a name is looked up to list it, to pair it and to taste it
+def food_words(text: str) -> tuple[str, ...]:
+    return tuple(latin or japanese for latin, japanese in _lexicon("foods", _PLURAL)[0].findall(text.lower()))
 
 
 def any_of(entries: Iterable[str]) -> str:
@@ -89,12 +94,7 @@ def _starts_with_action(text: str) -> bool:
     word, _, rest = text.partition(" ")
     verb = word.rstrip(",.!").lower()
     # "Cream cheese" and "Brown sugar" are foods.
-    return verb in _lexicon("actions", r"(?:e?[sd]|ing)?")[1] and (rest.count(" ") > 2 or text.endswith((".", "!")))
-
-
-def _look_up(name: str, endings: str, text: str) -> list[str]:
-    pattern, kinds = _lexicon(name, endings)
-    return [kinds[match[1] or match[2]] for match in pattern.finditer(text.lower())]
+    return verb in _lexicon("actions", _INFLECTED)[1] and (rest.count(" ") > 2 or text.endswith((".", "!")))
 
 
 @cache

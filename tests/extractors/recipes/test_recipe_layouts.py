@@ -9,7 +9,11 @@ from saguru.extractors import recipes
 from saguru.extractors.base import Rejected, Subject
 from saguru.extractors.document import Document
 
-CASES = tomllib.loads(Path(__file__).with_name("layouts.toml").read_text(encoding="utf-8"))
+CASES = {
+    name: case
+    for path in sorted(Path(__file__).parent.glob("*.toml"))
+    for name, case in tomllib.loads(path.read_text(encoding="utf-8")).items()
+}
 
 
 def found_in(html, **options):
