@@ -12,6 +12,7 @@ _DISTRICTS = re.compile(rf"^(?:{_PREFECTURE})?(?:[一-龥]{{1,4}}郡(?=.+[町村
 _KANJI_NUMBER = re.compile(r"[〇一二三四五六七八九十]+(?=丁目|番地|番\d|号|条)")
 _JOINT = re.compile(r"(?<=\d)(?:丁目|番地の?|番|号|の|[ー‐‑–—―−])")
 _TOWN = re.compile(rf"(?:{_PREFECTURE})?([一-龥ヶ]{{1,5}}?[市区町村])")
+_OFFICE_LINE = rf"(?m)^.{{0,12}}?(?:{_PREFECTURE})"
 _STREET_WORDS = {"street": "st", "avenue": "ave", "road": "rd", "boulevard": "blvd", "drive": "dr", "suite": "ste"}
 # English addresses are the same place if the shorter has this share of its words in the longer.
 SHARED_WORDS = 0.6
@@ -51,6 +52,18 @@ def read_address(text: str) -> Address:
     match = re.match(r"(\D*)([\d-]*)", rest)
     assert match
     return Address(squash(match[1]).replace("ヶ", "ケ"), tuple(filter(None, match[2].split("-"))))
+
+
+def split_addresses(text: str) -> list[str]:
+    """A value may list several offices, each from its postal code or, if there are none, from its line's prefecture.
+
+    >>> split_addresses("本社 〒100-0001 千代田区1-1 支社 〒530-0001 大阪市北区2-2")
+    ['〒100-0001 千代田区1-1 支社', '〒530-0001 大阪市北区2-2']
+    """
+    starts = [found.start() for found in re.finditer("〒" if "〒" in text else _OFFICE_LINE, text)]
+    if len(starts) < 2:
+        return [text]
+    return [text[start:end].strip() for start, end in zip(starts, [*starts[1:], None], strict=True)]
 
 
 def towns_in(text: str) -> list[str]:

@@ -1,16 +1,18 @@
 """Which of a seed's pages are about its entity, and which about another of the same name.
 
 Pages are grouped by address, phone and 法人番号. The seed's hints choose a group; without them the
-best-attested one is taken, and the profile says that it is ambiguous.
+best-attested one is taken, and the profile says that it is ambiguous. A page that lists several places
+stands for the first, so that a chain's list does not join its shops.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from saguru.extractors.attributes.labels import meaning
 from saguru.extractors.base import Subject
-from saguru.extractors.profiles.addresses import Address, read_address, towns_in
+from saguru.extractors.profiles.addresses import Address, read_address, split_addresses, towns_in
 from saguru.extractors.profiles.facts import name_of, weight_of
 from saguru.extractors.profiles.findings import Namesake, SourcePage
 from saguru.extractors.text import squash
@@ -18,9 +20,12 @@ from saguru.extractors.values import find_phones
 
 # Match scores: an order of trust, not probabilities.
 BY_CORPORATE_NUMBER, BY_PHONE_OR_URL, BY_ADDRESS, BY_AREA = 1.0, 0.95, 0.9, 0.75
+BY_BRANCH = 0.7
 BY_NAME, PER_FURTHER_SITE, BEST_BY_NAME, UNCONFIRMED = 0.6, 0.1, 0.8, 0.4
 # Mobile, IP and free numbers say nothing of where a shop is.
 _PLACELESS = ("020", "050", "060", "070", "080", "090", "0120", "0570")
+_HEAD_OFFICE = re.compile("本社|本部|head ?office|headquarters", re.IGNORECASE)
+_BRANCH = re.compile("支店|支社|支部|営業所|事業所|出張所|工場|拠点|branch", re.IGNORECASE)
 
 
 @dataclass(slots=True, eq=False)
@@ -30,6 +35,8 @@ class Entity:
     phones: list[str] = field(default_factory=list)
     numbers: set[str] = field(default_factory=set)
     own_sites: set[str] = field(default_factory=set)
+    branches: list["Entity"] = field(default_factory=list)  # the other places that its pages list
+    is_head_office: bool = False
 
     def absorb(self, other: "Entity") -> None:
         self.pages += other.pages
@@ -37,6 +44,11 @@ class Entity:
         self.phones += other.phones
         self.numbers |= other.numbers
         self.own_sites |= other.own_sites
+        self.branches += other.branches
+        self.is_head_office |= other.is_head_office
+
+    def lists(self, other: "Entity") -> bool:
+        return any(branch.is_tied_to(other) for branch in self.branches)
 
     def is_tied_to(self, other: "Entity") -> bool:
         if self.numbers and other.numbers:
@@ -86,6 +98,12 @@ def choose_entity(subject: Subject, pages: Sequence[SourcePage]) -> Choice:
     hinted = _hinted(subject)
     matches = {group: _match(group, hinted) for group in groups}
     possible = [group for group in groups if matches[group] or not group.contradicts(hinted)]
+    heads = [group for group in possible if group.is_head_office]
+    possible = [
+        group
+        for group in possible
+        if group in heads or not any(head.lists(group) and matches[head] >= matches[group] for head in heads)
+    ]
     possible.sort(key=lambda group: (-matches[group], -weight_of(group.pages)))
     chosen = possible[0] if possible else Entity()
     rivals = [group for group in groups if group is not chosen]
@@ -104,14 +122,29 @@ def choose_entity(subject: Subject, pages: Sequence[SourcePage]) -> Choice:
 def _entity_of(page: SourcePage) -> Entity:
     entity = Entity([page], own_sites={page.site} if page.identity.on_own_site else set())
     for record in page.attributes:
-        about, value = meaning(record["attribute"]), record["value"]
-        if about == "address" and (address := read_address(value)).area:
-            entity.addresses.append((address, value))
-        if about in ("phone", "address") or name_of(record) == "phone":
+        label, value = record["attribute"], record["value"]
+        if meaning(label) == "address":
+            entity.is_head_office |= bool(_HEAD_OFFICE.search(label + value))
+            for place in map(_place, split_addresses(value)):
+                if place.addresses and entity.addresses and not place.is_near(entity):
+                    entity.branches.append(place)
+                else:
+                    entity.absorb(place)
+        elif _BRANCH.search(label):
+            entity.branches += map(_place, split_addresses(value))
+        elif meaning(label) == "phone" or name_of(record) == "phone":
             entity.phones += find_phones(value)
-        if squash(record["attribute"]) == "法人番号":
+        elif squash(label) == "法人番号":
             entity.numbers.add(squash(value))
+    if entity.branches:  # Which of the further numbers is whose is not known.
+        entity.branches.append(Entity(phones=entity.phones[1:]))
+        del entity.phones[1:]
     return entity
+
+
+def _place(text: str) -> Entity:
+    address = read_address(text)
+    return Entity(addresses=[(address, text)] if address.area else [], phones=find_phones(text))
 
 
 def _hinted(subject: Subject) -> Entity:
@@ -155,6 +188,7 @@ def _match(group: Entity, hinted: Entity) -> float:
         (BY_PHONE_OR_URL, group.shares_phone(hinted) or any(page.identity.on_given_site for page in group.pages)),
         (BY_ADDRESS, group.shares_address(hinted)),
         (BY_AREA, group.is_near(hinted)),
+        (BY_BRANCH, group.lists(hinted)),
     ]
     return next((score for score, holds in signs if holds), 0.0)
 
@@ -188,7 +222,11 @@ def _match_by_name(pages: list[SourcePage], *, has_hints: bool) -> float:
 def _note(ambiguous: bool, rivals: int, left_out: int) -> str | None:
     if ambiguous:
         return f"{rivals + 1} entities bear this name; give a phone, address, 法人番号 or URL to choose one"
-    return f"pages left out, as they may be about another entity of this name: {left_out}" if left_out else None
+    return (
+        f"pages left out, as they may be about a branch or another entity of this name: {left_out}"
+        if left_out
+        else None
+    )
 
 
 def _namesake(entity: Entity) -> Namesake:

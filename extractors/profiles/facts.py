@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from saguru.extractors.attributes.labels import canonical_attribute
 from saguru.extractors.names import bare
 from saguru.extractors.profiles.addresses import read_address
+from saguru.extractors.profiles.asides import separated
 from saguru.extractors.profiles.findings import Fact, SourcePage, Statement, Value
 from saguru.extractors.text import fold, has_japanese
 from saguru.extractors.values import find_phones
@@ -20,6 +21,8 @@ _RESPELLINGS = [
     (re.compile("無し|無休|年中無休"), "なし"),
     (re.compile("有り|^有$"), "あり"),
 ]
+# What answers a request when no page has the attribute itself.
+_STAND_INS = {"representative": "director of clinic", "phone": "toll-free"}
 # Numbers stay whole, so that 1.5 is not 15.
 _PIECES = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]")
 
@@ -39,9 +42,10 @@ def merge_facts(pages: Sequence[SourcePage], requested: Sequence[str]) -> tuple[
     """The requested attributes come first, under the user's own words, even those that no page gives."""
     said: dict[str, list[_Said]] = {}
     for page in pages:
-        for record in page.attributes:
+        for record in separated(page.attributes):
             said.setdefault(name_of(record), []).append(_Said(record, page))
     asked = {word: canonical_attribute(word) for word in requested}
+    asked = {word: name if name in said else _STAND_INS.get(name, name) for word, name in asked.items()}
     facts = [
         Fact(attribute=word, values=_values(name, said.get(name, [])), requested=True) for word, name in asked.items()
     ]
@@ -62,7 +66,7 @@ def name_of(record: dict[str, Any]) -> str:
 def _heading(name: str, label: str) -> str:
     """The same column for every seed, in the page's language."""
     if not has_japanese(label) and not has_japanese(name) and label.casefold() not in ("tel", "fax", "url", "hp"):
-        return name.capitalize()
+        return label if label.isupper() and len(label) <= 3 else name.capitalize()
     paraphrases = next((row[1:] for row in rows("attributes/paraphrases") if row[0] == name), ())
     return next(filter(has_japanese, paraphrases), name).upper()
 

@@ -139,3 +139,48 @@ def test_the_facts_do_not_depend_on_the_order_of_the_pages():
 def test_a_county_and_a_prefecture_may_be_left_out_of_an_address():
     assert read_address("神奈川県足柄下郡箱根町大字湯本100番地の2").is_same(read_address("箱根町湯本100-2"))
     assert not read_address("京都府京都市中区本町1").is_near(read_address("東京都中央区本町1"))
+
+
+@pytest.mark.parametrize(
+    ("facts", "expected"),
+    [
+        (
+            {"所在地": "緑町1-2 Tel:03-5550-0100(代表) Fax:03-5550-0101"},
+            ["緑町1-2", "03-5550-0100(代表)", "03-5550-0101"],
+        ),
+        ({"本社": "緑町1-2\nTEL 03(5550)0100　[ FAX 03(5550)0101 ]"}, ["緑町1-2", "03(5550)0100", "03(5550)0101"]),
+        ({"住所": "緑町1-2\nTEL/FAX 03-5550-0100\n最寄駅　青葉駅"}, ["緑町1-2", "03-5550-0100", "03-5550-0100"]),
+        ({"電話": "TEL. 03-5550-0100 (FAX:03-5550-0101)"}, [None, "03-5550-0100", "03-5550-0101"]),
+        ({"住所": "緑町1-2 TEL 03-5550-0199", "電話": "03-5550-0100"}, ["緑町1-2", "03-5550-0100", None]),
+        ({"住所": "緑町1-2 Aoba Hotel 1234-5678"}, ["緑町1-2 Aoba Hotel 1234-5678", None, None]),
+        ({"フリーダイヤル": "0120-555-010"}, [None, "0120-555-010", None]),
+    ],
+)
+def test_each_contact_detail_gets_its_own_column(facts, expected):
+    found = profile(page("a", facts), attributes=("住所", "電話番号", "FAX"))
+    assert [fact.values[0].value if fact.values else None for fact in found.attributes[:3]] == expected
+
+
+def test_closing_days_under_the_hours_are_a_fact_of_their_own():
+    found = profile(page("a", {"営業時間": "11:00～14:00\n定休日\n日曜"}))
+    assert (values(found, "営業時間"), values(found, "定休日")) == ([("11:00～14:00", 1)], [("日曜", 1)])
+
+
+def test_a_chains_list_does_not_join_its_shops():
+    listing = page("chain", [*TOKYO.items(), *OSAKA.items()])
+    pages = [listing, page("a", TOKYO), page("b", OSAKA)]
+    assert values(profile(*pages, phone=OSAKA["TEL"]), "定休日") == [("月曜日", 1)]
+    assert profile(*pages).ambiguous
+
+
+@pytest.mark.parametrize(
+    "outline",
+    [
+        {"本社": TOKYO["住所"], "大阪支店": OSAKA["所在地"]},
+        {"所在地": f"本社 {TOKYO['住所']}\n支社 {OSAKA['所在地']}"},
+    ],
+)
+def test_a_branch_that_the_head_office_lists_is_no_rival(outline):
+    found = profile(page("a", OSAKA), page("b", OSAKA), page("c", outline))
+    assert (found.ambiguous, len(values(found, "住所")), "渋谷" in values(found, "住所")[0][0]) == (False, 1, True)
+    assert profile(page("c", outline), address=OSAKA["所在地"]).status == "found"
