@@ -8,6 +8,7 @@ from scrapy.settings import BaseSettings
 from scrapy.utils.asyncio import sleep
 
 from saguru.crawler.feeds import FEED_EXPORTERS
+from saguru.pipelines.extract import PAGE_TIMEOUT
 
 # Below the 100 to 900 that projects use, so that their pipelines see our records and none of our own items.
 PIPELINES = {
@@ -37,7 +38,7 @@ class Addon:
                 "SPIDER_MIDDLEWARES": {"saguru.crawler.addon.StartBackPressure": 10},
                 "FEED_EXPORTERS": {name: path for name, path in FEED_EXPORTERS.items() if name not in _SCRAPY_FORMATS},
                 "LOG_FORMATTER": "saguru.crawler.logs.QuietFormatter",
-                "SAGURU_PAGE_TIMEOUT": 20,
+                "SAGURU_PAGE_TIMEOUT": PAGE_TIMEOUT,
             },
         )
         if settings.get("SAGURU_STORE"):

@@ -24,6 +24,7 @@ logger = logging.getLogger(__name__)
 PAGES_BEFORE_WORKERS = 50
 # Only a worker can be stopped, so a page large enough to be slow always goes to one.
 LARGE_PAGE_BYTES = 256 * 1024
+PAGE_TIMEOUT = 20
 WORKBOOK_TIME_FACTOR = 15
 
 

@@ -1,5 +1,7 @@
 import argparse
+import asyncio
 import sys
+from contextlib import closing
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -7,12 +9,15 @@ from typing import Any
 from scrapy.commands import ScrapyCommand
 
 from saguru.crawler.arguments import Argument, read_arguments
+from saguru.crawler.collections import Fetched, path_of
 from saguru.crawler.outcome import Exit
 from saguru.crawler.seeds.queue import split_list
 from saguru.crawler.summary import printable
-from saguru.extractors.base import Extractor, Subject
+from saguru.extractors.base import Subject
 from saguru.pipelines.errors import CannotRun
+from saguru.pipelines.extract import PAGE_TIMEOUT, WORKBOOK_TIME_FACTOR
 from saguru.pipelines.registry import EXTRACTORS, load_extractor
+from saguru.pipelines.workers import WorkerLost, Workers
 
 _SPIDERS = ("attributes", "reputation", "recipes", "tables")
 _ABOUT_THE_CRAWL = ("seeds", "source", "search", "results", "follow", "sites", "exclude_sites", "max_queries", "trees")
@@ -50,10 +55,8 @@ class Command(ScrapyCommand):
             self.exitcode = Exit.COULD_NOT_RUN
 
     def _explain(self, source: str, given: dict[str, Any], output: Path) -> None:
-        from saguru.crawler.collections import path_of
-        from saguru.crawler.report import explanation, fetching, pages, verdicts
+        from saguru.crawler.report import fetching, pages
         from saguru.crawler.search.query import language_of
-        from saguru.extractors.document import Document
 
         assert self.crawler_process
         extractors, subject = self._extractors(split_list(given.get("extract"))), _subject(given)
@@ -61,12 +64,27 @@ class Command(ScrapyCommand):
             language_of(subject.keyword, subject.hypernym) if subject.keyword else "ja"
         )
         fetched = fetching.fetch(source, language, self.crawler_process)
-        document = Document(fetched.body, fetched.url, fetched.encoding)
-        found = verdicts.judge(document, subject, extractors)
-        print(printable(explanation.as_text(document, found)), flush=True)
+        text, page = self._judged(fetched, subject, extractors)
+        print(printable(text), flush=True)
         with pages.replacing(output, [path_of(fetched.url)] if fetched.url.startswith("file:") else []) as file:
-            file.write(explanation.as_page(document, subject, found).encode("utf-8", "replace"))
+            file.write(page.encode("utf-8", "replace"))
         print(printable(f"Page: {output}"), file=sys.stderr)
+
+    def _judged(self, fetched: Fetched, subject: Subject, extractors: dict[str, str]) -> tuple[str, str]:
+        """In a worker, as only a process can be stopped. Each extractor gets a crawl's time."""
+        from saguru.crawler.report.explanation import explain
+        from saguru.extractors.document import Document
+
+        assert self.settings
+        factor = WORKBOOK_TIME_FACTOR if Document(fetched.body).format == "workbook" else len(extractors)
+        seconds = self.settings.getfloat("SAGURU_PAGE_TIMEOUT", PAGE_TIMEOUT) * factor
+        arguments = (fetched.body, fetched.url, fetched.encoding, subject, extractors)
+        with closing(Workers(1)) as workers:
+            try:
+                return asyncio.run(workers.call(explain, *arguments, seconds=seconds))
+            except WorkerLost as lost:
+                cause = "took too long to read; see SAGURU_PAGE_TIMEOUT" if lost.timed_out else "crashed an extractor"
+                raise CannotRun(f"{fetched.url} {cause} ({lost}).") from None
 
     def _arguments(self) -> dict[str, Argument]:
         assert self.crawler_process
@@ -75,15 +93,17 @@ class Command(ScrapyCommand):
             known |= getattr(self.crawler_process.spider_loader.load(name), "arguments", {})
         return {name: argument for name, argument in known.items() if name not in _ABOUT_THE_CRAWL}
 
-    def _extractors(self, names: tuple[str, ...]) -> dict[str, Extractor]:
+    def _extractors(self, names: tuple[str, ...]) -> dict[str, str]:
         assert self.settings
         paths = {name: path for name, path in (EXTRACTORS | self.settings.getdict("SAGURU_EXTRACTORS")).items() if path}
         for name in set(names) - paths.keys():
             raise CannotRun(f"Unknown extractor {name!r}. Did you mean {get_close_matches(name, paths, 1, 0)[0]!r}?")
         try:
-            return {name: load_extractor(paths[name]) for name in names or paths}
+            for name in names or paths:
+                load_extractor(paths[name])
         except (ImportError, AttributeError, ValueError) as error:
             raise CannotRun(f"SAGURU_EXTRACTORS: cannot load an extractor: {error}") from None
+        return {name: paths[name] for name in names or paths}
 
 
 def _subject(given: dict[str, Any]) -> Subject:

@@ -8,15 +8,23 @@ from urllib.parse import unquote
 from saguru.crawler.report.grids import MarkedBook
 from saguru.crawler.report.marking import Mark, MarkedPage
 from saguru.crawler.report.pages import asset, opening
-from saguru.crawler.report.verdicts import Verdict, obstacle
+from saguru.crawler.report.verdicts import Verdict, judge, obstacle
 from saguru.extractors.base import Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.tables.readers import is_markup
+from saguru.pipelines.registry import load_extractor
 
 LISTED_PARTS = 500  # of one extractor
 NEAREST_LOSERS = 12  # for each of its reasons
 ENTRY_CHARACTERS = 300
 PRINTED_TAKEN, PRINTED_REASONS, PRINTED_CHARACTERS = 8, 5, 60
+
+
+def explain(body: bytes, url: str, encoding: str | None, subject: Subject, paths: dict[str, str]) -> tuple[str, str]:
+    """The text for the terminal, and the page. ``paths`` are the extractors' import paths, by name."""
+    document = Document(body, url, encoding)
+    verdicts = judge(document, subject, {name: load_extractor(path) for name, path in paths.items()})
+    return as_text(document, verdicts), as_page(document, subject, verdicts)
 
 
 def as_text(document: Document, verdicts: list[Verdict]) -> str:

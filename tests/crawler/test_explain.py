@@ -134,6 +134,13 @@ def test_a_url_is_fetched_politely_and_nothing_else_is(command, serve, tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == ["explain.html"]
 
 
+def test_a_page_that_hangs_an_extractor_is_stopped(command, write):
+    write("a.html", "<title>hang</title><p>text")
+    settings = ("-s", 'SAGURU_EXTRACTORS={"fragile": "plugins:Fragile"}', "-s", "SAGURU_PAGE_TIMEOUT=1")
+    done = command("explain", "a.html", "-a", "extract=fragile", *settings)
+    assert (done.code, "took too long to read" in done.stderr) == (1, True), done.stderr
+
+
 def test_robots_and_the_address_guard_hold(command, serve):
     inner = serve({"*": shop(NAME)})
     site = serve({"/robots.txt": "User-agent: *\nDisallow: /private", "/away": redirect(inner.url)})
