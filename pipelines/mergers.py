@@ -2,12 +2,13 @@
 
 import json
 import time
+from collections import Counter
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING
 
 from saguru.pipelines.items import Reading
 from saguru.pipelines.ledger import Account
-from saguru.pipelines.records import Record, make_records
+from saguru.pipelines.records import Record, digest, make_records
 from saguru.pipelines.store import Store
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ class WordMerger(Merger):
         if self._store and account.outcome == "found":
             best = json.dumps([found.word for found in words[:LEARNED_WORDS]])
             self._store.db.execute("REPLACE INTO words VALUES (?, ?, ?)", (account.seed.hypernym, best, time.time()))
-        return make_records(words, account.seed)
+        return [record | {"keyword": account.seed.hypernym} for record in make_records(words, account.seed)]
 
 
 class ReviewMerger(Merger):
@@ -78,7 +79,21 @@ class ReviewMerger(Merger):
     def finish(self, account: Account) -> list[Record]:
         from saguru.extractors.profiles.opinions import originals
 
-        return originals(self._reviews)
+        reviews = originals(self._reviews)
+        _key_by_site(reviews)
+        return reviews
+
+
+def _key_by_site(reviews: list[Record]) -> None:
+    """A review is not new because later ones have pushed it on to the site's next page."""
+    from saguru.extractors.reputation.findings import Review
+
+    found = [Review(**{field.name: record[field.name] for field in fields(Review)}) for record in reviews]
+    keys = [digest(r["kind"], r["seed_id"], r["site"], one.about()) for r, one in zip(reviews, found, strict=True)]
+    counts = Counter(keys)
+    for record, review, key in zip(reviews, found, keys, strict=True):
+        record["key"] = digest(key, review.text) if counts[key] > 1 else key
+        record["id"] = digest(record["key"], review.content())
 
 
 class ProfileMerger(Merger):

@@ -16,6 +16,8 @@ from saguru.pipelines.sites import site_of
 logger = logging.getLogger(__name__)
 
 NOT_A_PAGE = "not a web page"
+# How the reason ends when a page had findings and the user's own filter left them out.
+_FILTERED = "asked for"
 
 
 def read(page: Page, extractor_paths: Sequence[str]) -> Reading:
@@ -54,7 +56,8 @@ def _fill(reading: Reading, page: Page, extractors: list[Extractor]) -> None:
     # Copies on other sites count as their sites' word; saved files with no canonical URL are compared with each other.
     scope = "" if site.startswith("file:") else site
     reading.fingerprint = digest(scope, document.text if is_page else page.body.decode("latin-1"))
-    if is_page and not findings and (barrier := obstacles.barrier(document)):
+    filtered_out = any(reason.endswith(_FILTERED) for reason in reading.reasons)
+    if is_page and not findings and not filtered_out and (barrier := obstacles.barrier(document)):
         reading.reasons = [barrier]
     if is_page and page.wants_links:
         reading.links = links_of(document)

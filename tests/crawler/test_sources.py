@@ -155,6 +155,7 @@ class TestAttributeWords:
     def test_words_are_ranked_by_their_sites(self, crawl):
         run = crawl("attribute_words", hypernym="釣堀", search="local", settings={"SAGURU_LOCAL_PATH": "web"})
         assert {(r["word"], r["sites"]) for r in run.records[:3]} == {("魚種", 3), ("貸竿", 3), ("水深", 3)}
+        assert {record["keyword"] for record in run.records} == {"釣堀"}
 
     def test_a_new_hypernyms_words_are_learned_once_and_then_read_from_the_store(self, crawl, write):
         seeds = write("seeds.txt", "青葉池\n若葉池\n")
@@ -173,3 +174,15 @@ def test_a_seed_whose_pages_cannot_be_merged_has_failed(write, tmp_path):
     )
     done = run(command, tmp_path)
     assert (done.code, done.summary["seeds"]["failed"]) == (1, 1)
+
+
+def test_a_recipe_of_another_taste_is_not_blamed_on_javascript(crawl, write):
+    recipe = (
+        '{"@type": "Recipe", "name": "麻婆豆腐", "recipeIngredient": ["豆腐 1丁", "豆板醤 大さじ1", "ラー油 少々"],'
+        ' "recipeInstructions": ["豆板醤を炒める。", "豆腐を加えて煮る。"]}'
+    )
+    write(
+        "a.html",
+        f'<meta charset="utf-8"><script src=a.js></script><script type="application/ld+json">{recipe}</script>',
+    )
+    assert "not of the taste asked for" in crawl("recipes", source="a.html", taste="すっぱい").stderr

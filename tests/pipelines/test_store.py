@@ -56,6 +56,18 @@ def test_a_later_run_exports_only_what_changed(crawl, shops):
     assert crawl(seeds="seeds.csv", settings=NIGHTLY).values() == ["03-5550-0001"]
 
 
+def test_a_review_that_moves_to_the_next_page_is_not_new(crawl, serve):
+    old = "喫茶こもれびのプリンは固めで本当に美味しかった。店員さんも親切で、また行きたいと思います。"
+    new = "喫茶こもれびに行きましたが、コーヒーがぬるくて残念でした。待ち時間も長く、もう行かないと思う。"
+    head = '<meta charset="utf-8"><title>喫茶こもれびの口コミ</title><h1>喫茶こもれびの口コミ</h1><p>'
+    site = serve({"/1": head + old})
+    arguments = {"keyword": "喫茶こもれび", "source": f"{site.url}/1", "follow": 1, "settings": NIGHTLY}
+    assert [record["text"] for record in crawl("reputation", **arguments).records] == [old]
+    site.routes |= {"/1": f'{head}{new}</p><a rel="next" href="/2">次へ</a>', "/2": head + old}
+    assert [record["text"] for record in crawl("reputation", **arguments).records] == [new]
+    assert "/2" in site.paths
+
+
 def test_a_site_that_is_down_is_a_failure_and_not_a_change(crawl, shops):
     site = shops(2)
     crawl(seeds="seeds.csv", settings=NIGHTLY)
