@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from typing import TypeVar
 
 from saguru.extractors.keygraph import compounds
@@ -44,6 +44,8 @@ _CLAUSE = re.compile(r"[^\w\s'’-]+|\n|\s-+\s")
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 _LATIN_TOKEN = re.compile(f"{compounds.MARK}[Ll]{compounds.MARK}")
+# MeCab has some dates whole (3日), so their tokens' classes do not show them. A span, such as 41年, can be news.
+_DATE = re.compile(r"(?:(?:(?:令和|平成|昭和)\d\d?|\d{4})年度?|\d\d?[月日])+|[かカヶケ]月")
 _QUANTITY = re.compile(r"\d+(?:st|nd|rd|th|s|k|m|am|pm)?")
 
 
@@ -115,6 +117,8 @@ class WordReader:
 
     def _read_run(self, run: str) -> Bag:
         words, terms = compounds.read_run(run)
+        if any(map(_DATE.fullmatch, terms)):
+            words, terms = (tuple(filterfalse(_DATE.fullmatch, found)) for found in (words, terms))
         if _LATIN_TOKEN.search(run):
             words, terms = (tuple(map(self._beside_japanese, found)) for found in (words, terms))
         elif len(run) <= LONGEST_WORD and self._stopped.isdisjoint(terms):

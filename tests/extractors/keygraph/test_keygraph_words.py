@@ -27,6 +27,7 @@ def words(text, **options):
         ("👨‍👩‍👧👍🏽👍🇯🇵", {"👨‍👩‍👧", "👍", "🇯🇵"}),
         ("RT @aoba_1: https://a.example/花 www.b.example me@c.example :party_face:", set()),
         ("123 4.5 1,000 8月18日の19時", set()),
+        ("8月3日、3日の会見から41年。2026年、令和8年", {"会見", "41年"}),
         ("iPhone17を買う", {"iphone17"}),
         ("That's Paquetá's GOOOOAL, hahaha &amp; I don't care", {"paqueta", "goal", "care"}),
         ("花火\x00大会\ud83d", {"花火", "大会"}),
