@@ -77,7 +77,7 @@ def column_lines(table: Table, *, paper_only: bool = False) -> list[Line]:
 def _header_zone(table: Table, paper_only: bool) -> Zone:
     sheet, panel = table.sheet, table.panel
     start = panel.data[0].number
-    if panel.stub:
+    if panel.stub_leads:
         start = (
             min(start, sheet.box(table.body[0].number, panel.stub[-1].number).right + 1)
             if table.body[0].has_data

@@ -91,6 +91,10 @@ class Panel:
     annotations: list[int] = field(default_factory=list)
     repeats: list[int] = field(default_factory=list)
 
+    @property
+    def stub_leads(self) -> bool:
+        return bool(self.stub) and self.stub[0].number < self.data[0].number
+
 
 def profile(sheet: Sheet, body: list[Row], lead: list[Row]) -> list[Column]:
     data = [row for row in body if row.has_data] or body
@@ -121,6 +125,9 @@ def profile(sheet: Sheet, body: list[Row], lead: list[Row]) -> list[Column]:
 
 def find_panels(sheet: Sheet, columns: list[Column]) -> Iterator[Panel]:
     width = _stub_width(sheet, columns)
+    if not width and _labels_stand_last(columns):
+        yield Panel(columns[-1:], columns[:-1])
+        return
     panel = Panel(columns[:width])
     last_figures = max((place for place, column in enumerate(columns) if not column.is_text), default=0)
     index, count = width, 1
@@ -141,6 +148,15 @@ def find_panels(sheet: Sheet, columns: list[Column]) -> Iterator[Panel]:
         index += 1
     if panel.data:
         yield panel
+
+
+def _labels_stand_last(columns: list[Column]) -> bool:
+    """The only column of text names every row, each differently. Remarks would not."""
+    if len(columns) < 2 or any(column.is_text for column in columns[:-1]):
+        return False
+    last = columns[-1]
+    rows = max(len(column.values) for column in columns)
+    return last.is_text and not last.is_annotations and len(set(last.texts)) == rows > 1
 
 
 def _stub_width(sheet: Sheet, columns: list[Column]) -> int:
@@ -195,7 +211,8 @@ def _is_index(sheet: Sheet, columns: list[Column], place: int) -> bool:
     if any(later.is_text and not later.is_annotations for later in columns[place + 1 : place + 4]):
         is_orderly = steps[-1] <= 0.2 * steps.total() or max(numbers) < 100
         if not named:
-            return is_orderly or columns[place + 1].is_text
+            is_margin = not column.heading and any(later.heading for later in columns[place + 1 :])
+            return is_orderly or columns[place + 1].is_text or is_margin
         if len(numbers) > 3 and (len(set(numbers)) == 1 or column.is_years):
             return True
         return columns[place + 1].is_text and (not column.heading or (is_serial(numbers) and len(numbers) > 3))

@@ -57,7 +57,7 @@ class HeaderFinder:
         self._sample = self._numeric[:: max(1, len(self._numeric) // RULE_SAMPLE)]
         stub = panels[0].stub
         self._stub = {column.number for column in stub}
-        self._start = stub[-1].number + 1 if stub else panels[0].data[0].number
+        self._start = stub[-1].number + 1 if panels[0].stub_leads else panels[0].data[0].number
         self._stop = panels[-1].data[-1].number + 1
         self._others = {c.number for p in panels for c in (*p.stub, *p.data) if c.is_text or c in p.stub}
         self._others.update(number for panel in panels for number in panel.repeats)

@@ -26,9 +26,9 @@ class Table:
 
     @property
     def box(self) -> Box:
-        left = (self.panel.stub or self.panel.data)[0].number
+        columns = [column.number for column in (*self.panel.stub, *self.panel.data)]
         top = self.header[0] if self.header else self.body[0].number
-        return Box(top, left, self.body[-1].number, self.panel.data[-1].number)
+        return Box(top, min(columns), self.body[-1].number, max(columns))
 
 
 def find_tables(sheet: Sheet) -> Iterator[list[Table]]:

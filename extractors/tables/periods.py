@@ -10,6 +10,7 @@ from saguru.extractors.values import era_year, parse_date
 
 ERAS = ("明治", "大正", "昭和", "平成", "令和")
 FIRST_FISCAL_MONTH = 4
+MAX_YEARS_BEHIND = 10
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _ERA_OF = {
     **{era: era for era in ERAS},
@@ -125,15 +126,24 @@ def _western(period: Period) -> Period:
     return period._replace(era=None, year=year)
 
 
-def read_periods(paths: Sequence[Sequence[str]], heading: str, era: str | None) -> list[Period | None]:
-    """The period of each row or column. ``heading`` is the text over the stub, and ``era`` the title's.
+def read_periods(paths: Sequence[Sequence[str]], heading: str, stated: Period) -> list[Period | None]:
+    """The period of each row or column. ``heading`` is the text over the stub, and ``stated`` the title's.
 
-    >>> [period.text() for period in read_periods([["平成2年度"], ["7"], ["令和元年5月"], ["6"]], "", None)]
+    >>> [period.text() for period in read_periods([["平成2年度"], ["7"], ["令和元年5月"], ["6"]], "", Period())]
     ['FY1990', 'FY1995', '2019-05', '2019-06']
     """
     has_months = any((found := read_period(path[-1])) and found.month and found.year for path in paths if path)
-    reader = _Reader(tight(heading), era, has_months)
+    reader = _Reader(tight(heading), None if _counts_years(paths, stated) else stated.era, has_months)
     return [reader.read(path) for path in paths]
+
+
+def _counts_years(paths: Sequence[Sequence[str]], stated: Period) -> bool:
+    """1年, 2年… are school years or spans of time. An era's first is 元年, and its years come near the title's."""
+    years = [(label, found) for path in paths for label in path if (found := read_period(label)) and found.year]
+    if not years or any(found.era or found.fiscal or found.month or (found.year or 0) >= 100 for _, found in years):
+        return False
+    latest = _western(Period(stated.era, max(found.year or 0 for _, found in years))).year or 0
+    return tight(years[0][0]).startswith("1年") or bool(stated.year and abs(stated.year - latest) > MAX_YEARS_BEHIND)
 
 
 class _Reader:

@@ -110,7 +110,7 @@ class Tidied:
 
     def _sides(self, lines: Sequence[Line], are_rows: bool) -> list[_Side]:
         paths = [line.path for line in lines]
-        periods = read_periods(paths, self.corner, self._stated.era)
+        periods = read_periods(paths, self.corner, self._stated)
         totals = mark_totals(paths, self._figures(are_rows), are_rows=are_rows)
         hidden = self._sheet.hidden_rows if are_rows else self._sheet.hidden_columns
         return [

@@ -8,7 +8,7 @@ from sheets import cells, workbook
 from saguru.extractors import tables
 from saguru.extractors.base import Rejected, Subject
 from saguru.extractors.document import Document
-from saguru.extractors.tables.periods import read_periods
+from saguru.extractors.tables.periods import Period, read_periods
 
 _ = None
 
@@ -77,7 +77,7 @@ def test_a_sign_in_a_column_of_its_own():
     ],
 )
 def test_periods(labels, expected):
-    found = read_periods([label.split("/") for label in labels.split()], "", None)
+    found = read_periods([label.split("/") for label in labels.split()], "", Period())
     assert " ".join((period and period.text()) or "-" for period in found) == expected
 
 
@@ -157,3 +157,11 @@ def test_a_table_of_another_city_is_turned_down_and_explained():
         cells(body, "青葉市 人口")
     (loser,) = tables.explain(Document(body), Subject(keyword="青葉市 人口"))
     assert (loser.place, "青葉市" in loser.reason) == ("Sheet1!A2:B3", True)
+
+
+@pytest.mark.parametrize(
+    ("years", "period"), [(("１年", "２年"), None), (("５年", "６年"), None), (("21年", "22年"), "2009")]
+)
+def test_school_years_are_not_years_of_the_titles_era(years, period):
+    rows = [["児童数（平成22年5月1日現在）"], ["学校", *years], ["青葉", 50, 90], ["若葉", 40, 70]]
+    assert cells(workbook(rows))["B3"].period == period
