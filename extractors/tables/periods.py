@@ -30,6 +30,14 @@ _SPLIT_YEAR = re.compile(r"((?:19|20)\d\d)[-–/](?:19|20)?(\d\d)")
 _ERA_IN_TEXT = re.compile(rf"({'|'.join(ERAS)})(?:\d|元)")
 _YEAR_IN_TEXT = re.compile(rf"(?:(?:{'|'.join(ERAS)})(?:\d\d?|元)|(?:19|20)\d\d)年度?")
 
+# A base year, or the day of publication.
+_NOT_THE_DATAS_YEAR = re.compile(
+    rf"{_YEAR_IN_TEXT.pattern}[\d月日)]{{0,7}}(?:基準|価格|連鎖|(?:平均)?=100|公表|発表|作成|更新|改[定訂])"
+)
+_OTHER_TIME = re.compile(
+    r"(?:\d\d|元|前|昨|翌)年|前月|前回|前期|(?:19|20)\d\d|previous|prior|lastyear|[昭平令][和成]?\d"
+)
+
 
 class Period(NamedTuple):
     """As much of a period as a label gives."""
@@ -117,8 +125,22 @@ def stated_period(texts: Iterable[str]) -> Period:
     text = " ".join(map(tight, texts))
     eras = set(_ERA_IN_TEXT.findall(text))
     era = eras.pop() if len(eras) == 1 else None
+    text = _NOT_THE_DATAS_YEAR.sub("", text)
     years = {_western(period) for found in _YEAR_IN_TEXT.findall(text) if (period := read_period(found))}
     return (years.pop() if len(years) == 1 else Period())._replace(era=era)
+
+
+def whole_period(stated: Period, sheet_name: str) -> Period | None:
+    """The period of a table whose labels give none: its sheet's name, as in R5.4.1, or else its title's year."""
+    named = read_period(sheet_name)
+    if named and not named.is_bare and _western(named).text():
+        return _western(named)
+    return stated if stated.year else None
+
+
+def speaks_of_time(label: str) -> bool:
+    """Whether a label may be of another time than its table, as 前年 and 2020年の人口 are."""
+    return _OTHER_TIME.search(tight(label)) is not None
 
 
 def _western(period: Period) -> Period:

@@ -14,10 +14,19 @@ from saguru.extractors.tables.findings import Cell, HeaderTree, tree_of
 from saguru.extractors.tables.formats import GENERAL
 from saguru.extractors.tables.grid import PLAIN, Sheet, Style, Unknown, Value, address, column_letters
 from saguru.extractors.tables.layout import Table, find_tables
-from saguru.extractors.tables.periods import Period, is_period, read_period, read_periods, stated_period
+from saguru.extractors.tables.periods import (
+    Period,
+    is_period,
+    read_period,
+    read_periods,
+    speaks_of_time,
+    stated_period,
+    whole_period,
+)
 from saguru.extractors.tables.stub import Stub
 from saguru.extractors.tables.totals import OF_WHICH, REFERENCE, SUBTOTAL, TOTAL, Figures, mark_totals
 
+MAX_CAPTION_CHARACTERS = 24  # A longer note may name a year for any reason.
 SUM_SAMPLE = 4  # lines across which totals are checked
 # A cell's score is the product of its row's and its column's. They order trust, and are no probabilities.
 SURE, UNRULED, AMBIGUOUS, UNLABELLED = 1.0, 0.9, 0.7, 0.3
@@ -34,6 +43,7 @@ class _Side(NamedTuple):
     unit: str | None
     is_rate: bool
     period: Period | None
+    speaks_of_time: bool
     total: str | None
     score: float
     hidden: bool
@@ -50,6 +60,8 @@ class Tidied:
         self.columns = column_lines(table, paper_only=paper_only)
         context.add_notes([text for row in self._stub.notes for text in texts_of(self._sheet, row)])
         self._stated = stated_period([context.title or "", *filter(labels.is_aside, context.notes)])
+        captions = [note for note in context.notes if labels.is_aside(note) and len(note) <= MAX_CAPTION_CHARACTERS]
+        self._whole_period = whole_period(stated_period([context.title or "", *captions]), self._sheet.name)
 
     @cached_property
     def corner(self) -> str:
@@ -119,6 +131,7 @@ class Tidied:
                 line.unit,
                 any(map(labels.is_rate, line.path)),
                 period if (period and period.text()) or not line.twin else read_period(line.twin),
+                any(map(speaks_of_time, line.path)),
                 total,
                 score,
                 self._hidden or line.number in hidden,
@@ -146,6 +159,8 @@ class Tidied:
         period = row.period.within(column.period) if row.period and column.period else row.period or column.period
         if period and not period.year:
             period = period.within(self._stated)
+        elif not ((period and period.text()) or row.speaks_of_time or column.speaks_of_time):
+            period = self._whole_period
         total = next((mark for mark in _TOTALS if mark in (row.total, column.total)), None)
         flag = "hidden" if row.hidden or column.hidden else None
         return unit, flag, period.text() if period else None, total, round(row.score * column.score, 2)

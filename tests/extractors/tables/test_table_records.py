@@ -160,8 +160,23 @@ def test_a_table_of_another_city_is_turned_down_and_explained():
 
 
 @pytest.mark.parametrize(
-    ("years", "period"), [(("１年", "２年"), None), (("５年", "６年"), None), (("21年", "22年"), "2009")]
+    ("years", "period"), [(("１年", "２年"), "2010"), (("５年", "６年"), "2010"), (("21年", "22年"), "2009")]
 )
 def test_school_years_are_not_years_of_the_titles_era(years, period):
     rows = [["児童数（平成22年5月1日現在）"], ["学校", *years], ["青葉", 50, 90], ["若葉", 40, 70]]
     assert cells(workbook(rows))["B3"].period == period
+
+
+@pytest.mark.parametrize(
+    ("title", "sheet", "period"),
+    [
+        ("人口（令和5年度）", "表1", "FY2023"),
+        ("人口", "R5.4.1", "2023-04-01"),
+        ("指数（2020年基準）", "12", None),
+        ("人口（2023年6月30日公表）", "表1", None),
+        ("人口（2020年～2023年）", "表1", None),
+    ],
+)
+def test_a_table_without_dated_labels_has_its_titles_or_sheets_period(title, sheet, period):
+    found = cells(workbook([[title], ["区", "人口", "前年の人口"], ["東区", 50, 90], ["西区", 40, 70]], name=sheet))
+    assert (found["B3"].period, found["C3"].period) == (period, None)
