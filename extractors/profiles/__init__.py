@@ -18,13 +18,15 @@ _HINTS = ("hypernym", "phone", "address", "corporate_number", "url")
 def build_profile(subject: Subject, pages: Sequence[SourcePage]) -> Profile:
     """``pages`` come best first. ``subject.attributes`` are the words that the user asked for, if any."""
     choice = choose_entity(subject, pages)
+    facts = merge_facts(choice.pages, subject.attributes)
+    unanswered = choice.pages and subject.attributes and not any(fact.values for fact in facts if fact.requested)
     return Profile(
         given={name: value for name in _HINTS if (value := getattr(subject, name))},
-        attributes=merge_facts(choice.pages, subject.attributes),
+        attributes=facts,
         reviews=sum_up(choice.pages),
         topics=topics_of(choice.pages, subject.keyword),
         status="found" if choice.pages else "empty",
-        note=choice.note,
+        note=choice.note or ("its pages give none of the attributes asked for" if unanswered else None),
         ambiguous=choice.ambiguous,
         namesakes=choice.namesakes,
         sites=len({page.site for page in choice.pages}),

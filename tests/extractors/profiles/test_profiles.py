@@ -184,3 +184,8 @@ def test_a_branch_that_the_head_office_lists_is_no_rival(outline):
     found = profile(page("a", OSAKA), page("b", OSAKA), page("c", outline))
     assert (found.ambiguous, len(values(found, "住所")), "渋谷" in values(found, "住所")[0][0]) == (False, 1, True)
     assert profile(page("c", outline), address=OSAKA["所在地"]).status == "found"
+
+
+def test_a_row_whose_requested_cells_are_all_empty_says_why():
+    assert "none of the attributes" in profile(page("a", TOKYO), attributes=("資本金",)).note
+    assert profile(page("a", TOKYO), attributes=("資本金", "住所")).note is None
