@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections import Counter
+from collections import defaultdict
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING
 
@@ -79,21 +79,31 @@ class ReviewMerger(Merger):
     def finish(self, account: Account) -> list[Record]:
         from saguru.extractors.profiles.opinions import originals
 
-        reviews = originals(self._reviews)
-        _key_by_site(reviews)
-        return reviews
+        return _keyed_by_site(originals(self._reviews))
 
 
-def _key_by_site(reviews: list[Record]) -> None:
+def _keyed_by_site(records: list[Record]) -> list[Record]:
     """A review is not new because later ones have pushed it on to the site's next page."""
     from saguru.extractors.reputation.findings import Review
 
-    found = [Review(**{field.name: record[field.name] for field in fields(Review)}) for record in reviews]
-    keys = [digest(r["kind"], r["seed_id"], r["site"], one.about()) for r, one in zip(reviews, found, strict=True)]
-    counts = Counter(keys)
-    for record, review, key in zip(reviews, found, keys, strict=True):
-        record["key"] = digest(key, review.text) if counts[key] > 1 else key
-        record["id"] = digest(record["key"], review.content())
+    alike: defaultdict[str, list[tuple[Record, Review]]] = defaultdict(list)
+    for record in records:
+        review = Review(**{field.name: record[field.name] for field in fields(Review)})
+        alike[digest(record["kind"], record["seed_id"], record["site"], review.about())].append((record, review))
+    repeats = set()
+    for key, group in alike.items():
+        texts = {review.text for _, review in group}
+        pages: defaultdict[str, list[str]] = defaultdict(list)
+        for record, review in group:
+            earlier = pages[review.text]
+            # Many people write the same few words, but with the same date on another page it is the same review.
+            if review.date and earlier and record["url"] != earlier[0]:
+                repeats.add(id(record))
+                continue
+            record["key"] = digest(key, review.text if len(texts) > 1 else "", str(len(earlier)))
+            record["id"] = digest(record["key"], review.content())
+            earlier.append(record["url"])
+    return [record for record in records if id(record) not in repeats]
 
 
 class ProfileMerger(Merger):
