@@ -40,7 +40,7 @@ __all__ = [
 
 OFF_TOPIC = 0.5  # what is left of the score of a recipe that does not mention the keyword
 _KITCHEN_UNIT = re.compile(
-    r"[大小](?:さじ|匙)|適量|[\d½¼¾] ?(?:cups?|tbsp|tsp|t(?:ea|able)spoons?|g|ml|cc|ｇ)\b", re.IGNORECASE
+    r"[大小](?:さじ|匙)|適量|少々(?![おの])|[\d½¼¾] ?(?:cups?|tbsp|tsp|t(?:ea|able)spoons?|g|ml|cc|ｇ)\b", re.IGNORECASE
 )
 
 

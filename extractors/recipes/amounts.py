@@ -131,16 +131,18 @@ def _japanese() -> re.Pattern[str]:
         rf"(?: ?[~-] ?{before}?(?P<high_>{_NUMBER}))?(?: ?杯)?"
     )
     # What follows tells 三つ and 70g from 三つ葉 and 70g瓶.
-    boundary = r"(?![\w/]|\.\d)|(?=[/x]\D|x\d|or|また)"
+    boundary = r"(?![\w/]|\.\d|(?<=cm) [角幅厚])|(?=[/x]\D|x\d|or|また|を)"
     amount = rf"(?:各 ?)?(?:約|およそ|正味)? ?(?:{spooned}|{counted}|{vague})(?P<roughly>{_ROUGHLY}{{0,2}})"
     # Looking at one character first spares most places the rest.
     start = rf"(?=[\d.¼-¾⅐-⅞{_openings()}])"
-    return re.compile(rf"{start}{amount}(?:{boundary}|(?<=[a-zスプド])(?=の))", re.IGNORECASE)
+    return re.compile(
+        rf"{start}{amount}(?:{boundary}|(?<=[a-zスプド])(?=の)|(?=の(?!{_FIGURE})[^ ]{{1,12}}$))", re.IGNORECASE
+    )
 
 
 @cache
 def _bare_number() -> re.Pattern[str]:
-    return re.compile(rf"(?<![^ .…‥・:\0ぁ-鿿])(?<!\d:)(?P<low>{_FIGURE})(?: ?[~-] ?(?P<high>{_FIGURE}))?(?=[ \0]*$)")
+    return re.compile(rf"(?<![^ .…‥・:×\0ぁ-鿿])(?<!\d:)(?P<low>{_FIGURE})(?: ?[~-] ?(?P<high>{_FIGURE}))?(?=[ \0]*$)")
 
 
 @cache

@@ -20,6 +20,7 @@ MAX_AMOUNT = 40  # characters
 _UNREAD = frozenset(["title", "option", "textarea", "select", "noscript"])
 _WORDY = re.compile(r"^[^(]*?(?:[a-z]{2,} ){3}|^[A-Z][a-z]+,? \d")  # a quick no
 _PRICE = re.compile(r"[¥$€£] ?[\d,.]+|[\d,]+円(?: ?\(税[込抜別]み?\))?")
+_FIRST_STEP = ("1.", "1)", "1 ", "(1)", "[1]", "【1】", "①", "❶")
 _OUTLINE = re.compile(r"\d{1,2}((?:\.\d{1,2})+\.)?\.? (?=\S)")
 _LETTER = re.compile(r"\W*[A-Fa-f★☆●○◎]\W*")
 
@@ -36,12 +37,11 @@ def read_rows(document: Document, join_cells: bool, pictured: Mapping[int, list[
             rows.extend(joined[line.number])
         elif line.block.tag in HEADING_RANKS and (words := _heading_words(line)) != line.text:
             rows.append(Row(words, line, line.block, line.number))
-        elif cut := inline_heading(narrow(line.text[:60])):
-            whole = Row(line.text, line, line.block, line.number)
+        elif cut := inline_heading((whole := Row(line.text, line, line.block, line.number)).narrowed[:60]):
             parts = [Row(text, line, line.block, line.number) for text in (line.text[:cut], line.text[cut:])]
             rows.extend([whole] if whole.heading else [parts[0], *_run_on(parts[1])])
         else:
-            rows.extend(_run_on(Row(line.text, line, line.block, line.number)))
+            rows.extend(_run_on(whole))
     for index, row in enumerate(rows):
         row.index = index
     return rows
@@ -65,7 +65,11 @@ def _is_anchor(element: Element) -> bool:
 
 def _run_on(row: Row) -> list[Row]:
     """Steps or bulleted ingredients that have lost their line breaks."""
-    texts = split_run_on(row.text) if row.narrowed.startswith(("1.", "(1)", "①", "❶")) else []
+    texts = (
+        split_run_on(row.text)
+        if row.narrowed.startswith(_FIRST_STEP) and (row.japanese or row.narrowed[1:2] != " ")
+        else []
+    )
     if not texts and row.narrowed.count(" ・") > 2 and not row.number and _has_amount(row.line):
         texts = re.split(r"\s+(?=・)", row.text)
     return [Row(text, row.line, row.element, row.last) for text in texts] if len(texts) > 1 else [row]

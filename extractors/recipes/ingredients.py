@@ -18,7 +18,8 @@ _BRACE = re.compile(r"^(?:([A-EＡ-Ｅa-e])\s*)?([┌┏├┣│┃｜|└┗�
 _LETTER = re.compile(
     r"[(\[【<〈《]([A-Fa-f])[)\]】>〉》] ?|([A-Fa-f])(?:[ :.)・]+|(?=[ぁ-鿿「]))(?![A-Za-z]{2})|([Ⓐ-Ⓕⓐ-ⓕ]) ?"
 )
-_EDGE = " \0.…‥・･:：、,;=─―-_/"
+_LATER_LETTER = re.compile(r"[(\[【]([A-F])[)\]】]")  # みそ(A)
+_EDGE = " \0.…‥・･:：、,;=─―-_/→⇒×"
 _LEADER = re.compile(r"(?<=\S) *(?:[…‥]|[.・]{3}|:(?!.*:))")
 _UNBRACKETED = re.compile("[^\0]+")
 _LINK_WORD = re.compile(r"^(?:of |de |di |d['’]|の ?)", re.IGNORECASE)
@@ -40,6 +41,8 @@ class IngredientLine:
         elif self.japanese and (letter := _LETTER.match(narrow(self.text))):
             self.mark, self.body = self.text[letter.start(letter.lastindex or 0)], self.text[letter.end() :]
         self.narrowed = narrow(self.body)
+        if self.japanese and not self.mark and (letter := _LATER_LETTER.search(self.narrowed)):
+            self.mark = self.body[letter.start(1)]
         find = find_japanese if self.japanese else find_western
         self.amount = find(self.narrowed) if len(text) <= MAX_LINE else None
 
@@ -91,7 +94,10 @@ def split_line(text: str) -> Iterator[str]:
             break
         rest = text[first.end + gap.end() :]
         second = IngredientLine(rest)
-        if not (second.amount and second.amount.sure and second.amount.start) or second.is_only_amount:
+        if (
+            not (second.amount and (second.amount.sure or not first.sure) and second.amount.start)
+            or second.is_only_amount
+        ):
             break
         if re.search(r"※|また|もしくは|なければ|or|[をはで]\W*$", rest[: second.amount.start + 1]):
             break

@@ -1,10 +1,9 @@
 """How a page's rows are arranged: their tags, their common ancestors, and what separates them."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import Counter
 from functools import cached_property, lru_cache
-from itertools import accumulate
 
 from lxml import etree
 
@@ -27,9 +26,15 @@ class Layout:
     def __init__(self, document: Document, paper_only: bool = False) -> None:
         self.document = document
         self.extended = not paper_only
-        self.rows = read_rows(document, self.extended, self._pictured_headings() if self.extended else {})
         self._shapes: dict[Element | None, int] = {None: 0}
         self._paths: dict[tuple[int, object, str], int] = {}
+        self._places: dict[Element, tuple[int, bool]] = {}
+        self.rows = read_rows(document, self.extended, self._pictured_headings() if self.extended else {})
+
+    @cached_property
+    def ordered_starts(self) -> set[int]:
+        """The first line of each ``ol``."""
+        return {self.document.spans[ordered].start for ordered in self.document.tree.iter("ol")}
 
     @cached_property
     def squashed(self) -> str:
@@ -90,11 +95,11 @@ class Layout:
 
     def gap_before(self, row: Row) -> int:
         """The blank lines and rules before a row, as a number of blank lines."""
-        return self._between[0].get(row.line.number, 0)
+        return self._gaps[row.line.number]
 
     def images_between(self, start: int, stop: int) -> list[Element]:
         """The images in or just before these lines."""
-        images = self._between[1]
+        images = self._images
         first, end = (bisect_left(images, number, key=lambda image: image[0]) for number in (start, stop))
         return [image for _, image in images[first:end]]
 
@@ -103,7 +108,7 @@ class Layout:
         headings = {image for image, alt in alts.items() if (found := read_heading(narrow(alt))) and found.plain}
         pictured: dict[int, list[tuple[Element, str]]] = {}
         lines = self.document.lines
-        for number, image in self._between[1] if headings else ():
+        for number, image in self._images if headings else ():
             # An icon beside a written heading, or a photo of the ingredients, is no second heading.
             if image in headings and not any(
                 read_heading(narrow(line.text)) for line in lines[max(0, number - 1) : number + 1]
@@ -115,25 +120,52 @@ class Layout:
         return {number: found for number, found in pictured.items() if alone[found[0][1]] <= most}
 
     @cached_property
-    def _between(self) -> tuple[dict[int, int], list[tuple[int, Element]]]:
-        # Lines keep no trace of blanks and images, so walk the tree again and tell by the letters which line is next.
-        ends = list(accumulate(len("".join(line.text.split())) for line in self.document.lines))
-        gaps: dict[int, int] = {}
-        images = []
-        letters, fresh, blocks = 0, True, self.document.spans
-        for event, element in etree.iterwalk(self.document.tree, events=("start", "end")):
-            tag = element.tag
-            if event == "start" and tag in ("br", "hr", "p", "img"):
-                number = bisect_right(ends, letters)
-                blank = fresh if tag == "br" else tag == "p" and not len(element) and not (element.text or "").strip()
-                gaps[number] = gaps.get(number, 0) + (RULE if tag == "hr" else blank)
-                if tag == "img":
-                    images.append((number, element))
-            fresh = tag != "img" and (fresh or tag == "br" or element in blocks)
+    def _gaps(self) -> Counter[int]:
+        gaps: Counter[int] = Counter()
+        for element in self.document.tree.iter("br", "hr", "p"):
+            if element.tag == "br":
+                number, blank = self._place(element)
+                gaps[number] += blank
+            elif element.tag == "hr":
+                gaps[self.document.spans[element].start] += RULE
+            elif not len(element) and not self.document.spans[element]:
+                gaps[self.document.spans[element].start] += 1
+        return gaps
+
+    @cached_property
+    def _images(self) -> list[tuple[int, Element]]:
+        return [(self._place(image)[0], image) for image in self.document.tree.iter("img")]
+
+    def _place(self, element: Element) -> tuple[int, bool]:
+        """The number of the line that a break or an image is in or before, and whether nothing precedes it there."""
+        if element not in self._places:
+            self._read_block(next(above for above in element.iterancestors() if above in self.document.spans))
+        return self._places[element]
+
+    def _read_block(self, block: Element) -> None:
+        # Lines keep no trace of breaks and images, so walk the block again and tell by the letters which line is next.
+        spans, lines = self.document.spans, self.document.lines
+        number, letters, fresh = spans[block].start, 0, True
+        walk = etree.iterwalk(block, events=("start", "end"))
+        for event, element in walk:
             text = element.text if event == "start" else element.tail
+            if element is not block and element in spans:
+                number, letters, fresh = spans[element].stop, 0, True
+                if event == "start":
+                    walk.skip_subtree()
+                    continue
+            elif event == "start" and element.tag in ("br", "img"):
+                self._places[element] = number, fresh
+                fresh = element.tag == "br"
             if text and not text.isspace():
-                letters, fresh = letters + len("".join(text.split())), False
-        return gaps, images
+                letters, fresh = letters + _letters(text), False
+                while letters and number < len(lines) and letters >= (length := _letters(lines[number].text)):
+                    number, letters = number + 1, letters - length
+
+
+@lru_cache(maxsize=4)  # a long line is measured again for each of its pieces
+def _letters(text: str) -> int:
+    return len("".join(text.split()))
 
 
 @lru_cache(maxsize=1024)

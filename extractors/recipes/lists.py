@@ -261,7 +261,7 @@ def _extends_items(layout: Layout, row: Row, fits: bool, final: Row, closed: boo
     like_list = fits and (row.index < final.index or closed or not row.is_link)
     later_line = row.element is not item and layout.document.spans[item].start != row.line.number and not fits
     # 卵2個。室温に戻しておく。
-    prose = row.japanese and row.sentence and not (closed and fits and row.ingredient.amount and "。" in row.text[:-1])
+    prose = row.japanese and row.sentence and not (closed and fits and row.ingredient.amount)
     return (same_list or like_list) and not later_line and not prose
 
 

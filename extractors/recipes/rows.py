@@ -4,14 +4,13 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
 from typing import Generic, TypeVar
 
 from saguru.extractors.lines import Line
 from saguru.extractors.recipes.headings import Heading, read_heading
 from saguru.extractors.recipes.ingredients import MAX_LINE, IngredientLine
 from saguru.extractors.recipes.numbering import Number, read_number
-from saguru.extractors.recipes.vocabulary import actions_in, any_of, is_sentence, mask_brackets, narrow
+from saguru.extractors.recipes.vocabulary import any_of, has_action, is_sentence, mask_brackets, narrow
 from saguru.extractors.text import has_japanese
 from saguru.extractors.tidy import Element
 from saguru.models.wordlists import words
@@ -22,6 +21,7 @@ MAY_HOLD_AMOUNT = re.compile(
 )
 _LETTER = re.compile(r"[^\W_]")
 _TELLS = re.compile(r"。|を[^ ]{2}|[ては]、|[^ぁ-ん]に[^ぁ-ん].*、")
+_SET_APART = re.compile(r"^[^。、]*[^。、をにはがでとも ][ …:]+$")  # so a product's name may read like a sentence
 _TELLS_AFTER = re.compile(r"^[^、 ]*。|[をは].*(?:。|ます)|^ ?を|(?:ます|です)")
 
 
@@ -83,7 +83,7 @@ class Row:
     @once
     def acts(self) -> bool:
         """Whether it is a sentence that tells of cooking."""
-        return self.sentence and bool(actions_in(self.narrowed))
+        return self.sentence and has_action(self.narrowed)
 
     @once
     def measured(self) -> bool:
@@ -96,7 +96,9 @@ class Row:
             return False
         if self.japanese:
             bare = mask_brackets(line.narrowed)
-            told = _TELLS.search(bare[: amount.start]) or _TELLS_AFTER.search(bare[amount.end :].partition("※")[0])
+            before, after = bare[: amount.start], bare[amount.end :].partition("※")[0]
+            set_apart = amount.sure and _SET_APART.search(before) and not after.strip(" \0")
+            told = (_TELLS.search(before) and not set_apart) or _TELLS_AFTER.search(after)
             return not told and not (self.number and self.number.marked and self.sentence)
         if amount.start:
             return not self.sentence and (amount.sure or self.cells > 1)
@@ -128,8 +130,14 @@ class Row:
     @once
     def _wrappers(self) -> list[set[object]]:
         """For each run of letters in the first line, the tags closest around it."""
-        owners = {owner for text, owner in self.line.runs if _LETTER.search(text)}
-        return [{owner.tag, *[above.tag for above in islice(owner.iterancestors(), 4)]} for owner in owners]
+        wrappers = []
+        for owner in {owner for text, owner in self.line.runs if _LETTER.search(text)}:
+            tags: set[object] = {owner.tag}
+            for _ in range(4):  # quicker than lxml's iterator
+                if (parent := owner.getparent()) is not None:
+                    tags.add((owner := parent).tag)
+            wrappers.append(tags)
+        return wrappers
 
     def inside(self, tags: tuple[str, ...]) -> bool:
         """Whether all the letters of the first line are inside one of these inline elements."""

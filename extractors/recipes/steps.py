@@ -16,7 +16,7 @@ from saguru.extractors.recipes.layout import Layout
 from saguru.extractors.recipes.lists import IngredientList
 from saguru.extractors.recipes.rows import Row
 from saguru.extractors.recipes.unnumbered import MAX_STRAYS, is_subheading, unnumbered_steps
-from saguru.extractors.recipes.vocabulary import actions_in, has_kana, narrow
+from saguru.extractors.recipes.vocabulary import has_action, has_kana, narrow
 from saguru.extractors.text import has_japanese
 
 MAX_ROWS = 400  # of one method
@@ -27,7 +27,7 @@ MIN_SENTENCE_SHARE = 0.5
 SAMPLED_STEPS = 4  # given to MeCab
 _PARTICLE = re.compile(r"を|[にの](?!んじん|んにく|ら|り|せ|ば|ぼし|がり)|[がへとでは](?![ぁ-ん])")
 _AHEAD = re.compile(r"[てで]お[くき]|予熱")  # what is done before step 1
-_BULLET = re.compile(r"^[\s・･•●■◆◇○\-–]+")
+_BULLET = re.compile(r"^(?:[\s・･•●■◆◇○\-–]|\* )+")
 
 
 @dataclass(eq=False)
@@ -105,10 +105,8 @@ def _number(layout: Layout, row: Row) -> int | None:
     """A row's number: written, or 1 if it opens an ``ol``."""
     if row.number and (row.number.marked or not row.measured) and not _refers(row):
         return row.number.value
-    item = layout.item(row)
-    if item is None or item.tag != "li" or layout.document.spans[item].start != row.line.number:
-        return None
-    parent = item.getparent()
+    item = layout.item(row) if row.line.number in layout.ordered_starts else None
+    parent = item.getparent() if item is not None and item.tag == "li" else None
     return (
         1
         if parent is not None and parent.tag == "ol" and layout.document.spans[parent].start == row.line.number
@@ -241,8 +239,9 @@ def _text(step: list[Row], numbered: bool) -> str:
 def _are_sentences(layout: Layout, texts: list[str], headed: bool) -> bool:
     """The paper's test of shape: steps have verbs and particles, where titles and menus are nouns."""
     sample = texts[:: max(1, len(texts) // SAMPLED_STEPS)][:SAMPLED_STEPS]
-    share = sum(_has_predicate(layout, text) for text in sample) / len(sample)
-    return share >= MIN_SENTENCE_SHARE or (headed and (share > 0 or any(map(actions_in, sample))))
+    if headed:
+        return any(map(has_action, sample)) or any(_has_predicate(layout, text) for text in sample)
+    return sum(_has_predicate(layout, text) for text in sample) / len(sample) >= MIN_SENTENCE_SHARE
 
 
 def _has_predicate(layout: Layout, text: str) -> bool:

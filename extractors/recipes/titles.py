@@ -33,7 +33,7 @@ _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?|\S")
 _DIVIDER = re.compile(r"[|│]| [-:/·»>]+ ")
 _AFTER_TITLE = re.compile(rf"{_DIVIDER.pattern}|の?(?:レシピ|作り方)| recipe", re.IGNORECASE)
 GENERIC = re.compile(
-    r"レシピ|作り方|材料|料理|一覧|おすすめ|日記|について|recipes?|cooking|how to|home|blog|ブログ|kitchen",
+    r"レシピ|作り方|材料|料理|一覧|おすすめ|日記|献立|について|とは$|recipes?|cooking|how to|home|blog|ブログ|kitchen",
     re.IGNORECASE,
 )
 _CATCHPHRASE_END = re.compile(r"(?<=[ぁ-鿿])[!♪。] (?=\S)")
@@ -41,7 +41,7 @@ _LABEL = re.compile(r"\W?(?:料 ?理|レシピ|メニュー|献 ?立) ?名(?:[�
 _JOURNAL = re.compile(r"日記|ブログ|blog|雑記|備忘録", re.IGNORECASE)
 _PARTICLES = frozenset("のをとはがでに")
 _DATE = re.compile(r"\d[年月]|\d[/.-]\d+[/.-]\d")
-_PAIRS = {"「": "」", "『": "』", "(": ")", "（": "）", "【": "】", "“": "”", "[": "]"}
+_PAIRS = {"「": "」", "『": "』", "(": ")", "（": "）", "【": "】", "“": "”", "[": "]", "{": "}"}
 
 
 @dataclass(slots=True)
@@ -85,8 +85,10 @@ def title_lines(layout: Layout, candidate: Candidate, setting: Setting) -> list[
     if layout.extended:
         lines += _elsewhere(layout, candidate, setting)
     lines = [line for line in lines if len(line.text) <= MAX_TITLE and any(map(str.isalpha, line.text))]
-    site_names = _site_names(layout) if layout.extended else set()
-    lines = [line for line in lines if squash(line.text) not in site_names] or lines
+    if layout.extended and (site_names := _site_names(layout)):
+        lines = [
+            line for line in lines if not squash(line.text).startswith(site_names) or _is_edible(line.text)
+        ] or lines
     title = squash(layout.document.title[:MAX_TITLE])
     core = squash(_AFTER_TITLE.split(narrow(layout.document.title[:MAX_TITLE]))[0])
     marked = squash(_marked_name(candidate))
@@ -148,21 +150,27 @@ def _labelled(layout: Layout, candidate: Candidate, setting: Setting) -> str | N
     return None
 
 
-def _site_names(layout: Layout) -> set[str]:
+def _site_names(layout: Layout) -> tuple[str, ...]:
     """The name that the page gives, and parts of its title such as はなの台所日記."""
     parts = re.split(rf"{_DIVIDER.pattern}|:", narrow(layout.document.title[:MAX_TITLE]))
     names = [*(part for part in parts if _JOURNAL.search(part)), meta(layout, "og:site_name") or ""]
-    return {squash(name) for name in names if not (food_words(name) or _dishes().search(name.lower()))}
+    return tuple(squash(name) for name in names if squash(name) and not _is_edible(name))
+
+
+def _is_edible(text: str) -> bool:
+    return bool(food_words(text) or _dishes().search(text.lower()))
 
 
 def _rows_before(layout: Layout, candidate: Candidate, setting: Setting) -> Iterator[TitleLine]:
     start = candidate.rows.start if candidate.rows else min(len(layout.rows), 10 * NEAR_ROWS)
     distance = headings = names = 0
     least_rank = 7
+    marked = bool(_marked_name(candidate))
     for row in reversed(_rows_that_recur(layout, candidate, setting, layout.rows[setting.floor : start])):
         near = bool(candidate.rows) and distance < NEAR_ROWS
         named = bool(row.rank) or ((near or headings < MAX_HEADINGS) and _is_named_title(row.element))
-        if not (near or row.rank == 1 or (named and headings < MAX_HEADINGS)):
+        # Only a heading can compete with the name in markup.
+        if not ((near and not marked) or row.rank == 1 or (named and headings < MAX_HEADINGS)):
             distance += 1
             continue
         if (row.heading and row.heading.plain) or row.is_figure or row.is_control or _is_later_line(layout, row):
@@ -189,7 +197,11 @@ def _rows_that_recur(layout: Layout, candidate: Candidate, setting: Setting, row
         return rows
     later = {layout.shape(row) for row in layout.rows[candidate.rows.stop : setting.next_start]}
     recurring = [row for row in rows if layout.shape(row) in later]
-    return recurring if any(food_words(row.narrowed) and not row.sentence for row in recurring[-NEAR_ROWS:]) else rows
+    return (
+        recurring
+        if any((row.rank or food_words(row.narrowed)) and not row.sentence for row in recurring[-NEAR_ROWS:])
+        else rows
+    )
 
 
 def _is_later_line(layout: Layout, row: Row) -> bool:

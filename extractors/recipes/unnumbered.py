@@ -70,13 +70,18 @@ def _heads_section(layout: Layout, row: Row, first: Row, heading: Row | None) ->
 
 def _first_step(layout: Layout, lead: list[Row], heading: Row | None) -> Row | None:
     prose = [row for row in lead if not row.is_link and not row.is_control and not row.rank and not row.measured]
-    prose = [row for row in prose if not row.narrowed.startswith(("※", "*")) and not is_subheading(row, False)]
+    prose = [row for row in prose if not _is_footnote(layout, row) and not is_subheading(row, False)]
     if heading is None:
         return next((row for row in prose[:2] if row.acts or (row.sentence and not _knows_verbs(row))), None)
     items = [row for row in prose if (item := layout.item(row)) is not None and item.tag == "li" and row.sentence]
     acting = [row for row in prose if row.acts and not row.narrowed.endswith("?")]
     wordy = [row for row in prose if row.sentence or (row.text.count(" ") > 3 and not row.is_figure)]
     return next(iter(items or acting or wordy), None)
+
+
+def _is_footnote(layout: Layout, row: Row) -> bool:
+    bulleted = row.narrowed.startswith("* ") and layout.rows[row.index - 1].narrowed.startswith("* ")
+    return row.narrowed.startswith(("※", "*")) and not bulleted
 
 
 def _knows_verbs(row: Row) -> bool:

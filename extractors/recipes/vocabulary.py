@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
+from saguru.extractors.text import fold
 from saguru.models.wordlists import rows
 
 # One character for one, so that a match's offsets hold in the page's own text.
@@ -69,9 +70,13 @@ def actions_in(text: str) -> list[str]:
     return [kinds[latin or japanese] for latin, japanese in pattern.findall(text.lower())]
 
 
+def has_action(text: str) -> bool:
+    return _lexicon("actions", _INFLECTED)[0].search(text.lower()) is not None
+
+
 @lru_cache(maxsize=256)  # a name is looked up to list it, to pair it and to taste it
 def food_words(text: str) -> tuple[str, ...]:
-    return tuple(latin or japanese for latin, japanese in _lexicon("foods", _PLURAL)[0].findall(text.lower()))
+    return tuple(latin or japanese for latin, japanese in _lexicon("foods", _PLURAL)[0].findall(fold(text)))
 
 
 def any_of(entries: Iterable[str]) -> str:
