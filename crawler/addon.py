@@ -1,6 +1,6 @@
 """The add-on: our pipelines in any Scrapy project. It changes nothing about how the project downloads."""
 
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from typing import Any, Self
 
 from scrapy.crawler import Crawler
@@ -8,6 +8,7 @@ from scrapy.settings import BaseSettings
 from scrapy.utils.asyncio import sleep
 
 from saguru.crawler.feeds import FEED_EXPORTERS
+from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.extract import PAGE_TIMEOUT
 
 # Below the 100 to 900 that projects use, so that their pipelines see our records and none of our own items.
@@ -41,11 +42,31 @@ class Addon:
                 "SAGURU_PAGE_TIMEOUT": PAGE_TIMEOUT,
             },
         )
+        _check(settings)
         if settings.get("SAGURU_STORE"):
             apply_defaults(settings, PUBLISHING)
 
 
 _SCRAPY_FORMATS = ("csv", "xml", "jsonl", "jsonlines", "jl")
+
+
+def _check(settings: BaseSettings) -> None:
+    expected: dict[str, tuple[Callable[[str], Any], tuple[str, ...]]] = {
+        "1 or 0": (settings.getbool, ("ONLY_NEW",)),
+        "a whole number": (settings.getint, ("WORKERS",)),
+        "a number of seconds": (settings.getfloat, ("SEARCH_DELAY", "PAGE_TIMEOUT")),
+        "a JSON object": (
+            settings.getdict,
+            ("EXTRACTORS", "OPTIONS", "ATTRIBUTE_WORDS", "SEARCH_BACKENDS", "KEYGRAPH"),
+        ),
+    }
+    for what, (read, names) in expected.items():
+        for name in (f"SAGURU_{name}" for name in names if settings.get(f"SAGURU_{name}") is not None):
+            try:
+                if isinstance(value := read(name), int | float) and value < 0:
+                    raise ValueError
+            except (ValueError, TypeError):
+                raise CannotRun(f"Bad setting {name}={settings[name]}: expected {what}") from None
 
 
 def apply_defaults(settings: BaseSettings, defaults: Mapping[str, Any]) -> None:

@@ -8,11 +8,11 @@ from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
-from urllib.parse import urlsplit
+from urllib.parse import unquote_to_bytes, urlsplit
 from urllib.request import url2pathname
 
 from w3lib.http import headers_raw_to_dict
-from w3lib.url import canonicalize_url
+from w3lib.url import canonicalize_url, safe_url_string
 
 from saguru.pipelines.items import charset_of
 from saguru.pipelines.store import Store
@@ -56,7 +56,12 @@ class Collection(Protocol):
 
 def path_of(source: str) -> Path:
     """A typed path or a ``file:`` URL. Links in it are not resolved, so URLs show what the user typed."""
-    path = url2pathname(urlsplit(source).path) if source.startswith("file:") else source
+    path = source
+    if source.startswith("file:"):
+        _, host, escaped, _, _ = urlsplit(source)
+        share = f"//{host}" if host not in ("", "localhost") else ""
+        # A name from a Windows zip may be in any encoding.
+        path = url2pathname(share + escaped) if os.name == "nt" else os.fsdecode(unquote_to_bytes(escaped))
     return Path(os.path.abspath(Path(path).expanduser()))  # noqa: PTH100
 
 
@@ -100,6 +105,8 @@ class Folder:
     def has(self, url: str) -> bool:
         if not url.startswith("file:"):
             return any(warc.has(url) for warc in self._warcs)
+        if urlsplit(url).netloc != urlsplit(self.root.as_uri()).netloc:  # Even a look at another share connects to it.
+            return False
         path = self._file(url)
         # A page's link may not lead out of the folder, whether by ".." or by a symbolic link.
         return os.path.isfile(path) and path.resolve().is_relative_to(self.root.resolve())  # noqa: PTH113
@@ -191,12 +198,21 @@ class EarlierCrawls:
         self._db = store.db
 
     def stamps(self) -> Iterator[tuple[str, str]]:
-        yield from self._db.execute("SELECT url, CAST(used AS TEXT) FROM pages ORDER BY url").fetchall()
+        yield from self._db.execute(
+            "SELECT url, CAST(used AS TEXT) FROM pages WHERE body != x'' ORDER BY url"
+        ).fetchall()
 
     def has(self, url: str) -> bool:
-        return self._db.execute("SELECT 1 FROM pages WHERE url = ?", (url,)).fetchone() is not None
+        return self._row(url) is not None
 
     def get(self, url: str) -> Fetched:
-        headers, body, used = self._db.execute("SELECT headers, body, used FROM pages WHERE url = ?", (url,)).fetchone()
+        url, headers, body, used = self._row(url)
         content_type = b"".join(headers_raw_to_dict(headers).get(b"Content-Type", []))
         return Fetched(url, zlib.decompress(body), charset_of(content_type.decode("latin-1")), iso_time(used))
+
+    def _row(self, url: str) -> Any:
+        query = "SELECT url, headers, body, used FROM pages WHERE url = ?"
+        row = self._db.execute(query, (safe_url_string(url),)).fetchone()
+        if row and not row[2]:  # a redirect, with its target in place of the headers
+            row = self._db.execute(query, (row[1].decode(),)).fetchone()
+        return row if row and row[2] else None

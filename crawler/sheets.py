@@ -3,6 +3,7 @@
 import csv
 import io
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime, time
 from itertools import islice
@@ -76,7 +77,15 @@ def workbook_sheets(data: bytes, name: str) -> Iterator[Iterator[Row]]:
     for sheet in book.worksheets:
         if sheet.sheet_state == "visible":
             sheet.reset_dimensions()
-            yield (Row(line, [_shown(cell) for cell in cells]) for line, cells in enumerate(sheet.iter_rows(), 1))
+            yield _sheet_rows(sheet, name)
+
+
+def _sheet_rows(sheet: Any, name: str) -> Iterator[Row]:
+    try:
+        for line, cells in enumerate(sheet.iter_rows(), 1):
+            yield Row(line, [_shown(cell) for cell in cells])
+    except (zipfile.BadZipFile, zlib.error, ValueError, IndexError, SyntaxError) as error:
+        raise CannotRun(f"The sheet {sheet.title} of {name} is damaged: {error}") from error
 
 
 def _shown(cell: Any) -> str:

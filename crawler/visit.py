@@ -78,6 +78,9 @@ class Visit:
             await own_site
             if not self._has_hits and not self._account.cut_short:
                 self._ledger.note_nothing(self._account, "no search results")
+        except Exception:
+            await own_site  # Its page may be in a pipeline, which needs the account to stay open.
+            raise
         finally:
             own_site.cancel()
 

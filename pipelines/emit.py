@@ -47,14 +47,14 @@ class EmitPipeline:
         if not records:
             return
         self._ledger.count("records", len(records))
-        if self._only_feeds_listen():
+        if self.only_feeds_listen():
             self._export_directly(records)
         else:
             for record in records:
                 await self._crawler.engine.scraper.start_itemproc_async(record, response=None)
         self._crawler.signals.send_catch_log(batch_exported)
 
-    def _only_feeds_listen(self) -> bool:
+    def only_feeds_listen(self) -> bool:
         pipelines = getattr(self._crawler.engine.scraper.itemproc, "middlewares", [None])
         receivers = liveReceivers(getAllReceivers(self._crawler, signals.item_scraped))
         return all(type(pipeline).__module__.startswith("saguru.") for pipeline in pipelines) and all(

@@ -69,7 +69,7 @@ class SeenPipeline:
         return self._store.db.execute(query, (self._job, seed_id)).fetchone() is not None
 
     def process_item(self, item: Any) -> Any:
-        if not isinstance(item, Batch):
+        if not isinstance(item, Batch) or not self._is_taken():
             return item
         try:
             with self._store.transaction() as db:
@@ -84,6 +84,11 @@ class SeenPipeline:
             stop_crawl(self._crawler, f"Cannot write to the store {self._store.path}: {error}")
             raise Consumed("could not be spooled") from error
         return item
+
+    def _is_taken(self) -> bool:
+        """A run with no feed, pipeline or listener exports nothing, so it must not use up any record."""
+        emitter = self._crawler.get_item_pipeline(EmitPipeline)
+        return bool(self._crawler.get_extension(FeedExporter) or (emitter and not emitter.only_feeds_listen()))
 
     def _spool(self, db: sqlite3.Connection, records: list[Record], seed_failed: bool) -> list[Record]:
         fresh = []
@@ -128,6 +133,8 @@ class SeenPipeline:
     async def _resume(self) -> None:
         emitter = self._crawler.get_item_pipeline(EmitPipeline)
         assert emitter
+        if not self._is_taken():
+            return
         # A failed seed is tried again, and then gets its one profile.
         failed = "json_extract(record, '$.kind') = 'profile' AND json_extract(record, '$.status') = 'failed'"
         self._store.db.execute(f"DELETE FROM spool WHERE job = ? AND {failed}", (self._job,))

@@ -46,6 +46,8 @@ class Publisher(FeedExporter):
             raise
         self.stored: list[str] = []
         self._failed = False
+        # Failed seeds' profiles wait for a first real record: alone, they must not replace the last good feed.
+        self._held: list[Any] | None = []
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -57,11 +59,21 @@ class Publisher(FeedExporter):
         return super()._load_filter({"item_filter": KindFilter, **feed_options})
 
     def item_scraped(self, item: Any, spider: Spider) -> None:
+        if self._held is not None:
+            if isinstance(item, dict) and (item.get("kind"), item.get("status")) == ("profile", "failed"):
+                self._held.append(item)
+                return
+            self._release(spider)
         if not self._failed:
             try:
                 super().item_scraped(item, spider)
             except Exception as error:
                 self._fail("a feed", error)
+
+    def _release(self, spider: Spider) -> None:
+        held, self._held = self._held or [], None
+        for item in held:
+            self.item_scraped(item, spider)
 
     def _flush(self) -> None:
         try:
@@ -88,8 +100,7 @@ class Publisher(FeedExporter):
 
     def _stores_empty(self, slot: FeedSlot) -> bool:
         """A run that could not do its work leaves the last good feed in place."""
-        is_new_file = isinstance(slot.storage, FileFeedStorage) and not Path(slot.storage.path).exists()
-        return slot.store_empty and slot.batch_id == 1 and (is_new_file or not could_not_run(self.crawler))
+        return slot.store_empty and slot.batch_id == 1 and (_is_new_file(slot) or not could_not_run(self.crawler))
 
     async def _store(self, slot: FeedSlot) -> None:
         result = "success"
@@ -108,10 +119,16 @@ class Publisher(FeedExporter):
         stop_crawl(self.crawler, f"Cannot write {without_password(uri)}: {error}")
 
     async def close_spider(self, spider: Spider) -> None:
+        if not could_not_run(self.crawler) or all(map(_is_new_file, self.slots)):
+            self._release(spider)
         await super().close_spider(spider)
         if not self._failed:
             replaceable = any(_replaces_itself(uri, options) for uri, options in self.feeds.items())
             self.crawler.signals.send_catch_log(feeds_published, replaceable=replaceable)
+
+
+def _is_new_file(slot: FeedSlot) -> bool:
+    return isinstance(slot.storage, FileFeedStorage) and not Path(slot.storage.path).exists()
 
 
 def without_password(uri: str) -> str:

@@ -4,9 +4,11 @@ import io
 import json
 import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
+from filelock import FileLock, Timeout
 from scrapy import Spider
 from scrapy.extensions.feedexport import FileFeedStorage
 
@@ -54,6 +56,12 @@ class FileStorage(FileFeedStorage):
         target = self.target.resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
         self._partial = target.with_name(f"{target.name}.partial")
+        self._lock = FileLock(f"{self._partial}.lock", timeout=0)
+        try:
+            self._lock.acquire()
+        except Timeout:
+            self._partial = None
+            raise OSError(f"another run is writing {self.path}") from None
         file = self._partial.open("w+b")
         if target.exists():
             shutil.copymode(target, self._partial)
@@ -68,7 +76,14 @@ class FileStorage(FileFeedStorage):
             with self._partial.open("r+b") as written:
                 os.fsync(written.fileno())
             self._partial.replace(self.target.resolve())
+            self._unlock()
 
     def discard(self) -> None:
         if self._partial:
             self._partial.unlink(missing_ok=True)
+            self._unlock()
+
+    def _unlock(self) -> None:
+        self._lock.release()
+        with suppress(OSError):
+            Path(self._lock.lock_file).unlink()

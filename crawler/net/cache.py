@@ -65,7 +65,7 @@ class _StoredPages:
 
     def retrieve_response(self, spider: Spider, request: Request) -> Any:
         row = self._db.execute("SELECT headers, body FROM pages WHERE url = ?", (request.url,)).fetchone()
-        if row is None:
+        if row is None or not row[1]:
             return None
         headers, body = Headers(headers_raw_to_dict(row[0])), zlib.decompress(row[1])
         return responsetypes.from_args(headers=headers, url=request.url, body=body)(request.url, 200, headers, body)
@@ -74,3 +74,6 @@ class _StoredPages:
         kept = {name: response.headers.getlist(name) for name in _KEPT_HEADERS if name in response.headers}
         row = (request.url, headers_dict_to_raw(kept), zlib.compress(response.body, 1), time.time())
         self._db.execute("REPLACE INTO pages VALUES (?, ?, ?, ?)", row)
+        for asked in request.meta.get("redirect_urls", [])[:1]:  # A row with no body says where a URL last led.
+            if asked != request.url:
+                self._db.execute("REPLACE INTO pages VALUES (?, ?, x'', ?)", (asked, request.url.encode(), time.time()))

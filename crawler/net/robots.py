@@ -11,14 +11,15 @@ from urllib.parse import urlsplit
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
+from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 from scrapy.robotstxt import RobotParser
 from scrapy.utils.datatypes import LocalCache
 from scrapy.utils.misc import build_from_crawler, load_object
 
 from saguru.crawler.net.addresses import Forbidden
-from saguru.crawler.net.pace import HostPace, Postponed, host_key
-from saguru.crawler.net.redirects import download
+from saguru.crawler.net.pace import MAX_HOST_WAIT_SECONDS, HostPace, Postponed, host_key
+from saguru.crawler.net.redirects import download, is_redirect_loop
 
 MAX_RULES_BYTES = 500 * 1024  # the RFC's least
 REMEMBERED_HOSTS = 5000
@@ -65,12 +66,15 @@ class Robots:
         except (Forbidden, Postponed):
             raise
         except Exception as error:  # It has had its retries; the page must not multiply them.
-            raise Postponed("robots.txt could not be read") from error
+            if not is_redirect_loop(error):
+                raise Postponed("robots.txt could not be read") from error
+            response = Response(url, status=404)  # The RFC takes endless redirects for no file.
         if response.status >= 500 or response.status == 429:
             raise Postponed(f"robots.txt could not be read (HTTP {response.status})")
         body = response.body[:MAX_RULES_BYTES] if response.status == 200 else b""
         rules: RobotParser = build_from_crawler(self._parser, self._crawler, body)
         pace = self._crawler.get_downloader_middleware(HostPace)
-        if pace and (delay := rules.crawl_delay(self._agent)):
+        # With a longer delay than we wait for, counting this request would leave no run even one page.
+        if pace and 0 < (delay := rules.crawl_delay(self._agent) or 0) <= MAX_HOST_WAIT_SECONDS:
             await pace.turns.pause(host_key(url), delay)
         return rules

@@ -75,7 +75,7 @@ class Searcher:
         self._answers.execute("CREATE TABLE answers (request TEXT PRIMARY KEY, results TEXT)")
 
     async def find(self, query: Query, count: int) -> list[Hit]:
-        """Up to ``count`` hits. Raises SearchFailed only if it has none to give."""
+        """Up to ``count`` hits. Raises only if it has none to give."""
         async with self.lock:
             texts = [text for text in self.backend.render(query) if text]
             # Each of several sites or file types gets its share; alternatives sent apart only fill what is left.
@@ -84,7 +84,7 @@ class Searcher:
             try:
                 for text in texts:
                     await self._gather(text, query, hits, min(len(hits) + share, count))
-            except SearchFailed:
+            except (SearchFailed, SearchStopped):
                 if not hits:
                     raise
             return list(hits.values())

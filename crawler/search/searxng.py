@@ -1,5 +1,7 @@
 """A SearXNG instance of the user's own."""
 
+import asyncio
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from scrapy.crawler import Crawler
@@ -8,6 +10,9 @@ from w3lib.http import basic_auth_header
 from saguru.crawler.search.backend import Results, SearchBackend, SearchBlocked, SearchStopped, json_of, texts_of
 from saguru.crawler.search.query import Syntax
 from saguru.pipelines.errors import CannotRun
+
+# Any engine that works has results for it.
+COMMON_WORD = "Japan"
 
 
 class Searxng(SearchBackend):
@@ -25,8 +30,24 @@ class Searxng(SearchBackend):
         self._url = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{path}/search"
         credentials = basic_auth_header(unquote(parts.username or ""), unquote(parts.password or "")).decode()
         self._headers = {"Authorization": credentials} if parts.username else {}
+        self._working: set[str] = set()
 
     async def search(self, text: str, *, language: str, page: int) -> Results:
+        reply = await self._ask(text, language, page)
+        urls = texts_of(reply["results"], "url")
+        if not urls and page == 1 and await self._is_blocked(reply, language):
+            raise SearchBlocked("SearXNG's engines did not answer it")
+        return Results(urls, more=bool(urls))
+
+    async def _is_blocked(self, reply: dict[str, Any], language: str) -> bool:
+        """Some engine of an instance is nearly always down. It is a block only if all that give results are."""
+        down = {str(entry[0]) for entry in reply.get("unresponsive_engines") or () if isinstance(entry, list) and entry}
+        if down and not self._working:
+            await asyncio.sleep(self.crawler.settings.getfloat("SAGURU_SEARCH_DELAY", self.delay))
+            return not (await self._ask(COMMON_WORD, language, 1))["results"]
+        return bool(down) and self._working <= down
+
+    async def _ask(self, text: str, language: str, page: int) -> dict[str, Any]:
         parameters = {"q": text, "format": "json", "language": language, "pageno": page}
         response = await self.get(self._url, parameters, self._headers)
         if response.status == 403:
@@ -36,7 +57,5 @@ class Searxng(SearchBackend):
         if response.status == 429 and "Retry-After" not in response.headers:
             raise SearchBlocked("rate limited by SearXNG; add this machine to pass_ip in its limiter.toml")
         reply = json_of(response)
-        urls = texts_of(reply.get("results"), "url")
-        if not urls and page == 1 and reply.get("unresponsive_engines"):
-            raise SearchBlocked("SearXNG's engines did not answer it")
-        return Results(urls, more=bool(urls))
+        self._working.update(texts_of(reply.get("results"), "engine"))
+        return reply

@@ -121,14 +121,16 @@ def _unquoted(cell: str) -> str:
 
 
 def _from_list(table: Iterator[Row], path: Path) -> Iterator[Entry]:
-    for line, cells, _ in table:
-        values = [cell.strip() for cell in cells if cell.strip()]
+    filled = [(line, values) for line, cells, _ in table if (values := [c.strip() for c in cells if c.strip()])]
+    if sum(len(values) > 1 for _, values in filled) > len(filled) / 2:
+        raise CannotRun(
+            f"{path} has several columns, but no header says which is the keyword."
+            " Head that column keyword, キーワード, 会社名 or 店名."
+        )
+    for line, values in filled:
         if len(values) > 1:
-            raise CannotRun(
-                f"{path}, line {line}: several columns, but no header says which is the keyword."
-                " Head that column keyword, キーワード, 会社名 or 店名."
-            )
-        if values:
+            yield Entry(line, {}, {}, "several values in a list that has no header")
+        else:
             yield Entry(line, {"url" if values[0].startswith(("http://", "https://")) else "keyword": values[0]}, {})
 
 

@@ -18,6 +18,7 @@ logger = logging.getLogger(__name__)
 
 TEXT_FIELDS = ("keyword", "hypernym", "source", "phone", "address", "corporate_number", "url")
 MAX_KEYWORD_CHARACTERS = 200
+_LOGIN = re.compile(r"https?://[^/?#]*@", re.IGNORECASE)
 _LIST_SEPARATORS = re.compile(r"[,，、;；|\n]")
 
 
@@ -34,7 +35,10 @@ class SeedQueue:
         self.path = Path(arguments["seeds"]).expanduser() if "seeds" in arguments else None
         if self.path is None:
             if problem := self._add(_seed_of(arguments, {})):
-                raise CannotRun(f"Missing argument: {problem}. Or give -a seeds=FILE.")
+                is_missing = problem.endswith("is needed")
+                raise CannotRun(
+                    f"Missing argument: {problem}. Or give -a seeds=FILE." if is_missing else f"Bad seed: {problem}."
+                )
             return
         if "keyword" in arguments:
             raise CannotRun("Give either keyword or seeds, not both.")
@@ -51,6 +55,8 @@ class SeedQueue:
     def _add(self, seed: Seed) -> str | None:
         if len(seed.keyword) > MAX_KEYWORD_CHARACTERS:
             return f"the keyword is over {MAX_KEYWORD_CHARACTERS} characters long"
+        if any(_LOGIN.match(url) for url in (seed.source, seed.url)):
+            return "a URL holds a user name, which would end up in the feed; save the page and give the file"
         if problem := self._lack(seed):
             return problem
         self.count += 1

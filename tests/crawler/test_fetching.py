@@ -52,6 +52,12 @@ class TestPoliteness:
         assert (run.code, site.paths) == (1, [])
         assert "robots.txt could not be read" in run.stderr
 
+    @pytest.mark.parametrize(
+        "robots", [redirect("/robots.txt"), "User-agent: *\nCrawl-delay: 600"], ids=["loop", "slow"]
+    )
+    def test_an_odd_robots_txt_does_not_shut_the_site_for_good(self, crawl, serve, robots):
+        assert len(crawl(source=serve({"/robots.txt": robots, "/": PAGE}).url).values()) == 1
+
     def test_crawl_delay_is_kept(self, crawl, serve, seeds_for):
         site = serve({"/robots.txt": "User-agent: *\nCrawl-delay: 0.5", "*": PAGE})
         crawl(seeds=seeds_for(f"{site.url}/{number}" for number in range(3)))

@@ -177,8 +177,36 @@ def test_a_lasting_refusal_stops_the_run_with_its_remedy(engine_of, write, name,
 )
 def test_a_block_sent_with_status_200_is_waited_out(engine_of, name, reply):
     engine = engine_of(name)
-    engine.answer(reply, engine.normal)
+    engine.answer(reply, reply, engine.normal)
     assert len(ranks(engine.crawl(results=3))) == 3
+
+
+def test_one_engine_that_is_down_does_not_make_no_results_a_block(engine_of):
+    engine = engine_of("searxng")
+
+    def answer(seen):
+        results = [] if "喫茶店" in seen.params["q"] else [{"url": engine.urls[0], "engine": "mojeek"}]
+        return {"results": results, "unresponsive_engines": [["qwant", "timeout"]]}
+
+    engine.answer(answer)
+    run = engine.crawl(hypernym="喫茶店", results=1)
+    assert (run.code, run.records[0]["query"], len(engine.requests)) == (0, '"喫茶こもれび"', 4)
+
+
+def test_results_that_the_budget_has_paid_for_are_read(engine_of):
+    assert len(ranks(engine_of("searxng").crawl(max_queries=1))) == 3
+
+
+def test_the_entitys_own_site_is_read_even_if_the_search_stops(engine_of):
+    engine = engine_of("searxng")
+    engine.answer(Reply(status=403))
+    assert engine.crawl(url=engine.urls[0], settings={"SAGURU_WORKERS": 1}).values() == ["03-5550-0100"]
+
+
+def test_profiles_that_could_not_be_searched_spare_the_last_feed(crawl, serve, write):
+    feed = write("out.jsonl", "last night's\n")
+    env = {"SAGURU_SEARXNG_URL": serve({"/search": Reply(status=403)}).url}
+    assert (crawl("profiles", keyword="店", search="searxng", env=env).code, feed.read_text()) == (1, "last night's\n")
 
 
 def test_a_missing_key_names_its_setting(crawl, serve):

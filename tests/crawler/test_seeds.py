@@ -66,6 +66,15 @@ def test_a_bare_list_has_one_keyword_a_line_and_takes_the_arguments_as_defaults(
     ]
 
 
+def test_a_memo_beside_a_bare_list_costs_one_row(tmp_path, caplog):
+    book = openpyxl.Workbook()
+    for row in [["こもれび"], ["青葉荘", "要確認"], ["松風館"]]:
+        book.active.append(row)
+    book.save(tmp_path / "seeds.xlsx")
+    assert [seed.keyword for seed in seeds_of(tmp_path / "seeds.xlsx")] == ["こもれび", "松風館"]
+    assert "line 2 is skipped" in caplog.text
+
+
 def test_a_bad_row_is_named_by_its_line_and_costs_no_other(write, caplog):
     path = write("seeds.csv", 'keyword,memo\nA,1\n,only a memo\n"B,2\nC,3,4\nD,4\n')
     assert [seed.keyword for seed in seeds_of(path)] == ["A", "D"]
@@ -124,6 +133,8 @@ def test_own_columns_reach_the_records_and_never_replace_ours(crawl, write):
         ("attributes", {"seeds": "none.csv"}, "Cannot read the seed file none.csv"),
         ("attributes", {"keyword": "x", "search": "locl"}, "Did you mean 'local'?"),
         ("attributes", {"keyword": "x", "search": "local"}, "SAGURU_LOCAL_PATH"),
+        ("attributes", {"source": "http://me:secret@127.0.0.1/"}, "a URL holds a user name"),
+        ("attributes", {"source": ".", "settings": {"SAGURU_ONLY_NEW": "yes"}}, "SAGURU_ONLY_NEW=yes: expected 1 or 0"),
         ("atributes", {"keyword": "x"}, "Did you mean 'attributes'?"),
         ("attribute_words", {}, "hypernym is needed"),
     ],

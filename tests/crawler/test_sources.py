@@ -1,4 +1,6 @@
 import io
+import os
+import sys
 
 import pytest
 from loopback import shop
@@ -57,6 +59,12 @@ def test_a_saved_file_has_the_site_of_its_canonical_url(crawl, write):
         "example.co.jp",
         other.as_uri(),
     }
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow only Unicode names")
+def test_a_file_whose_name_is_not_utf8_is_read(crawl, write):
+    write(os.fsdecode("saved/店舗.html".encode("cp932")), shop("喫茶こもれび"))
+    assert crawl(source="saved").values() == ["03-5550-0100"]
 
 
 def test_follow_reads_the_promising_links_of_the_same_site_only(crawl, serve):

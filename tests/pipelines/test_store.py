@@ -7,7 +7,7 @@ from contextlib import closing
 
 import openpyxl
 import pytest
-from loopback import Reply, searxng, shop
+from loopback import Reply, redirect, searxng, shop
 from running import crawl_command, read_lines, run, start
 
 from saguru.pipelines.store import FORMAT_VERSION, Store
@@ -145,6 +145,24 @@ def test_overlapping_runs_export_each_record_once(crawl, shops, tmp_path, wait_u
     assert len(ids) == len(set(ids)) == 180
 
 
+def test_a_run_with_no_feed_uses_up_no_record(command, crawl, write):
+    write("a.html", shop("喫茶こもれび"))
+    command("crawl", "attributes", "-a", "source=a.html", "-s", "SAGURU_STORE=store.db", "-s", "SAGURU_ONLY_NEW=1")
+    assert len(crawl(source="a.html", settings=NIGHTLY).records) == 3
+
+
+def test_a_second_run_cannot_write_into_a_feed_that_is_being_written(crawl, shops, write, tmp_path, wait_until):
+    site, hold = shops(2), [True]
+    answer = site.routes["*"]
+    site.routes["/1"] = lambda seen: (wait_until(lambda: not hold), answer)[1]
+    first = start(crawl_command("attributes", "-o", "out.jsonl", seeds="seeds.csv", settings=NIGHTLY), tmp_path)
+    wait_until((tmp_path / "out.jsonl.partial").exists)
+    other = {"source": write("a.html", shop("喫茶こもれび")), "settings": NIGHTLY}
+    assert "another run is writing" in crawl("attributes", "-o", "out.jsonl", **other).stderr
+    hold.clear()
+    assert (first.wait(60), len(crawl("attributes", "-o", "out.jsonl", **other).records)) == (0, 9)
+
+
 def newer_store(path):
     store = Store(path)
     store.db.execute(f"PRAGMA user_version = {FORMAT_VERSION + 1}")
@@ -188,7 +206,7 @@ class TestProfiles:
     @pytest.fixture
     def site(self, serve, write):
         site = serve({"*": lambda seen: shop(f"店{seen.path[1]}号館")})
-        site.routes |= searxng(lambda text: [f"{site.url}/{text[2]}"])
+        site.routes |= searxng(lambda text: [f"{site.url}/{text[2]}"]) | {"/2": redirect("/2/")}
         write("seeds.txt", "店1号館\n店2号館\n")
         return site
 
@@ -199,7 +217,7 @@ class TestProfiles:
             "profiles", seeds="seeds.txt", search="searxng", results=1, settings=settings, **more
         )
 
-    @pytest.mark.parametrize("path", ["/search", "/1"])
+    @pytest.mark.parametrize("path", ["/search", "/1", "/2"])
     def test_an_engine_or_site_that_is_down_changes_no_profile(self, site, profiles, path):
         assert len(profiles().records) == 2
         site.routes[path] = Reply(status=503)
