@@ -40,7 +40,7 @@ class Moment(NamedTuple):
 
 
 class Unknown(NamedTuple):
-    """A cell that is filled but has no value: an error, or a formula whose result was not stored."""
+    """A cell that is filled but has no value: an error, a formula with no stored result, or an unclear number."""
 
     text: str
     flag: str

@@ -11,14 +11,12 @@ from itertools import islice
 from saguru.extractors.base import Refused, Rejected
 from saguru.extractors.tables.grid import Allowance, Sheet, Value
 from saguru.extractors.tables.readers import Tab
-from saguru.extractors.text import decode
+from saguru.extractors.tables.readers.notation import settle_notation
+from saguru.extractors.text import decode, has_japanese
 
 SEPARATORS = "\t;|,"  # Of those that split the rows as evenly, the first wins: commas are also in numbers.
 SAMPLE_ROWS = 200
 MAX_STRAY_NULS = 3
-_CONTINENTAL = re.compile(r" ?-?(?:[1-9]\d{0,2}(?:[. \xa0\u202f]\d{3})+|\d+)(?:,\d+)? ?%?")
-_ENGLISH = re.compile(r" ?-?(?:[1-9]\d{0,2}(?:[, \xa0\u202f]\d{3})+|\d+)(?:\.\d+)? ?%?")
-_SWAP = str.maketrans(",.", ".,")
 _DECLARED = re.compile(r'"?sep=(.)"?\r?\n')
 
 
@@ -39,13 +37,6 @@ def _evenness(sample: str, separator: str) -> float:
     return max(widths.values(), default=0.5 * (separator == ","))
 
 
-def _has_decimal_commas(sample: str, separator: str) -> bool:
-    """Some number can only be read with a decimal comma, and none only with a decimal point."""
-    fields = [field for row in islice(_rows(sample, separator), SAMPLE_ROWS) for field in row]
-    readings = {(bool(_CONTINENTAL.fullmatch(field)), bool(_ENGLISH.fullmatch(field))) for field in fields}
-    return (True, False) in readings and (False, True) not in readings
-
-
 def _read(text: str) -> Sheet:
     sheet = Sheet("")
     allowance = Allowance()
@@ -55,10 +46,7 @@ def _read(text: str) -> Sheet:
             separator, text = declared[1], text[declared.end() :]
         else:
             separator = max(SEPARATORS, key=partial(_evenness, text[:100_000]))
-        has_decimal_commas = separator != "," and _has_decimal_commas(text[:100_000], separator)
         for row, fields in enumerate(_rows(text, separator)):
-            if has_decimal_commas:
-                fields = [field.translate(_SWAP) if _CONTINENTAL.fullmatch(field) else field for field in fields]
             values: dict[int, Value] = {column: field for column, field in enumerate(fields) if field.strip()}
             allowance.spend(len(values))
             if values:
@@ -66,6 +54,8 @@ def _read(text: str) -> Sheet:
                 sheet.values[row] = values
     except (csv.Error, ValueError) as error:
         raise Refused("CSV is damaged", f"near row {row + 1}: {error}") from error
+    if separator != ",":  # Semicolons are what Excel writes where the comma is the decimal mark.
+        settle_notation(sheet, point_is_usual=separator != ";" or has_japanese(text[:100_000]))
     return sheet
 
 
