@@ -4,6 +4,7 @@ import io
 import math
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import xlrd
@@ -12,10 +13,12 @@ from saguru.extractors.base import Refused
 from saguru.extractors.tables.formats import built_in, iso_moment, parse_format
 from saguru.extractors.tables.grid import PLAIN, Allowance, Box, Moment, Sheet, Style, Unknown, Value
 from saguru.extractors.tables.readers import Tab
+from saguru.extractors.tables.readers.raised import without_footnotes
 
 _ENCRYPTED_PACKAGE = "EncryptedPackage".encode("utf-16-le")  # where an .xlsx with a password keeps itself
 _ALIGNMENTS = {1: "left", 2: "center", 3: "right", 6: "centerContinuous", 7: "distributed"}
 _FIRST_CUSTOM_FORMAT = 164
+_SUPERSCRIPT = 1
 
 
 def tabs(data: bytes) -> Iterator[Tab]:
@@ -69,6 +72,12 @@ def _read(book: Any, number: int, styles: list[Style], allowance: Allowance) -> 
             sheet.values[row] = values
         if found:
             sheet.styles[row] = found
+    raised = {number for number, font in enumerate(book.font_list) if font.escapement == _SUPERSCRIPT}
+    for (row, column), runs in source.rich_text_runlist_map.items() if raised else ():
+        if isinstance(text := sheet.values.get(row, {}).get(column), str):
+            spans = pairwise([(0, None), *runs, (len(text), None)])
+            pieces = ((text[start:stop], font in raised) for (start, font), (stop, _) in spans)
+            sheet.values[row][column] = without_footnotes(pieces)
     for top, bottom, left, right in source.merged_cells:
         sheet.merge(Box(top, left, bottom - 1, right - 1))
     sheet.hidden_rows = {row for row, about in source.rowinfo_map.items() if about.hidden}

@@ -33,6 +33,7 @@ from saguru.extractors.tables.grid import (
     column_number,
 )
 from saguru.extractors.tables.readers import Tab
+from saguru.extractors.tables.readers.raised import without_footnotes
 from saguru.extractors.tidy import Element
 
 MAX_PART_BYTES = 64 * 2**20  # of a part that is parsed whole, such as the styles
@@ -198,8 +199,15 @@ class _Book:
 
 def _text(entry: Element) -> str:
     """Without the furigana, which are in rPh."""
-    runs = (run for run in entry.iter("{*}t") if not str(run.getparent().tag).endswith("rPh"))  # type: ignore[union-attr]
-    return _unescaped("".join(run.text or "" for run in runs))
+    runs = [run for run in entry.iter("{*}t") if not str(run.getparent().tag).endswith("rPh")]  # type: ignore[union-attr]
+    if len(runs) == 1:
+        return _unescaped(runs[0].text or "")
+    return _unescaped(without_footnotes((run.text or "", _is_raised(run)) for run in runs))
+
+
+def _is_raised(text: Element) -> bool:
+    look = text.getprevious()
+    return look is not None and any(mark.get("val") == "superscript" for mark in look.iterfind("{*}vertAlign"))
 
 
 def _unescaped(text: str) -> str:
