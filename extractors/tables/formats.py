@@ -13,9 +13,10 @@ _DAY = 86_400
 # The formats that a file names by number alone. 27 to 36 and 50 to 58 are those of Japanese Excel.
 _BUILT_IN = {
     **dict.fromkeys((9, 10), "0%"),
-    **dict.fromkeys((14, 15, 16, 22, *range(27, 32), 35, 36, *range(50, 59)), "y/m/d"),
+    **dict.fromkeys((14, 15, 16, *range(27, 32), 35, 36, *range(50, 59)), "y/m/d"),
     **dict.fromkeys((17, 34, 52, 55), "y/m"),
     **dict.fromkeys((18, 19, 20, 21, 32, 33, 45, 47), "h:mm"),
+    22: "y/m/d h:mm",
     46: "[h]:mm",
 }
 

@@ -79,6 +79,7 @@ def read_period(label: str) -> Period | None:
     bare = _ASIDES.sub("", tight(label)) or tight(label).strip("()")
     if len(bare) > 30 or not _START.match(bare):
         return None
+    bare = re.sub(r"t\d\d:\d\d:\d\d$|\[\d\d?\]$", "", bare)  # a time of day, or a footnote
     bare = re.sub(r"^(q[1-4])(\d{4})$", r"\2\1", bare).replace("-q", "q")
     if bare in ERAS:
         return Period(era=bare)
