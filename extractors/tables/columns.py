@@ -177,7 +177,7 @@ def _stub_width(sheet: Sheet, columns: list[Column]) -> int:
 
 def _names_each_row(stub: list[Column], column: Column) -> bool:
     """Whether the labels so far name the rows, so that a further column of text tells of them, as an address does."""
-    if not stub or all(map(labels.bare_unit, column.texts)):
+    if not stub or labels.heads_units(column.heading) or all(map(labels.bare_unit, column.texts)):
         return False
     names = stub[-1]
     if not (names.is_text and (names.heading or len(stub) == 1)) or all(map(labels.is_code, names.texts)):

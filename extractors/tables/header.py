@@ -81,7 +81,9 @@ class HeaderFinder:
 
     def _names_stub_columns(self, row: Row) -> bool:
         """Downloads from databases give the stub's headings a row of their own, under the others."""
-        return len(row.values) > 2 and row.texts.keys() == self._stub
+        return row.texts.keys() == self._stub and (
+            len(row.values) > 2 or any(map(labels.heads_units, row.texts.values()))
+        )
 
     def _captions(self, row: Row) -> list[str]:
         return [

@@ -42,6 +42,8 @@ _NUMBERINGS = [
         r"([アイウエオカキクケコ])(?:\.| (?![ァ-ー])|$)",
     )
 ]
+_DAY = re.compile(r"(?:\d[/.]\d\d?|\d日)$")
+_PREMISES = frozenset("所園校館")
 _OF_WHICH = re.compile(r"\(?(?:うち|内、|内\)|ofwhich)|\(?再掲|.*\(再掲\)")
 
 
@@ -101,8 +103,21 @@ def unit_in(text: str) -> str | None:
         return " ".join(found[1].split()) or None
     if found := _SCALE_IN_WORDS.search(text):
         return found[1] or found[2]
-    inside = (" ".join(part.split()) for part in reversed(_BRACKETED.findall(text)))
-    return next((part for part in inside if is_unit(part) and not re.fullmatch("[a-z]", tight(part))), None)
+    for found in reversed(list(_BRACKETED.finditer(text))):
+        part = " ".join(found[1].split())
+        if is_unit(part) and not _is_wording(tight(part), text[max(found.start() - 16, 0) : found.start()]):
+            return part
+    return None
+
+
+def _is_wording(unit: str, before: str) -> bool:
+    """A letter, the weekday of 4/5(日), the other ending of 保育所（園）, or short for a word as in 高（本）."""
+    stem = tight(before)
+    if re.fullmatch("[a-z]", unit) or (unit == "日" and _DAY.search(stem)):
+        return True
+    if unit in _PREMISES and stem[-1:] in _PREMISES:
+        return unit != stem[-1]
+    return unit in words("tables/abbreviations") and len(stem) == 1 and stem not in "計数量男女"
 
 
 def is_title(text: str) -> bool:
@@ -218,6 +233,10 @@ def is_total(text: str) -> bool:
 def heads_codes(text: str) -> bool:
     bare = squash(text)
     return bare.endswith(words("tables/code_headings")) or bare in ("no", "id")
+
+
+def heads_units(text: str) -> bool:
+    return squash(text) in ("単位", "unit", "units", "unitofmeasure", "unitofmeasurement", "uom")
 
 
 @_cached

@@ -22,7 +22,7 @@ def column_roles(stub: list[Column]) -> dict[int, str]:
         texts = shown[column.number]
         japanese = [c for c in stub[:place] if any(map(has_japanese, c.texts))]
         eras = any(labels.tight(text).startswith(ERAS) for c in stub[:place] for text in c.texts)
-        if labels.tight(column.heading) in ("単位", "unit", "units") or (place and _are_units(column, stub[place - 1])):
+        if labels.heads_units(column.heading) or (place and _are_units(column, stub[place - 1])):
             roles[column.number] = "unit"
         elif (eras and all(map(labels.is_western_year, texts))) or (japanese and _are_twins(column, japanese)):
             roles[column.number] = "twin"

@@ -24,6 +24,7 @@ from saguru.extractors.tables.periods import (
     whole_period,
 )
 from saguru.extractors.tables.stub import Stub
+from saguru.extractors.tables.summed_units import summed_units, with_currency
 from saguru.extractors.tables.totals import OF_WHICH, REFERENCE, SUBTOTAL, TOTAL, Figures, mark_totals
 
 MAX_CAPTION_CHARACTERS = 24  # A longer note may name a year for any reason.
@@ -183,6 +184,7 @@ class Tidied:
         sides = self._sides(self.columns, are_rows=False)
         columns = {c.number: (side, column_letters(c.number)) for c, side in zip(self.columns, sides, strict=True)}
         annotated = bool(self.table.panel.annotations)
+        summed = summed_units(sheet, [line.number for line in self.rows], set(columns))
         known: dict[object, dict[int, _Crossing]] = {}
         for line, row, units in zip(self.rows, self._sides(self.rows, True), self._stated_units(), strict=True):
             if len(known) > MAX_KINDS_OF_ROW:
@@ -196,6 +198,7 @@ class Tidied:
                 if number not in crossings:
                     crossings[number] = self._crossing(row, column, units.get(number))
                 unit, flag, period, total, score = crossings[number]
+                currency = summed.get((line.number, number)) if summed else None
                 style = styles.get(number, PLAIN)
                 text = None
                 value: str | int | float | bool | None
@@ -203,14 +206,15 @@ class Tidied:
                     value = stored  # type: ignore[assignment]
                 else:
                     content, text = self._content(values, number, style)
-                    value, unit = content.value, content.unit or (None if isinstance(content.value, str) else unit)
+                    value = content.value
+                    unit = unit if currency else content.unit or (None if isinstance(value, str) else unit)
                     flag = f"{content.flag}; {flag}" if content.flag and flag else content.flag or flag
                 yield Cell(
                     title=title,
                     row_path=row.path,
                     column_path=column.path,
                     value=value,
-                    unit=unit,
+                    unit=with_currency(unit, currency) if currency else unit,
                     flag=flag,
                     period=period,
                     total=total,

@@ -1,0 +1,77 @@
+"""Accounts print $ on the first line and the totals only. A sum and its parts have one unit."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from saguru.extractors.tables.cells import Content, Kind, read_number, read_text
+from saguru.extractors.tables.formats import GENERAL
+from saguru.extractors.tables.grid import Place, Sheet
+
+CURRENCIES = frozenset(("$", "£", "€", "¥", "円"))
+SAMPLE_ROWS = 50  # at each end of a table, where a currency must show
+MAX_PARTS = 60
+_SCALE = re.compile(r"thousand|million|billion|000|^[$£€](?:m|bn?)$", re.IGNORECASE)
+_MONEY = re.compile(r"[$£€¥]|dollar|pound|euro|yen|usd|gbp", re.IGNORECASE)
+
+
+def summed_units(sheet: Sheet, rows: Sequence[int], columns: set[int]) -> dict[Place, str]:
+    """The currency of each number that shows one, or is a part or the sum of numbers that do."""
+    ends = _amounts(sheet, {*rows[:SAMPLE_ROWS], *rows[-SAMPLE_ROWS:]}, columns)
+    if not any(content.unit for content in ends.values()):
+        return {}
+    amounts = _amounts(sheet, rows, columns)
+    units = {place: content.unit for place, content in amounts.items() if content.unit}
+    numbers = {place: content.value for place, content in amounts.items() if isinstance(content.value, int | float)}
+    down, across = defaultdict(list), defaultdict(list)
+    for place in numbers:
+        across[place[0]].append(place)
+        down[place[1]].append(place)
+    for line in (*down.values(), *across.values()):
+        if 0 < sum(place in units for place in line) < len(line):
+            _share(line, numbers, units)
+    return units
+
+
+def with_currency(stated: str | None, currency: str) -> str:
+    """A sign before a figure does not undo the scale that the table states.
+
+    >>> [with_currency(stated, "$") for stated in (None, "thousands", "millions of dollars")]
+    ['$', '$ thousands', 'millions of dollars']
+    """
+    if not stated or not _SCALE.search(stated):
+        return currency
+    return stated if _MONEY.search(stated) else f"{currency} {stated}"
+
+
+def _amounts(sheet: Sheet, rows: Iterable[int], columns: set[int]) -> dict[Place, Content]:
+    """The numbers that have a currency or no unit."""
+    amounts = {}
+    for row in rows:
+        for column, value in sheet.values[row].items():
+            if column not in columns or not isinstance(value, str | int | float):
+                continue
+            if isinstance(value, str):
+                content = read_text(value)
+            else:
+                style = sheet.style(row, column)
+                content = Content(Kind.NUMBER, value) if style.format is GENERAL else read_number(value, style)
+            if content.kind is Kind.NUMBER and (not content.unit or content.unit in CURRENCIES):
+                amounts[row, column] = content
+    return amounts
+
+
+def _share(line: list[Place], numbers: dict[Place, float], units: dict[Place, str]) -> None:
+    for end, total in enumerate(line):
+        if not numbers[total] or not (total in units or (end == len(line) - 1)):
+            continue
+        running, terms = 0.0, 0
+        for start in reversed(range(max(end - MAX_PARTS, 0), end)):
+            running += numbers[line[start]]
+            terms += bool(numbers[line[start]])
+            if terms > 1 and math.isclose(running, numbers[total]):
+                members = line[start : end + 1]
+                if len(shown := {units[place] for place in members if place in units}) == 1:
+                    units.update(dict.fromkeys(members, shown.pop()))
+                break
