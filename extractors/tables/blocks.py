@@ -260,10 +260,15 @@ def _runs(rows: list[Row], gap: int) -> Iterator[tuple[int, int]]:
         if start is not None and stop is not None and (row.number - rows[index - 1].number > gap or index - stop > 2):
             yield start, stop
             start = None
-        if len(row.values) > 1 and (start is not None or not any(map(_is_front_matter, row.texts.values()))):
+        if len(row.values) > 1 and (start is not None or _can_open_list(row)):
             start, stop = index if start is None else start, index + 1
     if start is not None and stop is not None:
         yield start, stop
+
+
+def _can_open_list(row: Row) -> bool:
+    """A title that is printed again on each page of a wide table cannot."""
+    return len(set(row.values.values())) > 1 and not any(map(_is_front_matter, row.texts.values()))
 
 
 def _is_front_matter(text: str) -> bool:

@@ -117,6 +117,8 @@ def _is_one_spanner(zone: Zone, lanes: set[int], inside: list[Label]) -> bool:
     if sum(is_period(label.text) for label in words) > 1:
         return False
     inner = [zone.inner(label.lane, label.depth) for label in words]
+    if any(below and below.text == label.text for label, below in zip(words, inner, strict=True)):
+        return False  # The columns' own names, written twice.
     if all(len(label.text) == 1 and label.text not in _WHOLE_WORDS for label in words):
         return any(inner)
     ruled = all(label and label not in inside for label in inner) and any(

@@ -19,6 +19,7 @@ from saguru.extractors.text import has_japanese
 
 SPACES_PER_INDENT = 2
 MAX_HEADING_CHARACTERS = 120
+SPARSE_SHARE = 0.6  # of the data cells filled; chosen on real sheets
 _BRACKETS = "(（【〔[<＜〈《"
 _SECTION, _BANNER = 1, 3
 
@@ -247,11 +248,23 @@ class Stub:
             first = below[len(chain) - 1]
             if (first.depth, first.indent) > (own.depth, own.indent):
                 continue
-            if opened or lane == 0 or counts[below[-1].text] > 1 or self._looks_like_heading(own, first):
+            if (
+                opened
+                or (lane == 0 and not self._is_sparse())
+                or counts[below[-1].text] > 1
+                or self._looks_like_heading(own, first)
+            ):
                 over_heading = lane + 1 not in self._data_lanes and bool(chains[lane + 1])
                 sections[lane] = Entry(own, True, _SECTION + over_heading)
                 opened = opened or lane == 0
         return sections
+
+    def _is_sparse(self) -> bool:
+        """Where blanks stand for zeros, a row without figures is only a row of zeros."""
+        numeric = self._data_columns - self._worded
+        filled = sum(len(numeric.intersection(self._rows[lane].values)) for lane in self._data_lanes)
+        blank_rows = len(self._rows) - len(self._data_lanes)
+        return filled < SPARSE_SHARE * len(numeric) * len(self._data_lanes) and 4 * blank_rows > len(self._rows)
 
     def _looks_like_heading(self, own: Label, below: Label) -> bool:
         box = self._sheet.box(*own.place)
