@@ -10,7 +10,7 @@ from saguru.extractors.tables.formats import GENERAL
 from saguru.extractors.tables.grid import Place, Sheet
 
 CURRENCIES = frozenset(("$", "£", "€", "¥", "円"))
-SAMPLE_ROWS = 50  # at each end of a table, where a currency must show
+SAMPLE_ROWS = 10  # at each end of a table, where a currency must show
 MAX_PARTS = 60
 _SCALE = re.compile(r"thousand|million|billion|000|^[$£€](?:m|bn?)$", re.IGNORECASE)
 _MONEY = re.compile(r"[$£€¥]|dollar|pound|euro|yen|usd|gbp", re.IGNORECASE)
@@ -18,8 +18,7 @@ _MONEY = re.compile(r"[$£€¥]|dollar|pound|euro|yen|usd|gbp", re.IGNORECASE)
 
 def summed_units(sheet: Sheet, rows: Sequence[int], columns: set[int]) -> dict[Place, str]:
     """The currency of each number that shows one, or is a part or the sum of numbers that do."""
-    ends = _amounts(sheet, {*rows[:SAMPLE_ROWS], *rows[-SAMPLE_ROWS:]}, columns)
-    if not any(content.unit for content in ends.values()):
+    if not _shows_currency(sheet, {*rows[:SAMPLE_ROWS], *rows[-SAMPLE_ROWS:]}):
         return {}
     amounts = _amounts(sheet, rows, columns)
     units = {place: content.unit for place, content in amounts.items() if content.unit}
@@ -43,6 +42,15 @@ def with_currency(stated: str | None, currency: str) -> str:
     if not stated or not _SCALE.search(stated):
         return currency
     return stated if _MONEY.search(stated) else f"{currency} {stated}"
+
+
+def _shows_currency(sheet: Sheet, rows: set[int]) -> bool:
+    """A cheap test, since most tables do not."""
+    looks = {id(style): style for row in rows for style in sheet.styles.get(row, {}).values()}
+    texts = {value for row in rows for value in sheet.values[row].values() if type(value) is str}
+    return any(read_number(1, style).unit in CURRENCIES for style in looks.values()) or any(
+        read_text(text).unit in CURRENCIES for text in texts
+    )
 
 
 def _amounts(sheet: Sheet, rows: Iterable[int], columns: set[int]) -> dict[Place, Content]:
