@@ -26,10 +26,11 @@ class KernelSvm:
         import numpy as np
 
         postings, coefficients = self._index
-        shared = [(postings[word], value) for word, value in unit(counts).items() if word in postings]
         products = np.ones(len(coefficients))
-        for (rows, weights), value in shared:
-            products[rows] += weights * value
+        if shared := {word: value for word, value in unit(counts).items() if word in postings}:
+            rows, weights = zip(*map(postings.__getitem__, shared), strict=True)
+            values = np.repeat([*shared.values()], [*map(len, rows)])
+            products += np.bincount(np.concatenate(rows), np.concatenate(weights) * values, len(products))
         return float(coefficients @ (products * products * products)) + self.bias
 
     @cached_property

@@ -38,7 +38,7 @@ logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.2
 CHECKPOINT_SECONDS = 60
-POSTS_BEFORE_WORKERS = 20_000  # They take about as long as starting a worker and filling its caches.
+POSTS_BEFORE_WORKERS = 8000  # They take about as long as starting a worker.
 MOST_WORKERS = 4  # Counting, which is done here, keeps up with no more.
 WORKER_SECONDS = 300
 

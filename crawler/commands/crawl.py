@@ -49,6 +49,7 @@ class Command(crawl.Command):
         crawler = self._create_crawler(spider)
         crawling = self.crawler_process.crawl(crawler, **arguments)
         gc.freeze()  # The imports will live as long as the process; not scanning them speeds up the run and the exit.
+        gc.set_threshold(50_000)  # Records and posts are many small containers with no cycles.
         self.crawler_process.start()
         if isinstance(crawling, asyncio.Future) and crawling.done() and not crawling.cancelled():
             crawling.result()
