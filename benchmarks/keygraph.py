@@ -1,6 +1,6 @@
-"""KeyGraph on a corpus of streams: how well it names events, the paper's Table 5, its speed and its memory.
+"""KeyGraph on a corpus of streams: how well it names events, the paper's Table 5, and its memory.
 
-python benchmarks/keygraph.py CORPUS [events] [table] [speed] [memory] [--scorer score.py]
+python benchmarks/keygraph.py CORPUS [events] [table] [memory] [--scorer score.py]
 """
 
 import argparse
@@ -16,7 +16,7 @@ from collections import Counter
 from datetime import datetime, timedelta
 from itertools import chain, groupby, islice
 from pathlib import Path
-from statistics import fmean, median
+from statistics import fmean
 
 from saguru import KeyGraph
 from saguru.extractors.keygraph import batch
@@ -29,7 +29,6 @@ from saguru.pipelines.records import plain
 
 OPTIONS = Options()
 FORGOTTEN_AFTER = 10  # intervals, when a post's weight is under a thousandth
-ROUNDS = 3
 
 
 def posts_of(corpus, case):
@@ -120,49 +119,29 @@ def write_repeated(posts, number, path):
             print(json.dumps({"time": when.isoformat(), "text": text}, ensure_ascii=False), file=file)
 
 
-def crawl(path, interval, *settings):
-    """Wall seconds, CPU seconds with the workers', and the peak MiB of the largest process."""
-    command = [sys.executable, "-m", "saguru", "crawl", "keygraph", "--nolog", "-O", f"{path}.out.jsonl", *settings]
+def crawl(path, interval):
+    """Seconds, and the peak MiB of the largest process."""
+    command = [sys.executable, "-m", "saguru", "crawl", "keygraph", "--nolog", "-O", f"{path}.out.jsonl"]
     started = time.perf_counter()
     process = subprocess.Popen([*command, "-a", f"source={path}", "-a", f"interval={interval}"])
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit("The crawl failed.")
     mebibytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, mebibytes
-
-
-def speed(posts, interval, folder):
-    import MeCab
-
-    parse, path, number = MeCab.Tagger().parse, folder / "speed.jsonl", 10 * len(posts)
-    write_repeated(posts, number, path)
-    runs = {"MeCab alone": [], "crawl, no workers": [], "crawl": []}
-    for _ in range(ROUNDS):
-        wall, cpu = time.perf_counter(), time.process_time()
-        for _, text in posts * 10:
-            parse(text)
-        runs["MeCab alone"].append((time.perf_counter() - wall, time.process_time() - cpu))
-        runs["crawl, no workers"].append(crawl(path, interval, "-s", "SAGURU_WORKERS=0")[:2])
-        runs["crawl"].append(crawl(path, interval)[:2])
-    medians = {name: [*map(median, zip(*times, strict=True))] for name, times in runs.items()}
-    print(f"{number:,} posts, median of {ROUNDS}   posts/s  ratio  CPU s  CPU ratio")
-    for name, (wall, cpu) in medians.items():
-        peer_wall, peer_cpu = medians["MeCab alone"]
-        print(f"{name:28} {number / wall:7,.0f} {peer_wall / wall:6.2f} {cpu:6.1f} {peer_cpu / cpu:10.2f}")
+    return time.perf_counter() - started, mebibytes
 
 
 def memory(posts, interval, folder):
     for number in (300_000, 3_000_000):
         write_repeated(posts, number, folder / "memory.jsonl")
-        wall, _, peak = crawl(folder / "memory.jsonl", interval)
+        wall, peak = crawl(folder / "memory.jsonl", interval)
         print(f"{number:9,} posts: {peak:.0f} MiB at the peak, {wall:.0f} s")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("parts", nargs="*", default=["events", "table", "speed", "memory"])
+    parser.add_argument("parts", nargs="*", default=["events", "table", "memory"])
     parser.add_argument("--scorer", type=Path, help="the corpus's score.py, for events")
     arguments = parser.parse_args()
     corpus = arguments.corpus
@@ -173,9 +152,8 @@ def main():
         table(corpus, cases)
     largest = max(cases, key=lambda case: case["posts"])
     with tempfile.TemporaryDirectory() as folder:
-        for part in (speed, memory):
-            if part.__name__ in arguments.parts:
-                part(posts_of(corpus, largest), largest["interval"], Path(folder))
+        if "memory" in arguments.parts:
+            memory(posts_of(corpus, largest), largest["interval"], Path(folder))
 
 
 if __name__ == "__main__":
