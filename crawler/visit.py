@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from w3lib.url import canonicalize_url, url_query_cleaner
 
 from saguru.crawler.collections import (
+    TOO_LARGE,
     Collection,
     EarlierCrawls,
     Fetched,
@@ -174,7 +175,7 @@ class Visit:
         except Skipped as skip:
             self._ledger.note_nothing(self._account, skip.reason)
         except Unavailable as fault:
-            too_large = fault.reason.startswith("over ")
+            too_large = fault.reason == TOO_LARGE
             logger.log(logging.WARNING if too_large else logging.INFO, "Refused %s: %s", lead.url, fault.reason)
             self._ledger.note_failure(self._account, fault.reason, passing=fault.passing)
             if fault.passing and (copy := self._last_copy(lead.url)):

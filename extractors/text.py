@@ -1,6 +1,7 @@
 """Decoding, and the spellings under which texts are compared. Records keep the page's own characters."""
 
 import re
+from unicodedata import east_asian_width
 
 from turbohtml.detect import Detection, detect, normalize
 
@@ -48,6 +49,15 @@ def single_spaced(text: str) -> str:
     """White space as a browser shows it. The ideographic space stays: Japanese pages lay out values with it."""
     text = text.strip()
     return text if text.isprintable() and "  " not in text else _SPACES.sub(" ", text)
+
+
+def display_width(text: str) -> int:
+    """In half-width characters.
+
+    >>> display_width("ｶﾌｪ 珈琲")
+    8
+    """
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
 
 
 def has_japanese(text: str) -> bool:

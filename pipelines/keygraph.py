@@ -11,6 +11,7 @@ from saguru.pipelines.closing import Consumed
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.items import Batch
 from saguru.pipelines.keygraph_items import Post, Posts
+from saguru.pipelines.records import is_record
 
 if TYPE_CHECKING:
     from saguru.extractors.keygraph.options import Options
@@ -56,7 +57,7 @@ class KeyGraphPipeline:
         if isinstance(item, Batch):
             holders = [record for record in item.records if record["kind"] != "summary"]
         else:
-            holders = [] if isinstance(item, dict) and "seed_id" in item and "kind" in item else [item]
+            holders = [] if is_record(item) else [item]
         for holder in holders:
             if (text := _field(holder, self._text_path)) is not None:
                 await self.run.take_one(_field(holder, self._time_path), text, timed=bool(self._time_path))

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from saguru.pipelines.items import Seed
 
 Record = dict[str, Any]
-_SCALARS = frozenset({str, int, float, bool, type(None)})
+SCALARS = frozenset({str, int, float, bool, type(None)})
 
 
 class Source(TypedDict):
@@ -40,6 +40,11 @@ class Identity(TypedDict):
 ENVELOPE = frozenset({*Source.__annotations__, *Identity.__annotations__, "change", "previous"})
 
 
+def is_record(item: object) -> bool:
+    """One of ours, as against an item of the user's own spider."""
+    return isinstance(item, dict) and "seed_id" in item and "kind" in item
+
+
 def digest(*parts: str) -> str:
     return blake2b("\x1f".join(parts).encode("utf-8", "surrogatepass"), digest_size=10).hexdigest()
 
@@ -61,7 +66,7 @@ def make_records(findings: Iterable[Finding], seed: "Seed", source: Source | Non
         record = templates[kind].copy()
         names, values_of = _accessors(kind)
         for name, value in zip(names, values_of(finding), strict=False):
-            record[name] = value if type(value) in _SCALARS else plain(value)
+            record[name] = value if type(value) in SCALARS else plain(value)
         record["key"] = key
         record["id"] = digest(key, finding.content())
         records.append(record)
@@ -78,7 +83,7 @@ def _template(kind: Any, seed: "Seed", source: Source | None) -> Record:
 def plain(value: Any) -> Any:
     """A value as JSON has it."""
     if isinstance(value, tuple | list):
-        return [entry if type(entry) in _SCALARS else plain(entry) for entry in value]
+        return [entry if type(entry) in SCALARS else plain(entry) for entry in value]
     if isinstance(value, dict):
         return {name: plain(entry) for name, entry in value.items()}
     if is_dataclass(value):

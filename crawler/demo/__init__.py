@@ -7,8 +7,8 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
-from unicodedata import east_asian_width
 
+from saguru.extractors.text import display_width
 from saguru.pipelines.records import Record
 
 HERE = Path(__file__).parent
@@ -105,18 +105,16 @@ def _saguru(words: Sequence[str], folder: Path) -> int:
 
 def table(rows: Iterable[Iterable[object]]) -> str:
     cells = [[_fit("" if value is None else str(value)) for value in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(display_width, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])
-    padded = ([cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)] for row in cells)
+    padded = (
+        [cell + " " * (width - display_width(cell)) for cell, width in zip(row, widths, strict=True)] for row in cells
+    )
     return "\n".join("  ".join(row).rstrip() for row in padded)
-
-
-def _width(text: str) -> int:
-    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
 
 
 def _fit(text: str) -> str:
     text = shown = " ".join(text.split())
-    while _width(shown) > CELL_WIDTH:
+    while display_width(shown) > CELL_WIDTH:
         shown = shown[: min(len(shown), CELL_WIDTH) - 1]
     return shown if shown == text else f"{shown[:-1]}…"

@@ -12,14 +12,14 @@ from typing import Any
 from itemadapter import ItemAdapter, is_item
 
 from saguru.extractors.base import Finding
+from saguru.pipelines.records import SCALARS
 
 Row = dict[str, Any]
-_SCALARS = frozenset({str, int, float, bool, type(None)})
 
 
 def cell(value: Any) -> Any:
     """A value as a person reads it in one cell: a list has one entry a line."""
-    if type(value) in _SCALARS:
+    if type(value) in SCALARS:
         return value
     if isinstance(value, list | tuple | set | frozenset):
         return "\n".join(str(cell(entry)) for entry in value if entry is not None)
@@ -52,7 +52,7 @@ class RowSpool:
         if not self._runs or self._runs[-1][0] != seed_number:
             self._runs.append([seed_number, self._file.tell(), 0])
         self._runs[-1][2] += 1
-        values = [value if type(value) in _SCALARS else cell(value) for value in row.values()]
+        values = [value if type(value) in SCALARS else cell(value) for value in row.values()]
         data = marshal.dumps((self._layouts[names], values))
         self._file.write(len(data).to_bytes(4) + data)
 

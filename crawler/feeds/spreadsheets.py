@@ -10,13 +10,14 @@ import tempfile
 from collections import defaultdict
 from itertools import chain, islice
 from typing import IO, Any, NamedTuple
-from unicodedata import east_asian_width
 
 from itemadapter import ItemAdapter
 from scrapy.exporters import BaseItemExporter
 
 from saguru.crawler.feeds.rows import Row, RowSpool, cell
 from saguru.extractors.base import Finding
+from saguru.extractors.text import display_width
+from saguru.pipelines.records import is_record
 from saguru.pipelines.registry import finding_class
 
 SHEET_ROWS = 1_048_576
@@ -44,7 +45,7 @@ class RowExporter(BaseItemExporter):
 
     def shape(self, item: Any) -> Shaped:
         record = item if type(item) is dict else ItemAdapter(item).asdict()
-        ours = "seed_id" in record and "kind" in record
+        ours = is_record(record)
         kind = finding_class(str(record["kind"])) if ours else Finding
         row = kind.row(dict(record))
         if self.fields_to_export:
@@ -152,7 +153,7 @@ def _start_sheet(book: Any, name: str, columns: list[str], sample: list[list[Any
 
 
 def _width(text: str) -> int:
-    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text[:MAX_COLUMN_WIDTH])
+    return display_width(text[:MAX_COLUMN_WIDTH])
 
 
 def _write_row(sheet: Any, number: int, row: list[Any]) -> None:

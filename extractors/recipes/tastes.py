@@ -19,7 +19,6 @@ from saguru.models.linear import LinearModel, shipped
 from saguru.models.wordlists import alternatives, rows
 
 TASK, MODEL = "recipe taste", "recipe-tastes.json.gz"
-TASTES = ("辛い", "こってり", "さっぱり", "すっぱい")
 NONE = "none"
 MIN_PROBABILITY = 0.35  # for a taste that is not the most probable class
 

@@ -1,7 +1,6 @@
 """The paths of a table's rows."""
 
 from collections import Counter
-from unicodedata import east_asian_width
 
 from saguru.extractors.tables import labels
 from saguru.extractors.tables.axes import Line, chains_of, line_of
@@ -15,7 +14,7 @@ from saguru.extractors.tables.outline import Entry, Outline
 from saguru.extractors.tables.periods import ERAS
 from saguru.extractors.tables.stub_roles import DITTO, SUFFIX, column_roles
 from saguru.extractors.tables.zone import Label, Zone
-from saguru.extractors.text import has_japanese
+from saguru.extractors.text import display_width, has_japanese
 
 SPACES_PER_INDENT = 2
 MAX_HEADING_CHARACTERS = 120
@@ -292,7 +291,7 @@ def _indent(value: Value, style: Style) -> int:
     """In half-width spaces. Spaces that only pad a centred text do not count."""
     text = style.format.prefix + value if isinstance(value, str) else ""
     lead = text[: len(text) - len(text.lstrip())].rpartition("\n")[2]
-    spaces = sum(2 if east_asian_width(space) in "WF" else 1 for space in lead)
+    spaces = display_width(lead)
     spaces += SPACES_PER_INDENT * (len(text) - len(text.lstrip(".")))  # Tables for screen readers indent with dots.
     if style.align in ("center", "centerContinuous"):
         return 0 if text != text.rstrip() else spaces
