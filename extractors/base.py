@@ -76,6 +76,10 @@ class Refused(Rejected):
     """A document cannot be read, or is past a limit. The user is told by name."""
 
 
+class Filtered(Rejected):
+    """A document had findings, and the user's own conditions left them all out."""
+
+
 @dataclass(frozen=True, slots=True)
 class Loser:
     """A candidate that was turned down, as ``saguru explain`` shows it."""

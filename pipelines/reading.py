@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 
 from saguru.extractors import obstacles
-from saguru.extractors.base import Extractor, Finding, Refused, Rejected, Subject
+from saguru.extractors.base import Extractor, Filtered, Finding, Refused, Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.links import links_of
 from saguru.extractors.names import Name
@@ -16,8 +16,6 @@ from saguru.pipelines.sites import site_of
 logger = logging.getLogger(__name__)
 
 NOT_A_PAGE = "not a web page"
-# How the reason ends when a page had findings and the user's own filter left them out.
-_FILTERED = "asked for"
 
 
 def read(page: Page, extractor_paths: Sequence[str]) -> Reading:
@@ -44,11 +42,12 @@ def _fill(reading: Reading, page: Page, extractors: list[Extractor]) -> None:
     is_page = admit(document, extractors)
     subject = page.seed.subject(page.options)
     findings: list[Finding] = []
+    rejections: list[Rejected] = []
     for extractor in extractors:
         if getattr(extractor, "ACCOMPANIES", False) and not findings:  # It only describes pages that gave something.
             continue
         if (is_page or _reads_workbooks(extractor)) and (page.extract or extractor.relevant(document, subject)):
-            findings += _run(extractor, document, subject, reading)
+            findings += _run(extractor, document, subject, reading, rejections)
     published_at = (document.canonical_url if is_page and page.url.startswith("file:") else None) or page.url
     site = site_of(published_at)
     source = Source(site=site, url=page.url, query=page.query, rank=page.rank, fetched_at=page.fetched_at)
@@ -56,7 +55,8 @@ def _fill(reading: Reading, page: Page, extractors: list[Extractor]) -> None:
     # Copies on other sites count as their sites' word; saved files with no canonical URL are compared with each other.
     scope = "" if site.startswith("file:") else site
     reading.fingerprint = digest(scope, document.text if is_page else page.body.decode("latin-1"))
-    filtered_out = any(reason.endswith(_FILTERED) for reason in reading.reasons)
+    reading.reasons = [rejection.reason for rejection in rejections]
+    filtered_out = any(isinstance(rejection, Filtered) for rejection in rejections)
     if is_page and not findings and not filtered_out and (barrier := obstacles.barrier(document)):
         reading.reasons = [barrier]
     if is_page and page.wants_links:
@@ -85,13 +85,15 @@ def _reads_workbooks(extractor: Extractor) -> bool:
     return bool(getattr(extractor, "READS_WORKBOOKS", False))
 
 
-def _run(extractor: Extractor, document: Document, subject: Subject, reading: Reading) -> list[Finding]:
+def _run(
+    extractor: Extractor, document: Document, subject: Subject, reading: Reading, rejections: list[Rejected]
+) -> list[Finding]:
     findings: list[Finding] = []
     try:
         for finding in extractor.extract(document, subject):
             findings.append(finding)
     except Rejected as rejection:
-        reading.reasons.append(rejection.reason)
+        rejections.append(rejection)
         if isinstance(rejection, Refused):
             reading.problem = str(rejection)
     except Exception as error:  # The page's other extractors still run.

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from saguru.extractors.base import Loser, Rejected, Subject
+from saguru.extractors.base import Filtered, Loser, Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.names import Name
 from saguru.extractors.recipes import tastes, titles
@@ -69,8 +69,10 @@ def relevant(document: Document, subject: Subject) -> bool:
 def extract(document: Document, subject: Subject, paper_only: bool = False) -> list[Recipe]:
     """The page's recipes. ``paper_only`` is for benchmarks: it leaves out what we add to the paper."""
     recipes, losers, reason = _decide(document, subject, paper_only)
+    if not recipes and reason:
+        raise Filtered(reason)
     if not recipes:
-        raise Rejected(reason or (losers[0].reason if losers else "no ingredients or steps"))
+        raise Rejected(losers[0].reason if losers else "no ingredients or steps")
     return recipes
 
 

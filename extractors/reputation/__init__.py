@@ -9,7 +9,7 @@ model scores them all (``choice``), with the wrapper's choice, margin and priori
 import re
 from collections.abc import Iterable, Mapping
 
-from saguru.extractors.base import Loser, Rejected, Subject
+from saguru.extractors.base import Filtered, Loser, Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.reputation.choice import choose, read
 from saguru.extractors.reputation.copies import Copies
@@ -53,11 +53,10 @@ def extract(document: Document, subject: Subject, model: Model | None = None) ->
     Without a keyword, the page's lists of reviews and its markup are read as reviews of its own subject.
     """
     winners, losers = _decide(document, subject, model)
+    if not winners and any(one.reason == _TOO_OLD for one in losers):
+        raise Filtered("only older reviews")
     if not winners:
-        too_old = any(one.reason == _TOO_OLD for one in losers)
-        raise Rejected(
-            "only older reviews" if too_old else "no opinion of the keyword", f"{len(losers)} candidates lost"
-        )
+        raise Rejected("no opinion of the keyword", f"{len(losers)} candidates lost")
     return [_review(document, subject, winner) for winner in winners]
 
 

@@ -8,33 +8,31 @@ from saguru.extractors.values.numbers import parse_number
 
 # Each era's first year and its length. Plans made before an era ended count on past it, as in 平成35年.
 _ERAS = {"明治": (1868, 45), "大正": (1912, 15), "昭和": (1926, 70), "平成": (1989, 50), "令和": (2019, 99)}
-_ERA_NAMES = {
-    **{name: name for name in _ERAS},
-    **{name[0]: name for name in _ERAS},
-    **dict(zip("mtshr", _ERAS, strict=True)),
-}
+ERAS = tuple(_ERAS)
+ERA_NAMES = {**{era: era for era in ERAS}, **{era[0]: era for era in ERAS}, **dict(zip("mtshr", ERAS, strict=True))}
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _YEARS = range(500, 2200)
 
 _N = "[0-9〇一二三四五六七八九十]{1,3}"
-_ERA = "|".join(_ERAS)
+# An era's name and an English month's, in folded text, for building larger patterns.
+ERA = f"(?:{'|'.join(ERAS)})"
+MONTH = "(?:" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS).replace("tember", "t(?:ember)?") + ")"
 _ASIDE = r"(?: ?\([^()]{1,12}\))?"
-_MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + "|sept"
 _MONTH_DAY = rf"(?: ?(?P<month>{_N}) ?月(?: ?(?P<day>{_N}) ?日)?)?"
 _PATTERNS = [
     re.compile(pattern)
     for pattern in (
         rf"(?<![0-9])(?P<year>[0-9]{{3,4}}|[一二][〇一二三四五六七八九十百千]{{1,6}})"
         rf"{_ASIDE} ?年(?![間代前後]){_ASIDE}{_MONTH_DAY}",
-        rf"(?P<era>{_ERA}|(?<![a-z])[mtshr])\.? ?(?P<year>元|{_N}){_ASIDE} ?年{_ASIDE}{_MONTH_DAY}",
-        rf"(?<![a-z])(?P<era>{_ERA}|[明大昭平令mtshr])(?P<year>元|[0-9]{{1,2}})[./](?P<month>[0-9]{{1,2}})[./](?P<day>[0-9]{{1,2}})",
+        rf"(?P<era>{ERA}|(?<![a-z])[mtshr])\.? ?(?P<year>元|{_N}){_ASIDE} ?年{_ASIDE}{_MONTH_DAY}",
+        rf"(?<![a-z])(?P<era>{ERA}|[明大昭平令mtshr])(?P<year>元|[0-9]{{1,2}})[./](?P<month>[0-9]{{1,2}})[./](?P<day>[0-9]{{1,2}})",
         r"(?<![0-9./-])(?P<year>[12][0-9]{3})(?P<mark>[./-])(?P<month>[0-9]{1,2})(?P=mark)(?P<day>[0-9]{1,2})(?![0-9]|-[0-9])",
         r"^(?P<year>(?:19|20)[0-9]{2})[/-](?P<month>[0-9]{2})$",
-        rf"\b(?P<day>[0-9]{{1,2}})(?:st|nd|rd|th)? (?:of )?(?P<month>{_MONTH})\.?,? (?P<year>[0-9]{{4}})\b",
-        rf"\b(?P<month>{_MONTH})\.? (?:(?P<day>[0-9]{{1,2}})(?:st|nd|rd|th)?(?:, ?| ))?(?P<year>[0-9]{{4}})\b",
+        rf"\b(?P<day>[0-9]{{1,2}})(?:st|nd|rd|th)? (?:of )?(?P<month>{MONTH})\.?,? (?P<year>[0-9]{{4}})\b",
+        rf"\b(?P<month>{MONTH})\.? (?:(?P<day>[0-9]{{1,2}})(?:st|nd|rd|th)?(?:, ?| ))?(?P<year>[0-9]{{4}})\b",
     )
 ]
-_RANGE = re.compile(r"[日月)] ?(?:[~〜–-]|から) ?[0-9]{1,2} ?[日月]|[0-9] ?[–-] ?[0-9]{1,2} (?:" + _MONTH + ")")
+_RANGE = re.compile(r"[日月)] ?(?:[~〜–-]|から) ?[0-9]{1,2} ?[日月]|[0-9] ?[–-] ?[0-9]{1,2} " + MONTH)
 
 
 def era_year(era: str, year: int | str) -> int | None:
@@ -43,12 +41,21 @@ def era_year(era: str, year: int | str) -> int | None:
     >>> era_year("平成", "元"), era_year("R", 6), era_year("大正", 40)
     (1989, 2024, None)
     """
-    name = _ERA_NAMES.get(fold(era))
+    name = ERA_NAMES.get(fold(era))
     number = 1 if year == "元" else parse_number(str(year))
     if name is None or number is None:
         return None
     first, length = _ERAS[name]
     return first + int(number) - 1 if 1 <= number <= length else None
+
+
+def month_number(name: str) -> int | None:
+    """The month that a folded English name, or its first three letters or more, stands for.
+
+    >>> month_number("sept"), month_number("may"), month_number("market")
+    (9, 5, None)
+    """
+    return next((number for number, full in enumerate(_MONTHS, 1) if len(name) >= 3 and full.startswith(name)), None)
 
 
 def find_dates(text: str) -> list[str]:
@@ -86,6 +93,4 @@ def _iso(match: re.Match[str]) -> str | None:
 def _integer(text: str) -> int:
     if text.isdecimal():
         return int(text)
-    if text.isascii():
-        return next(number for number, name in enumerate(_MONTHS, 1) if name.startswith(text))
-    return int(parse_number(text) or 0)
+    return month_number(text) or int(parse_number(text) or 0)

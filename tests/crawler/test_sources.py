@@ -194,3 +194,12 @@ def test_a_recipe_of_another_taste_is_not_blamed_on_javascript(crawl, write):
         f'<meta charset="utf-8"><script src=a.js></script><script type="application/ld+json">{recipe}</script>',
     )
     assert "not of the taste asked for" in crawl("recipes", source="a.html", taste="すっぱい").stderr
+    review = (
+        '{"@type": "Restaurant", "name": "青葉食堂", "review": {"@type": "Review", "datePublished": "2020-01-05",'
+        ' "reviewBody": "ランチで行きました。定食がとても美味しくて、店員さんも親切でした。また行きたいです。"}}'
+    )
+    write(
+        "b.html",
+        f'<meta charset="utf-8"><script src=a.js></script><script type="application/ld+json">{review}</script>',
+    )
+    assert "only older reviews" in crawl("reputation", source="b.html", keyword="青葉食堂", since="2026").stderr
