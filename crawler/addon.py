@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
+from scrapy.settings.default_settings import FEED_EXPORTERS_BASE
 from scrapy.utils.asyncio import sleep
 
 from saguru.crawler.feeds import FEED_EXPORTERS
@@ -25,6 +26,7 @@ PUBLISHING = {
     "EXTENSIONS": {"scrapy.extensions.feedexport.FeedExporter": None, "saguru.crawler.feeds.publisher.Publisher": 0},
     "FEED_STORAGES": dict.fromkeys(("", "file"), "saguru.crawler.feeds.storage.FileStorage"),
 }
+_NEW_FORMATS = {name: path for name, path in FEED_EXPORTERS.items() if name not in FEED_EXPORTERS_BASE}
 START_ITEMS_IN_FLIGHT = 64
 
 
@@ -37,20 +39,17 @@ class Addon:
                 "ITEM_PROCESSOR": "saguru.pipelines.keygraph.SummariesFirst",
                 "EXTENSIONS": EXTENSIONS,
                 "SPIDER_MIDDLEWARES": {"saguru.crawler.addon.StartBackPressure": 10},
-                "FEED_EXPORTERS": {name: path for name, path in FEED_EXPORTERS.items() if name not in _SCRAPY_FORMATS},
+                "FEED_EXPORTERS": _NEW_FORMATS,
                 "LOG_FORMATTER": "saguru.crawler.logs.QuietFormatter",
                 "SAGURU_PAGE_TIMEOUT": PAGE_TIMEOUT,
             },
         )
-        _check(settings)
+        check_settings(settings)
         if settings.get("SAGURU_STORE"):
             apply_defaults(settings, PUBLISHING)
 
 
-_SCRAPY_FORMATS = ("csv", "xml", "jsonl", "jsonlines", "jl")
-
-
-def _check(settings: BaseSettings) -> None:
+def check_settings(settings: BaseSettings) -> None:
     expected: dict[str, tuple[Callable[[str], Any], tuple[str, ...]]] = {
         "1 or 0": (settings.getbool, ("ONLY_NEW",)),
         "a whole number": (settings.getint, ("WORKERS",)),

@@ -1,15 +1,17 @@
 """A spider's ``-a`` arguments, checked before anything is fetched."""
 
+import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from scrapy.settings import BaseSettings
+
 from saguru.extractors.text import fold
-from saguru.pipelines.errors import CannotRun
+from saguru.pipelines.errors import CannotRun, unknown
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +61,10 @@ def existing_file(text: str) -> str:
     return str(Path(text).expanduser().absolute())
 
 
+def setting_or_environment(settings: BaseSettings, name: str) -> str:
+    return str(settings.get(name) or os.environ.get(name) or "").strip()
+
+
 def read_arguments(given: Mapping[str, Any], known: Mapping[str, Argument]) -> dict[str, Any]:
     """An empty value counts as not given. Names that start with ``_`` are a scheduler's, such as Scrapyd's job id."""
     values = {}
@@ -66,8 +72,7 @@ def read_arguments(given: Mapping[str, Any], known: Mapping[str, Argument]) -> d
         if name.startswith("_"):
             continue
         if name not in known:
-            nearest = get_close_matches(name.lower(), known, 1, 0)[0]
-            raise CannotRun(f"Unknown argument {name!r}. Did you mean {nearest!r}?")
+            raise unknown("argument", name, known)
         text = ",".join(value) if isinstance(value, list | tuple) else "" if value is None else str(value).strip()
         try:
             if text:

@@ -2,14 +2,14 @@
 
 import asyncio
 import json
-import os
+from collections.abc import AsyncIterator
 from typing import Any, ClassVar
 
 from scrapy import Spider
 from scrapy.settings import BaseSettings
 
 from saguru.crawler.addon import PUBLISHING, Addon, apply_defaults
-from saguru.crawler.arguments import Argument, read_arguments
+from saguru.crawler.arguments import Argument, read_arguments, setting_or_environment
 from saguru.crawler.defaults import DOWNLOADING, user_agent
 from saguru.crawler.feeds import FEED_EXPORTERS
 from saguru.pipelines.closing import check_open
@@ -37,11 +37,19 @@ class BaseSpider(Spider):
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
         super().update_settings(settings)
-        contact = settings.get("SAGURU_CONTACT") or os.environ.get("SAGURU_CONTACT")
+        contact = setting_or_environment(settings, "SAGURU_CONTACT")
         apply_defaults(settings, DOWNLOADING | {"USER_AGENT": user_agent(contact), "FEED_EXPORT_ENCODING": "utf-8"})
         apply_defaults(settings, PUBLISHING)
         apply_defaults(settings, {"EXTENSIONS": _REPORTING, "FEED_EXPORTERS": FEED_EXPORTERS})
         Addon().update_settings(settings)
+
+    async def start(self) -> AsyncIterator[Any]:
+        await self._work()
+        return
+        yield  # Items go in through submit(), but Scrapy wants a generator.
+
+    async def _work(self) -> None:
+        raise NotImplementedError
 
     async def submit(self, item: Any) -> None:
         """Send an item through the pipelines and wait for it, which is the back-pressure that ``yield`` lacks."""

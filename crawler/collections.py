@@ -154,8 +154,9 @@ class Warc:
         return captures
 
     def stamps(self) -> Iterator[tuple[str, str]]:
+        changed = self.path.stat().st_mtime_ns if self._captures else 0
         for url, offset in self._captures.values():
-            yield url, f"{self.path.stat().st_mtime_ns} {offset}"
+            yield url, f"{changed} {offset}"
         if self.damage:  # Listed like a document, so that it is reported and costs nothing else.
             yield f"warc:{self.path.name}", ""
 
@@ -206,7 +207,9 @@ class EarlierCrawls:
         return self._row(url) is not None
 
     def get(self, url: str) -> Fetched:
-        url, headers, body, used = self._row(url)
+        if not (row := self._row(url)):
+            raise Unavailable("no longer in the store")
+        url, headers, body, used = row
         content_type = b"".join(headers_raw_to_dict(headers).get(b"Content-Type", []))
         return Fetched(url, zlib.decompress(body), charset_of(content_type.decode("latin-1")), iso_time(used))
 

@@ -45,5 +45,5 @@ DOWNLOADING: dict[str, Any] = {
 }
 
 
-def user_agent(contact: str | None) -> str:
+def user_agent(contact: str) -> str:
     return f"saguru/{__version__} (Scrapy-based crawler{f'; +{contact}' if contact else ''})"

@@ -1,12 +1,11 @@
 """Finding a spider by its name, and its help text."""
 
 import inspect
-from difflib import get_close_matches
 
 from scrapy import Spider
 from scrapy.spiderloader import SpiderLoaderProtocol
 
-from saguru.pipelines.errors import CannotRun
+from saguru.pipelines.errors import CannotRun, unknown
 
 
 def find_spider(loader: SpiderLoaderProtocol, words: list[str]) -> type[Spider]:
@@ -15,7 +14,7 @@ def find_spider(loader: SpiderLoaderProtocol, words: list[str]) -> type[Spider]:
         hint = f" Did you mean -a {words[1]}?" if len(words) > 1 and "=" in words[1] else ""
         raise CannotRun(f"Name one spider: {', '.join(names)}.{hint}")
     if words[0] not in names:
-        raise CannotRun(f"Unknown spider {words[0]!r}. Did you mean {get_close_matches(words[0], names, 1, 0)[0]!r}?")
+        raise unknown("spider", words[0], names)
     return loader.load(words[0])
 
 

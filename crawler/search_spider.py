@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import cached_property
@@ -117,7 +117,7 @@ class SearchSpider(BaseSpider):
             exclude_sites=query.exclude_sites + self.given.get("exclude_sites", ()),
         )
 
-    async def start(self) -> AsyncIterator[Any]:
+    async def _work(self) -> None:
         self.ledger = Ledger.of(self.crawler)
         self.fetcher = Fetcher(self.crawler)
         self.ledger.count("seeds/total", self.seeds.count)
@@ -126,7 +126,7 @@ class SearchSpider(BaseSpider):
         try:
             extraction = self.crawler.get_item_pipeline(ExtractPipeline)
             assert extraction
-            extraction.check(self.extract, self.options)
+            extraction.catalogue.check(self.extract, self.options)
             self._open_search()
         except CannotRun as error:
             self._stopped = str(error)
@@ -134,8 +134,6 @@ class SearchSpider(BaseSpider):
             await self._visit_all()
         if self._stopped:
             stop_crawl(self.crawler, self._stopped)
-        return
-        yield  # Pages go in through submit(), but Scrapy wants a generator.
 
     def _unfinished(self) -> Iterable[Seed]:
         seen = self.crawler.get_item_pipeline(SeenPipeline)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count, islice
 from typing import TYPE_CHECKING
@@ -186,8 +187,9 @@ class Visit:
     def _last_copy(self, url: str) -> Fetched | None:
         """A site that is down is not a change: where only changes are exported, its page counts as it last was."""
         store = self._spider.crawler.get_extension(Store)
-        if store and self._spider.settings.getbool("SAGURU_ONLY_NEW") and EarlierCrawls(store).has(url):
-            return EarlierCrawls(store).get(url)
+        with suppress(Unavailable):
+            if store and self._spider.settings.getbool("SAGURU_ONLY_NEW"):
+                return EarlierCrawls(store).get(url)
         return None
 
     async def _submit(self, lead: Lead, fetched: Fetched) -> Reading | None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from email.message import Message
 from typing import TYPE_CHECKING, Any, Self
 
 from saguru.extractors.base import Subject
@@ -115,7 +116,9 @@ def declared_encoding(response: "Response") -> str | None:
 
 
 def charset_of(content_type: str) -> str | None:
-    return content_type.lower().partition("charset=")[2].partition(";")[0].strip("\"' ") or None
+    header = Message()
+    header["Content-Type"] = content_type
+    return header.get_content_charset() or None
 
 
 @dataclass(slots=True, kw_only=True)

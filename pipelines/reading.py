@@ -52,9 +52,10 @@ def _fill(reading: Reading, page: Page, extractors: list[Extractor]) -> None:
     site = site_of(published_at)
     source = Source(site=site, url=page.url, query=page.query, rank=page.rank, fetched_at=page.fetched_at)
     reading.records = make_records(findings, page.seed, source)
-    # Copies on other sites count as their sites' word; saved files with no canonical URL are compared with each other.
-    scope = "" if site.startswith("file:") else site
-    reading.fingerprint = digest(scope, document.text if is_page else page.body.decode("latin-1"))
+    if findings:
+        # Copies on other sites count as their sites' word; files with no canonical URL are compared with each other.
+        scope = "" if site.startswith("file:") else site
+        reading.fingerprint = digest(scope, document.text if is_page else page.body.decode("latin-1"))
     reading.reasons = [rejection.reason for rejection in rejections]
     filtered_out = any(isinstance(rejection, Filtered) for rejection in rejections)
     if is_page and not findings and not filtered_out and (barrier := obstacles.barrier(document)):

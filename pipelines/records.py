@@ -45,6 +45,11 @@ def is_record(item: object) -> bool:
     return isinstance(item, dict) and "seed_id" in item and "kind" in item
 
 
+def is_placeholder(item: object) -> bool:
+    """The record of a seed that failed, which says so and must not take the place of what is known."""
+    return isinstance(item, dict) and item.get("status") == "failed" and item.get("kind") == "profile"
+
+
 def digest(*parts: str) -> str:
     return blake2b("\x1f".join(parts).encode("utf-8", "surrogatepass"), digest_size=10).hexdigest()
 

@@ -22,7 +22,7 @@ from saguru.pipelines.emit import EmitPipeline
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.items import Batch
 from saguru.pipelines.ledger import Ledger
-from saguru.pipelines.records import ENVELOPE, Record
+from saguru.pipelines.records import ENVELOPE, Record, is_placeholder
 from saguru.pipelines.store import Store
 
 logger = logging.getLogger(__name__)
@@ -74,9 +74,8 @@ class SeenPipeline:
         try:
             with self._store.transaction() as db:
                 account = self._ledger.accounts.get(item.account or 0)
-                failed = account is not None and item.last and account.outcome == "failed"
-                item.records = self._spool(db, item.records, failed)
-                if account and item.last and not failed:
+                item.records = self._spool(db, item.records)
+                if account and item.last and account.outcome != "failed":
                     db.execute("REPLACE INTO finished VALUES (?, ?, ?)", (self._job, account.seed.id, time.time()))
                 if item.checkpoint:
                     db.execute("REPLACE INTO checkpoints VALUES (?, ?, ?)", (*item.checkpoint, time.time()))
@@ -90,7 +89,7 @@ class SeenPipeline:
         emitter = self._crawler.get_item_pipeline(EmitPipeline)
         return bool(self._crawler.get_extension(FeedExporter) or (emitter and not emitter.only_feeds_listen()))
 
-    def _spool(self, db: sqlite3.Connection, records: list[Record], seed_failed: bool) -> list[Record]:
+    def _spool(self, db: sqlite3.Connection, records: list[Record]) -> list[Record]:
         fresh = []
         now = time.time()
         for record in records:
@@ -99,8 +98,7 @@ class SeenPipeline:
                 continue
             if self._only_new:
                 seen = db.execute("UPDATE seen SET used = ? WHERE key = ? RETURNING id, fields", (now, key)).fetchone()
-                # The profile of a seed that could not be searched or read lacks facts that have not gone anywhere.
-                if seen and (seen[0] == record["id"] or (seed_failed and record["kind"] == "profile")):
+                if seen and (seen[0] == record["id"] or is_placeholder(record)):
                     self._ledger.count("unchanged")
                     continue
                 record["change"] = "changed" if seen else "new"
@@ -135,10 +133,10 @@ class SeenPipeline:
         assert emitter
         if not self._is_taken():
             return
-        # A failed seed is tried again, and then gets its one profile.
-        failed = "json_extract(record, '$.kind') = 'profile' AND json_extract(record, '$.status') = 'failed'"
-        self._store.db.execute(f"DELETE FROM spool WHERE job = ? AND {failed}", (self._job,))
-        for records in self._spooled():
+        for spooled in self._spooled():
+            failed = [(record["key"], self._job) for record in spooled if is_placeholder(record)]
+            self._store.db.executemany("DELETE FROM spool WHERE key = ? AND job = ?", failed)  # They are tried again.
+            records = [record for record in spooled if not is_placeholder(record)]
             self._ledger.count("resumed_records", len(records))
             await emitter.emit(records)
         self._resumed = True

@@ -20,8 +20,8 @@ def serve() -> None:
             function, arguments, seconds = pickle.load(sys.stdin.buffer)
         except (EOFError, pickle.UnpicklingError):
             return
-        # This watchdog needs no interpreter lock, so it also ends a page that is stuck inside a C library.
-        faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+        if seconds:  # This watchdog needs no interpreter lock, so it also ends a page that is stuck in a C library.
+            faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
         answer = function(*arguments)
         faulthandler.cancel_dump_traceback_later()
         try:

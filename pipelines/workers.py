@@ -18,9 +18,6 @@ from typing import Any, TypeVar
 
 from scrapy.settings import BaseSettings
 
-from saguru.pipelines.items import Page, Reading
-from saguru.pipelines.reading import read
-
 T = TypeVar("T")
 
 MAX_DEFAULT_WORKERS = 8
@@ -50,15 +47,8 @@ class Workers:
             self._idle.put(worker)
         self._threads = ThreadPoolExecutor(count)
 
-    async def read(self, page: Page, extractor_paths: Sequence[str], seconds: float) -> Reading:
-        try:
-            return await self.call(read, page, extractor_paths, seconds=seconds)
-        except WorkerLost as lost:
-            reason = "took too long to read" if lost.timed_out else "extraction crashed"
-            return Reading(url=page.url, ticket=page.ticket, reasons=[reason], problem=f"{reason} ({lost})")
-
     async def call(self, function: Callable[..., T], *arguments: Any, seconds: float) -> T:
-        """Run a module's function in a worker. Raises ``WorkerLost`` if that dies or takes too long."""
+        """Run a module's function in a worker. Raises ``WorkerLost`` if that dies or outlasts ``seconds``, unless 0."""
         return await asyncio.wrap_future(self._threads.submit(self._call, function, arguments, seconds))
 
     def _call(self, function: Callable[..., T], arguments: Sequence[Any], seconds: float) -> T:
@@ -95,7 +85,7 @@ class _Worker:
             answer: T = pickle.load(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             self.stop()
-            timed_out = time.monotonic() - started >= seconds
+            timed_out = 0 < seconds <= time.monotonic() - started
             detail = f"over {seconds:g} s" if timed_out else f"exit status {process.returncode}"
             raise WorkerLost(detail, timed_out) from None
         return answer

@@ -1,6 +1,5 @@
 """A run's results, sent through the pipelines as if this machine had crawled them."""
 
-from collections.abc import AsyncIterator
 from typing import Any
 
 from redis import Redis
@@ -26,7 +25,7 @@ class Collector(BaseSpider):
         self.kinds = kinds  # type: ignore[misc]
         self.job = run.id
 
-    async def start(self) -> AsyncIterator[Any]:
+    async def _work(self) -> None:
         self._ledger = Ledger.of(self.crawler)
         self._ledger.count("seeds/total", self._run.seeds)
         self._ledger.count("seeds/bad_rows", self._run.bad_rows)
@@ -38,8 +37,6 @@ class Collector(BaseSpider):
                 await self.submit(Batch(sorted(records_of(result), key=lambda record: record["seed_number"])))
             else:
                 self._tally(_summary_of_failed(job))
-        return
-        yield  # Batches go in through submit(), but Scrapy wants a generator.
 
     def _tally(self, facts: dict[str, Any]) -> None:
         for name in ("queries", "pages"):

@@ -1,14 +1,12 @@
 """What the cluster's commands share. Redis and RQ are imported only once one of them runs."""
 
 import argparse
-import sys
 from typing import TYPE_CHECKING
 
-from scrapy.commands import ScrapyCommand
 from scrapy.settings import BaseSettings
 
+from saguru.crawler.command import PlainCommand
 from saguru.crawler.extras import require
-from saguru.pipelines.errors import CannotRun
 
 if TYPE_CHECKING:
     from redis import Redis
@@ -21,15 +19,10 @@ def open_redis(settings: BaseSettings) -> "Redis":
     return connect(redis_url(settings))
 
 
-class ClusterCommand(ScrapyCommand):
-    requires_crawler_process = False
-
-    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+class ClusterCommand(PlainCommand):
+    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         assert self.settings is not None
-        try:
-            self.run_on(open_redis(self.settings), args, opts)
-        except CannotRun as error:
-            sys.exit(str(error))
+        self.run_on(open_redis(self.settings), args, opts)
 
     def run_on(self, redis: "Redis", args: list[str], opts: argparse.Namespace) -> None:
         raise NotImplementedError

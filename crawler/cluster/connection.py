@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import os
 from typing import Any, Self
 
 from redis import Redis, exceptions
@@ -13,6 +12,7 @@ from rq import Queue
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
+from saguru.crawler.arguments import setting_or_environment
 from saguru.crawler.net.pace import Turns
 from saguru.pipelines.closing import stop_crawl
 from saguru.pipelines.errors import CannotRun
@@ -32,9 +32,9 @@ _PAUSE = "if redis.call('pttl', KEYS[1]) < tonumber(ARGV[1]) then redis.call('se
 
 
 def redis_url(settings: BaseSettings) -> str:
-    if not (url := settings.get("SAGURU_REDIS_URL") or os.environ.get("SAGURU_REDIS_URL")):
+    if not (url := setting_or_environment(settings, "SAGURU_REDIS_URL")):
         raise CannotRun("Set SAGURU_REDIS_URL, such as redis://:PASSWORD@host:6379/0")
-    return str(url)
+    return url
 
 
 def connect(url: str) -> Redis:

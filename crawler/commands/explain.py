@@ -2,21 +2,20 @@ import argparse
 import asyncio
 import sys
 from contextlib import closing
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from scrapy.commands import ScrapyCommand
-
+from saguru.crawler.addon import check_settings
 from saguru.crawler.arguments import Argument, read_arguments
 from saguru.crawler.collections import Fetched, path_of
-from saguru.crawler.outcome import Exit
+from saguru.crawler.command import PlainCommand
 from saguru.crawler.seeds.queue import split_list
 from saguru.crawler.summary import printable
 from saguru.extractors.base import Subject
+from saguru.pipelines.catalogue import Catalogue
 from saguru.pipelines.errors import CannotRun
-from saguru.pipelines.extract import PAGE_TIMEOUT, WORKBOOK_TIME_FACTOR
-from saguru.pipelines.registry import EXTRACTORS, load_extractor
+from saguru.pipelines.extract import PAGE_TIMEOUT, TOO_SLOW, WORKBOOK_TIME_FACTOR
+from saguru.pipelines.registry import EXTRACTORS
 from saguru.pipelines.workers import WorkerLost, Workers
 
 _SPIDERS = ("attributes", "reputation", "recipes", "tables")
@@ -24,7 +23,9 @@ _ABOUT_THE_CRAWL = ("seeds", "source", "search", "results", "follow", "sites", "
 _SUBJECT = ("keyword", "hypernym", "phone", "address", "corporate_number", "url")
 
 
-class Command(ScrapyCommand):
+class Command(PlainCommand):
+    requires_crawler_process = True
+
     def syntax(self) -> str:
         return "URL-or-FILE [-a keyword=…] [-a extract=…] [-o explain.html]"
 
@@ -44,31 +45,29 @@ class Command(ScrapyCommand):
         )
         parser.add_argument("-o", "-O", "--output", type=Path, default=Path("explain.html"), metavar="FILE")
 
-    def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        try:
-            if unnamed := args or [word for word in opts.given if "=" not in word]:
-                raise CannotRun(f"Unexpected {unnamed[0]!r}. Give one URL or file, and arguments as -a NAME=VALUE.")
-            given = read_arguments(dict(word.split("=", 1) for word in opts.given), self._arguments())
-            self._explain(opts.source, given, opts.output)
-        except CannotRun as error:
-            print(printable(str(error)), file=sys.stderr)
-            self.exitcode = Exit.COULD_NOT_RUN
-
-    def _explain(self, source: str, given: dict[str, Any], output: Path) -> None:
+    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from saguru.crawler.report import fetching, pages
         from saguru.crawler.search.query import language_of
 
-        assert self.crawler_process
-        extractors, subject = self._extractors(split_list(given.get("extract"))), _subject(given)
+        assert self.crawler_process and self.settings
+        if unnamed := args or [word for word in opts.given if "=" not in word]:
+            raise CannotRun(f"Unexpected {unnamed[0]!r}. Give one URL or file, and arguments as -a NAME=VALUE.")
+        given = read_arguments(dict(word.split("=", 1) for word in opts.given), self._arguments())
+        check_settings(self.settings)
+        catalogue = Catalogue(self.settings)
+        names = split_list(given.get("extract")) or tuple(catalogue.paths)
+        subject = _subject(given, catalogue.options)
+        catalogue.check(names, subject.options)
+        extractors = dict(zip(names, catalogue.paths_of(names), strict=True))
         language = given.get("language") or (
             language_of(subject.keyword, subject.hypernym) if subject.keyword else "ja"
         )
-        fetched = fetching.fetch(source, language, self.crawler_process)
+        fetched = fetching.fetch(opts.source, language, self.crawler_process)
         text, page = self._judged(fetched, subject, extractors)
         print(printable(text), flush=True)
-        with pages.replacing(output, [path_of(fetched.url)] if fetched.url.startswith("file:") else []) as file:
+        with pages.replacing(opts.output, [path_of(fetched.url)] if fetched.url.startswith("file:") else []) as file:
             file.write(page.encode("utf-8", "replace"))
-        print(printable(f"Page: {output}"), file=sys.stderr)
+        print(printable(f"Page: {opts.output}"), file=sys.stderr)
 
     def _judged(self, fetched: Fetched, subject: Subject, extractors: dict[str, str]) -> tuple[str, str]:
         """In a worker, as only a process can be stopped. Each extractor gets a crawl's time."""
@@ -83,7 +82,7 @@ class Command(ScrapyCommand):
             try:
                 return asyncio.run(workers.call(explain, *arguments, seconds=seconds))
             except WorkerLost as lost:
-                cause = "took too long to read; see SAGURU_PAGE_TIMEOUT" if lost.timed_out else "crashed an extractor"
+                cause = f"{TOO_SLOW}; see SAGURU_PAGE_TIMEOUT" if lost.timed_out else "crashed an extractor"
                 raise CannotRun(f"{fetched.url} {cause} ({lost}).") from None
 
     def _arguments(self) -> dict[str, Argument]:
@@ -93,26 +92,8 @@ class Command(ScrapyCommand):
             known |= getattr(self.crawler_process.spider_loader.load(name), "arguments", {})
         return {name: argument for name, argument in known.items() if name not in _ABOUT_THE_CRAWL}
 
-    def _extractors(self, names: tuple[str, ...]) -> dict[str, str]:
-        assert self.settings
-        paths = {name: path for name, path in (EXTRACTORS | self.settings.getdict("SAGURU_EXTRACTORS")).items() if path}
-        for name in set(names) - paths.keys():
-            raise CannotRun(f"Unknown extractor {name!r}. Did you mean {get_close_matches(name, paths, 1, 0)[0]!r}?")
-        try:
-            for name in names or paths:
-                load_extractor(paths[name])
-        except (ImportError, AttributeError, ValueError) as error:
-            raise CannotRun(f"SAGURU_EXTRACTORS: cannot load an extractor: {error}") from None
-        return {name: paths[name] for name in names or paths}
 
-
-def _subject(given: dict[str, Any]) -> Subject:
-    from saguru.extractors.recipes import check_options
-
+def _subject(given: dict[str, Any], defaults: dict[str, str]) -> Subject:
     options = {name: str(value) for name, value in given.items() if name not in (*_SUBJECT, "attributes", "extract")}
-    try:
-        check_options(options)
-    except ValueError as error:
-        raise CannotRun(str(error)) from None
     facts = {name: given.get(name, "") for name in _SUBJECT}
-    return Subject(**facts, attributes=split_list(given.get("attributes")), options=options)
+    return Subject(**facts, attributes=split_list(given.get("attributes")), options=defaults | options)

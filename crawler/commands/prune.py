@@ -1,19 +1,21 @@
 import argparse
-import sys
 import time
 from pathlib import Path
 
-from scrapy.commands import ScrapyCommand
-
+from saguru.crawler.command import PlainCommand
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.store import Store
 
 DAY_SECONDS = 86_400
 
 
-class Command(ScrapyCommand):
-    requires_crawler_process = False
+def _days(text: str) -> float:
+    if not float(text) >= 0:  # A stray minus would forget everything.
+        raise argparse.ArgumentTypeError("expected 0 or more")
+    return float(text)
 
+
+class Command(PlainCommand):
     def syntax(self) -> str:
         return "STORE --days N"
 
@@ -23,15 +25,12 @@ class Command(ScrapyCommand):
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         parser.add_argument("store", type=Path)
-        parser.add_argument("--days", type=float, required=True, help="a forgotten record is new if it comes back")
+        parser.add_argument("--days", type=_days, required=True, help="a forgotten record is new if it comes back")
 
-    def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        try:
-            if not opts.store.is_file():
-                raise CannotRun(f"There is no store at {opts.store}.")
-            store = Store(opts.store)
-        except CannotRun as error:
-            sys.exit(str(error))
+    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        if not opts.store.is_file():
+            raise CannotRun(f"There is no store at {opts.store}.")
+        store = Store(opts.store)
         counts = store.prune(time.time() - opts.days * DAY_SECONDS)
         store.close()
         print(f"Forgot {counts['seen']:,} records and {counts['pages']:,} pages.")

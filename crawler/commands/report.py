@@ -2,16 +2,12 @@ import argparse
 import sys
 from pathlib import Path
 
-from scrapy.commands import ScrapyCommand
-
-from saguru.crawler.outcome import Exit
+from saguru.crawler.command import PlainCommand
 from saguru.crawler.summary import counted, printable
 from saguru.pipelines.errors import CannotRun
 
 
-class Command(ScrapyCommand):
-    requires_crawler_process = False
-
+class Command(PlainCommand):
     def syntax(self) -> str:
         return "FEED… [-o report.html]"
 
@@ -24,23 +20,17 @@ class Command(ScrapyCommand):
         parser.add_argument("-o", "-O", "--output", type=Path, default=Path("report.html"), metavar="FILE")
         parser.add_argument("--title", help="the page's heading")
 
-    def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        try:
-            self._write([*opts.feeds, *map(Path, args)], opts.output, opts.title)
-        except CannotRun as error:
-            print(printable(str(error)), file=sys.stderr)
-            self.exitcode = Exit.COULD_NOT_RUN
-
-    def _write(self, paths: list[Path], output: Path, title: str | None) -> None:
+    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from saguru.crawler.report.pages import replacing
         from saguru.crawler.report.reader import Feed
         from saguru.crawler.report.writer import TITLE, Report
 
+        paths, output = [*opts.feeds, *map(Path, args)], opts.output
         if {".json", ".jsonl", ".jl"} & set(output.suffixes[-2:]) and output.suffix != ".html":
             raise CannotRun(f"{output} is named like a feed. After -o comes the page to write, such as report.html.")
         warnings = []
         with replacing(output, paths) as file:
-            report = Report(file, title or TITLE)
+            report = Report(file, opts.title or TITLE)
             for feed in map(Feed, paths):
                 for record in feed:
                     report.add(record)

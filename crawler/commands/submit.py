@@ -15,7 +15,7 @@ from saguru.pipelines.errors import CannotRun
 if TYPE_CHECKING:
     from redis import Redis
 
-_SECRET = re.compile("KEY|PASS|SECRET|TOKEN|SEARXNG_URL")
+_SECRET = re.compile("KEY(?!GRAPH|WORD)|PASS|SECRET|TOKEN|SEARXNG_URL")
 _FOR_COLLECT = re.compile("FEED|SAGURU_(STORE|ONLY_NEW|SUMMARY|FAILED_SEEDS)")
 
 

@@ -18,6 +18,7 @@ from saguru.crawler.outcome import could_not_run
 from saguru.pipelines.closing import stop_crawl
 from saguru.pipelines.emit import batch_exported
 from saguru.pipelines.errors import CannotRun
+from saguru.pipelines.records import is_placeholder
 from saguru.pipelines.registry import KINDS
 from saguru.pipelines.seen import feeds_published
 
@@ -46,7 +47,7 @@ class Publisher(FeedExporter):
             raise
         self.stored: list[str] = []
         self._failed = False
-        # Failed seeds' profiles wait for a first real record: alone, they must not replace the last good feed.
+        # Placeholders wait for a first real record: alone, they must not replace the last good feed.
         self._held: list[Any] | None = []
 
     @classmethod
@@ -60,7 +61,7 @@ class Publisher(FeedExporter):
 
     def item_scraped(self, item: Any, spider: Spider) -> None:
         if self._held is not None:
-            if isinstance(item, dict) and (item.get("kind"), item.get("status")) == ("profile", "failed"):
+            if is_placeholder(item):
                 self._held.append(item)
                 return
             self._release(spider)

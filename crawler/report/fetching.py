@@ -1,7 +1,6 @@
 """One document, fetched as a crawl would fetch it."""
 
 import asyncio
-from collections.abc import AsyncIterator
 from typing import Any, ClassVar
 
 from scrapy.crawler import CrawlerProcessBase
@@ -27,14 +26,12 @@ class _OnePage(BaseSpider):
         self._url, self._language = url, language
         self.outcome: Fetched | Unavailable = Unavailable("interrupted")
 
-    async def start(self) -> AsyncIterator[Any]:
+    async def _work(self) -> None:
         try:
             async with Fetcher(self.crawler).from_web(self._url, language=self._language, typed=True) as fetched:
                 self.outcome = fetched
         except Unavailable as fault:
             self.outcome = fault
-        return
-        yield
 
 
 def fetch(source: str, language: str, process: CrawlerProcessBase) -> Fetched:

@@ -1,6 +1,5 @@
 """Records back from a feed: JSON Lines or JSON, gzipped or not. The content says which."""
 
-import codecs
 import gzip
 import io
 import json
@@ -54,9 +53,7 @@ class Feed:
             for signature, name in _OTHER_FORMATS.items():
                 if start.startswith(signature):
                     raise self._not_json(name)
-            # PowerShell's > saves as UTF-16.
-            encoding = "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
-            lines = enumerate(io.TextIOWrapper(data, encoding, "replace"), 1)
+            lines = enumerate(io.TextIOWrapper(data, json.detect_encoding(start), "replace"), 1)
             yield from self._parse((number, line) for number, line in lines if line.strip())
 
     def _parse(self, lines: Iterator[tuple[int, str]]) -> Iterator[Record]:

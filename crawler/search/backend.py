@@ -1,7 +1,7 @@
 """The interface of a search back end, ours or a user's."""
 
 import json
-import os
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 from urllib.parse import urlencode
@@ -11,6 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
+from saguru.crawler.arguments import setting_or_environment
 from saguru.crawler.collections import Collection
 from saguru.crawler.net.addresses import origin_of
 from saguru.crawler.net.fetcher import explain
@@ -52,6 +53,7 @@ class SearchBackend:
     delay: float = 1.0  # seconds between requests, unless SAGURU_SEARCH_DELAY is set
     max_pages: ClassVar[int] = 10
     collection: Collection | None = None  # where the results are read from, if not from the web
+    take_turn: Callable[[], Awaitable[None]]  # to await before a second request in one ``search``
 
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
@@ -66,7 +68,7 @@ class SearchBackend:
 
     def setting(self, name: str) -> str:
         """A Scrapy setting, or else the environment variable of that name."""
-        return str(self.crawler.settings.get(name) or os.environ.get(name) or "").strip()
+        return setting_or_environment(self.crawler.settings, name)
 
     async def get(self, url: str, parameters: dict[str, Any], headers: dict[str, str] | None = None) -> Response:
         """Call an API. No redirect is followed and nothing is cached, so a key in the headers goes nowhere else."""

@@ -4,7 +4,6 @@ import asyncio
 import json
 import logging
 import sqlite3
-from difflib import get_close_matches
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -15,7 +14,7 @@ from saguru.crawler.net.pace import HostPace, Turns
 from saguru.crawler.search.backend import Results, SearchBackend, SearchBlocked, SearchFailed, SearchStopped
 from saguru.crawler.search.query import Query
 from saguru.pipelines.closing import check_open
-from saguru.pipelines.errors import CannotRun
+from saguru.pipelines.errors import CannotRun, unknown
 from saguru.pipelines.ledger import Ledger
 
 logger = logging.getLogger(__name__)
@@ -46,8 +45,7 @@ class Hit(NamedTuple):
 def load_backend(name: str, crawler: Crawler) -> SearchBackend:
     backends = BACKENDS | crawler.settings.getdict("SAGURU_SEARCH_BACKENDS")
     if name not in backends and "." not in name:
-        nearest = get_close_matches(name.lower(), backends, 1, 0)[0]
-        raise CannotRun(f"Unknown search back end {name!r}. Did you mean {nearest!r}?")
+        raise unknown("search back end", name, backends)
     try:
         backend = load_object(backends.get(name, name))
     except (ImportError, NameError) as error:
@@ -60,6 +58,7 @@ def load_backend(name: str, crawler: Crawler) -> SearchBackend:
 class Searcher:
     def __init__(self, crawler: Crawler, backend: SearchBackend, budget: int | None) -> None:
         self.backend = backend
+        backend.take_turn = self._take_turn
         self.lock = asyncio.Lock()  # One query at a time, first come, first served.
         self._crawler = crawler
         self._ledger = Ledger.of(crawler)
@@ -112,11 +111,7 @@ class Searcher:
 
     async def _send(self, text: str, language: str, page: int) -> Results:
         for attempt in range(1, ATTEMPTS + 1):
-            if self._budget is not None and self._ledger.total("queries") >= self._budget:
-                raise SearchStopped(f"The budget of {self._budget} queries is spent. Raise max_queries.")
-            await self._turns.wait(self._key, self.delay * self._slowdown)
-            check_open(self._crawler)
-            self._ledger.count("queries")
+            await self._take_turn()
             try:
                 results = await self.backend.search(text, language=language, page=page)
             except SearchFailed as failure:
@@ -128,6 +123,13 @@ class Searcher:
                 self._slowdown = max(self._slowdown * 0.98, 1)
                 return results
         raise AssertionError("unreachable")
+
+    async def _take_turn(self) -> None:
+        if self._budget is not None and self._ledger.total("queries") >= self._budget:
+            raise SearchStopped(f"The budget of {self._budget} queries is spent. Raise max_queries.")
+        await self._turns.wait(self._key, self.delay * self._slowdown)
+        check_open(self._crawler)
+        self._ledger.count("queries")
 
     async def _back_off(self, failure: SearchFailed) -> None:
         self._failures += 1

@@ -1,6 +1,5 @@
 """A SearXNG instance of the user's own."""
 
-import asyncio
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -43,7 +42,7 @@ class Searxng(SearchBackend):
         """Some engine of an instance is nearly always down. It is a block only if all that give results are."""
         down = {str(entry[0]) for entry in reply.get("unresponsive_engines") or () if isinstance(entry, list) and entry}
         if down and not self._working:
-            await asyncio.sleep(self.crawler.settings.getfloat("SAGURU_SEARCH_DELAY", self.delay))
+            await self.take_turn()
             return not (await self._ask(COMMON_WORD, language, 1))["results"]
         return bool(down) and self._working <= down
 

@@ -27,18 +27,18 @@ class SeedQueue:
 
     def __init__(self, arguments: Mapping[str, str], lack: Callable[[Seed], str | None]) -> None:
         self._db = sqlite3.connect("")
-        self._db.execute("CREATE TABLE seeds (id TEXT, seed TEXT)")
+        self._db.execute("CREATE TABLE seeds (seed TEXT)")
         self._db.execute("CREATE TABLE copies (id TEXT PRIMARY KEY, count INTEGER)")
         self._lack = lack
         self.count = 0
         self.bad_rows = 0
         self.path = Path(arguments["seeds"]).expanduser() if "seeds" in arguments else None
         if self.path is None:
-            if problem := self._add(_seed_of(arguments, {})):
-                is_missing = problem.endswith("is needed")
-                raise CannotRun(
-                    f"Missing argument: {problem}. Or give -a seeds=FILE." if is_missing else f"Bad seed: {problem}."
-                )
+            seed = _seed_of(arguments, {})
+            if missing := lack(seed):
+                raise CannotRun(f"Missing argument: {missing}. Or give -a seeds=FILE.")
+            if problem := self._add(seed):
+                raise CannotRun(f"Bad seed: {problem}.")
             return
         if "keyword" in arguments:
             raise CannotRun("Give either keyword or seeds, not both.")
@@ -63,7 +63,7 @@ class SeedQueue:
         count_copy = "INSERT INTO copies VALUES (?, 1) ON CONFLICT DO UPDATE SET count = count + 1 RETURNING count"
         (copy,) = self._db.execute(count_copy, (seed.id,)).fetchone()
         seed = replace(seed, number=seed.number or self.count, id=seed.id if copy == 1 else digest(seed.id, str(copy)))
-        self._db.execute("INSERT INTO seeds VALUES (?, ?)", (seed.id, json.dumps(asdict(seed))))
+        self._db.execute("INSERT INTO seeds VALUES (?)", (json.dumps(asdict(seed)),))
         return None
 
     def __iter__(self) -> Iterator[Seed]:

@@ -97,11 +97,12 @@ def test_jobs_are_json_and_hold_no_secret(saguru, redis, write):
     write("seeds.txt", "あ店\n")
     refused = saguru("submit", "attributes", "-a", "seeds=seeds.txt", "-s", "SAGURU_BRAVE_API_KEY=key")
     assert (refused.code, "each `saguru worker`" in refused.stderr) == (1, True)
-    saguru("submit", "attributes", "-a", "seeds=seeds.txt", "-a", "search=local", "-s", f"SAGURU_REDIS_URL={redis.url}")
+    settings = ["-s", f"SAGURU_REDIS_URL={redis.url}", "-s", "SAGURU_KEYGRAPH={}"]
+    saguru("submit", "attributes", "-a", "seeds=seeds.txt", "-a", "search=local", *settings)
     with Redis.from_url(redis.url) as connection:
         (job,) = queue_on(connection).jobs
         stored = zlib.decompress(connection.hget(job.key, "data"))
-    assert json.loads(stored)[2][:3] == ["attributes", {"search": "local"}, {}]
+    assert json.loads(stored)[2][:3] == ["attributes", {"search": "local"}, {"SAGURU_KEYGRAPH": "{}"}]
 
 
 def test_a_wrong_password_is_reported_at_once_and_not_shown(command, redis):

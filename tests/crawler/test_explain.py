@@ -157,6 +157,8 @@ def test_robots_and_the_address_guard_hold(command, serve):
         (["."], "name one file"),
         (["a.html", "-a", "keywrod=x"], "Did you mean 'keyword'?"),
         (["a.html", "-a", "extract=recipe"], "Did you mean 'recipes'?"),
+        (["a.html", "-s", 'SAGURU_OPTIONS={"polarity_model": "a.html"}'], "a.html"),
+        (["a.html", "-s", "SAGURU_PAGE_TIMEOUT=soon"], "expected a number of seconds"),
         (["a.html", "keyword=x"], "-a NAME=VALUE"),
         (["a.html", "-o", "a.html"], "is the input"),
     ],

@@ -191,6 +191,7 @@ def test_one_engine_that_is_down_does_not_make_no_results_a_block(engine_of):
     engine.answer(answer)
     run = engine.crawl(hypernym="喫茶店", results=1)
     assert (run.code, run.records[0]["query"], len(engine.requests)) == (0, '"喫茶こもれび"', 4)
+    assert run.summary["queries"] == 4
 
 
 def test_results_that_the_budget_has_paid_for_are_read(engine_of):

@@ -26,6 +26,22 @@ def test_a_page_that_crashes_hangs_or_raises_costs_only_itself(crawl, write):
     assert "3.html: took too long to read (over 2 s)" in run.stderr
 
 
+def test_a_small_crawl_has_the_time_limit_without_starting_a_worker(write, tmp_path):
+    for number, title in enumerate(["one", "hang", "two"]):
+        write(f"pages/{number}.html", f"<title>{title}</title>")
+    process = start(crawl_command(source="pages", settings=FRAGILE | {"SAGURU_PAGE_TIMEOUT": 1}), tmp_path)
+    try:
+        process.wait(60)
+    finally:
+        process.kill()
+    assert [record["pid"] for record in read_lines(tmp_path / "out.jsonl")] == [process.pid] * 2
+
+
+def test_a_time_limit_of_zero_is_none(crawl, write):
+    settings = {"SAGURU_WORKERS": 1, "SAGURU_PAGE_TIMEOUT": 0}
+    assert crawl(source=write("a.html", shop("店")), settings=settings).values() == ["03-5550-0100"]
+
+
 def is_running(pid):
     status = Path(f"/proc/{pid}/stat")
     try:
