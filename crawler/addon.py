@@ -51,7 +51,7 @@ class Addon:
 
 def check_settings(settings: BaseSettings) -> None:
     expected: dict[str, tuple[Callable[[str], Any], tuple[str, ...]]] = {
-        "1 or 0": (settings.getbool, ("ONLY_NEW",)),
+        "1 or 0": (settings.getbool, ("ONLY_NEW", "REPORT_GONE")),
         "a whole number": (settings.getint, ("WORKERS",)),
         "a number of seconds": (settings.getfloat, ("SEARCH_DELAY", "PAGE_TIMEOUT")),
         "a JSON object": (
@@ -66,6 +66,8 @@ def check_settings(settings: BaseSettings) -> None:
                     raise ValueError
             except (ValueError, TypeError):
                 raise CannotRun(f"Bad setting {name}={settings[name]}: expected {what}") from None
+    if settings.getbool("SAGURU_REPORT_GONE") and not settings.getbool("SAGURU_ONLY_NEW"):
+        raise CannotRun("SAGURU_REPORT_GONE adds to a feed of changes: add -s SAGURU_ONLY_NEW=1")
 
 
 def apply_defaults(settings: BaseSettings, defaults: Mapping[str, Any]) -> None:

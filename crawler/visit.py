@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import count, islice
 from typing import TYPE_CHECKING
 
-from w3lib.url import canonicalize_url, url_query_cleaner
+from w3lib.url import canonicalize_url, safe_url_string, url_query_cleaner
 
 from saguru.crawler.collections import (
     TOO_LARGE,
@@ -37,6 +37,7 @@ logger = logging.getLogger(__name__)
 DEFAULT_RESULTS = 10
 # A folder's records go out after this many documents.
 FOLDER_STEP = 64
+_REMOVED = ("HTTP 404", "HTTP 410")
 _TRACKING = ("utm_source", "utm_medium", "utm_campaign", "utm_term", "utm_content", "gclid", "fbclid", "srsltid")
 
 
@@ -179,6 +180,8 @@ class Visit:
             too_large = fault.reason == TOO_LARGE
             logger.log(logging.WARNING if too_large else logging.INFO, "Refused %s: %s", lead.url, fault.reason)
             self._ledger.note_failure(self._account, fault.reason, passing=fault.passing)
+            if fault.reason in _REMOVED:
+                self._account.known_pages.add(safe_url_string(lead.url))
             if fault.passing and (copy := self._last_copy(lead.url)):
                 self._account.cut_short |= lead.typed
                 return await self._submit(lead, copy)

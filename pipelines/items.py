@@ -132,6 +132,7 @@ class Reading:
     problem: str | None = None  # why the page could not be read, with the details
     fingerprint: str = ""  # the same for the same page under another URL
     mentions_keyword: bool = False
+    is_conclusive: bool = False  # What it lacks has gone, as against being hidden by a fault or a stand-in page.
     links: list[Link] = field(default_factory=list, repr=False)
 
 

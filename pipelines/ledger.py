@@ -35,6 +35,7 @@ class Account:
     cut_short: bool = False  # Its search or its one source failed, so what it did find is not the answer.
     arrived: dict[Ticket | None, Reading] = field(default_factory=dict)  # until the spider has seen their links
     readings: list[Reading] = field(default_factory=list)  # best first, until the next milestone
+    known_pages: set[str] = field(default_factory=set)  # URLs of which we now know what they show, if anything
 
     def fail(self, reason: str, *, passing: bool) -> None:
         self.failures[reason] += 1

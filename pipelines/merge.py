@@ -38,6 +38,8 @@ class MergePipeline:
             for reading in account.readings:
                 if account.merger.is_new(reading):
                     records += account.merger.add(reading.records)
+                    if reading.is_conclusive:
+                        account.known_pages.add(reading.url)
                 else:
                     self._ledger.note_nothing(None, "same page under another URL")
             if milestone.last:

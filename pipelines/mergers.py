@@ -2,13 +2,12 @@
 
 import json
 import time
-from collections import defaultdict
 from dataclasses import fields, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from saguru.pipelines.items import Reading
 from saguru.pipelines.ledger import Account
-from saguru.pipelines.records import Record, digest, make_records
+from saguru.pipelines.records import Record, make_records
 from saguru.pipelines.store import Store
 
 if TYPE_CHECKING:
@@ -19,6 +18,8 @@ LEARNED_WORDS = 10  # the paper's
 
 class Merger:
     """Passes each page's records on at once, so that a large folder needs little memory."""
+
+    follows_edits: ClassVar[bool] = False  # whether an edit can change a record's key
 
     def __init__(self) -> None:
         self._fingerprints: set[int] = set()
@@ -38,6 +39,10 @@ class Merger:
 
     def finish(self, account: Account) -> list[Record]:
         return []
+
+    def account_for(self, missing: list[Record], new: list[Record]) -> tuple[dict[str, Record], list[Record]]:
+        """Of the records that their pages no longer show: those edited, by their new keys, and those gone."""
+        return {}, missing
 
 
 class WordMerger(Merger):
@@ -63,47 +68,6 @@ class WordMerger(Merger):
             best = json.dumps([found.word for found in words[:LEARNED_WORDS]])
             self._store.db.execute("REPLACE INTO words VALUES (?, ?, ?)", (account.seed.hypernym, best, time.time()))
         return [record | {"keyword": account.seed.hypernym} for record in make_records(words, account.seed)]
-
-
-class ReviewMerger(Merger):
-    """Ranks a seed's reviews across its pages, and counts copied text once."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._reviews: list[Record] = []
-
-    def add(self, records: list[Record]) -> list[Record]:
-        self._reviews += records
-        return []
-
-    def finish(self, account: Account) -> list[Record]:
-        from saguru.extractors.profiles.opinions import originals
-
-        return _keyed_by_site(originals(self._reviews))
-
-
-def _keyed_by_site(records: list[Record]) -> list[Record]:
-    """A review is not new because later ones have pushed it on to the site's next page."""
-    from saguru.extractors.reputation.findings import Review
-
-    alike: defaultdict[str, list[tuple[Record, Review]]] = defaultdict(list)
-    for record in records:
-        review = Review(**{field.name: record[field.name] for field in fields(Review)})
-        alike[digest(record["kind"], record["seed_id"], record["site"], review.about())].append((record, review))
-    repeats = set()
-    for key, group in alike.items():
-        texts = {review.text for _, review in group}
-        pages: defaultdict[str, list[str]] = defaultdict(list)
-        for record, review in group:
-            earlier = pages[review.text]
-            # Many people write the same few words, but with the same date on another page it is the same review.
-            if review.date and earlier and record["url"] != earlier[0]:
-                repeats.add(id(record))
-                continue
-            record["key"] = digest(key, review.text if len(texts) > 1 else "", str(len(earlier)))
-            record["id"] = digest(record["key"], review.content())
-            earlier.append(record["url"])
-    return [record for record in records if id(record) not in repeats]
 
 
 class ProfileMerger(Merger):

@@ -27,6 +27,7 @@ def read(page: Page, extractor_paths: Sequence[str]) -> Reading:
         reading.problem = str(refusal)
     except Rejected as rejection:
         reading.reasons = [rejection.reason]
+        reading.is_conclusive = rejection.reason == obstacles.NOT_FOUND
     except Exception as error:
         _note_fault(reading, error)
     return reading
@@ -60,6 +61,8 @@ def _fill(reading: Reading, page: Page, extractors: list[Extractor]) -> None:
     filtered_out = any(isinstance(rejection, Filtered) for rejection in rejections)
     if is_page and not findings and not filtered_out and (barrier := obstacles.barrier(document)):
         reading.reasons = [barrier]
+    # A page that gives nothing at all may be a notice of maintenance.
+    reading.is_conclusive = bool(findings or filtered_out) and not reading.problem
     if is_page and page.wants_links:
         reading.links = links_of(document)
         reading.mentions_keyword = _mentions(document, subject.keyword)

@@ -22,7 +22,7 @@ def schema(kind: str | type[Finding]) -> dict[str, Any]:
     envelope = {
         name: _of(hint, definitions) for part in (Identity, Source) for name, hint in get_type_hints(part).items()
     }
-    change = {"change": {"enum": ["new", "changed"]}, "previous": {}}
+    change = {"change": {"enum": ["new", "changed", "gone"]}, "previous": {}}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": finding.kind,

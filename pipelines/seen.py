@@ -21,7 +21,8 @@ from saguru.pipelines.closing import Consumed, stop_crawl
 from saguru.pipelines.emit import EmitPipeline
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.items import Batch
-from saguru.pipelines.ledger import Ledger
+from saguru.pipelines.last_run import Differences, LastRun
+from saguru.pipelines.ledger import Account, Ledger
 from saguru.pipelines.records import ENVELOPE, Record, is_placeholder
 from saguru.pipelines.store import Store
 
@@ -40,9 +41,11 @@ class SeenPipeline:
         self._store = store
         self._ledger = Ledger.of(crawler)
         self._only_new = crawler.settings.getbool("SAGURU_ONLY_NEW")
+        self._reports_gone = crawler.settings.getbool("SAGURU_REPORT_GONE")
         assert crawler.spider
         # Runs of the same command are one job, which resumes.
         self._job: str = getattr(crawler.spider, "job", crawler.spider.name)
+        self._last_run = LastRun(store.db, self._job)
         self._lock = self._lock_of(self._job)
         try:
             self._lock.acquire()
@@ -74,7 +77,12 @@ class SeenPipeline:
         try:
             with self._store.transaction() as db:
                 account = self._ledger.accounts.get(item.account or 0)
-                item.records = self._spool(db, item.records)
+                edited, gone = self._compare(account, item)
+                item.records = self._unseen(db, item.records, edited) + gone
+                rows = (
+                    (self._job, r["key"], r["id"], json.dumps(r, ensure_ascii=False, default=str)) for r in item.records
+                )
+                db.executemany("REPLACE INTO spool VALUES (?, ?, ?, ?)", rows)
                 if account and item.last and account.outcome != "failed":
                     db.execute("REPLACE INTO finished VALUES (?, ?, ?)", (self._job, account.seed.id, time.time()))
                 if item.checkpoint:
@@ -89,22 +97,29 @@ class SeenPipeline:
         emitter = self._crawler.get_item_pipeline(EmitPipeline)
         return bool(self._crawler.get_extension(FeedExporter) or (emitter and not emitter.only_feeds_listen()))
 
-    def _spool(self, db: sqlite3.Connection, records: list[Record]) -> list[Record]:
+    def _compare(self, account: Account | None, batch: Batch) -> Differences:
+        if not (account and self._only_new and (self._reports_gone or account.merger.follows_edits)):
+            return Differences({}, [])
+        edited, gone = self._last_run.compare(account, batch.records, batch.last)
+        marks = {"seed_number": account.seed.number, "change": "gone", "previous": None}
+        return Differences(edited, [record | marks for record in gone if self._reports_gone])
+
+    def _unseen(self, db: sqlite3.Connection, records: list[Record], edited: dict[str, Record]) -> list[Record]:
         fresh = []
         now = time.time()
         for record in records:
             key = record["key"]
             if self._is_on_its_way(db, record):
                 continue
-            if self._only_new:
+            if old := edited.get(key):
+                record.update(change="changed", previous=_previous(_own_fields(old) | {"key": old["key"]}, record))
+            elif self._only_new:
                 seen = db.execute("UPDATE seen SET used = ? WHERE key = ? RETURNING id, fields", (now, key)).fetchone()
                 if seen and (seen[0] == record["id"] or is_placeholder(record)):
                     self._ledger.count("unchanged")
                     continue
                 record["change"] = "changed" if seen else "new"
                 record["previous"] = _previous(json.loads(seen[1]), record) if seen else None
-            text = json.dumps(record, ensure_ascii=False, default=str)
-            db.execute("REPLACE INTO spool VALUES (?, ?, ?, ?)", (self._job, key, record["id"], text))
             fresh.append(record)
         return fresh
 
@@ -170,6 +185,8 @@ class SeenPipeline:
         for records in self._spooled():
             rows = [(r["key"], r["id"], json.dumps(_own_fields(r), ensure_ascii=False), now) for r in records]
             db.executemany("REPLACE INTO seen VALUES (?, ?, ?, ?)", rows)
+            gone = [(record["key"],) for record in records if record.get("change") == "gone"]
+            db.executemany("DELETE FROM seen WHERE key = ?", gone)  # One that comes back is new.
         db.execute("DELETE FROM spool WHERE job = ?", (self._job,))
         if self._finished:
             db.execute("DELETE FROM finished WHERE job = ?", (self._job,))

@@ -13,10 +13,9 @@ from scrapy.exceptions import NotConfigured
 from saguru.pipelines.errors import CannotRun
 
 APPLICATION_ID = int.from_bytes(b"SAGU", "big")
-FORMAT_VERSION = 1
 LOCK_WAIT_SECONDS = 120
 
-_SCHEMA = """
+_FORMAT_1 = """
 CREATE TABLE seen (key TEXT PRIMARY KEY, id TEXT NOT NULL, fields TEXT NOT NULL, used REAL NOT NULL) WITHOUT ROWID;
 CREATE TABLE spool (job TEXT NOT NULL, key TEXT NOT NULL, id TEXT NOT NULL, record TEXT NOT NULL, UNIQUE (key, job));
 CREATE INDEX spool_by_job ON spool (job);
@@ -28,7 +27,14 @@ CREATE TABLE indexed (id INTEGER PRIMARY KEY, collection TEXT NOT NULL, url TEXT
                       published_at TEXT NOT NULL, format TEXT NOT NULL, UNIQUE (collection, url));
 CREATE VIRTUAL TABLE indexed_text USING fts5(title, body);
 """
-_AGING_TABLES = ("seen", "words", "pages", "checkpoints", "finished")
+_FORMAT_2 = """
+CREATE TABLE shown (job TEXT NOT NULL, seed_id TEXT NOT NULL, key TEXT NOT NULL, record TEXT NOT NULL,
+                    used REAL NOT NULL, PRIMARY KEY (job, seed_id, key));
+"""
+# Each brings a store from the format before it to its own.
+_MIGRATIONS = (_FORMAT_1, _FORMAT_2)
+FORMAT_VERSION = len(_MIGRATIONS)
+_AGING_TABLES = ("seen", "shown", "words", "pages", "checkpoints", "finished")
 
 
 class Store:
@@ -59,26 +65,28 @@ class Store:
         return store
 
     def _prepare(self) -> None:
-        if self._is_blank():
+        if self._version() < FORMAT_VERSION:
             with self.transaction():
-                if self._is_blank():  # Another run may have been quicker.
-                    for statement in _SCHEMA.split(";"):
-                        self.db.execute(statement)
-                    self.db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-                    self.db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-        if self._pragma("application_id") != APPLICATION_ID:
-            raise CannotRun(f"{self.path} is another program's database. Give SAGURU_STORE another path.")
-        if (version := self._pragma("user_version")) > FORMAT_VERSION:
-            raise CannotRun(f"The store {self.path} has format {version}, from a newer saguru. Upgrade saguru.")
+                # Asked again, as another run may have been quicker.
+                for statement in "".join(_MIGRATIONS[self._version() :]).split(";"):
+                    self.db.execute(statement)
+                self.db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+                self.db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         self.db.execute("PRAGMA journal_mode = WAL")
         # A power cut may then lose the last commits, which only repeats their work.
         self.db.execute("PRAGMA synchronous = NORMAL")
 
-    def _is_blank(self) -> bool:
-        return not self._pragma("application_id") and not self.db.execute("SELECT 1 FROM sqlite_master").fetchone()
-
-    def _pragma(self, name: str) -> int:
-        return int(self.db.execute(f"PRAGMA {name}").fetchone()[0])
+    def _version(self) -> int:
+        """0 for a blank file. Raises for one that we must not touch."""
+        query = "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+        application, version, tables = self.db.execute(query).fetchone()
+        if not application and not tables:
+            return 0
+        if application != APPLICATION_ID:
+            raise CannotRun(f"{self.path} is another program's database. Give SAGURU_STORE another path.")
+        if version > FORMAT_VERSION:
+            raise CannotRun(f"The store {self.path} has format {version}, from a newer saguru. Upgrade saguru.")
+        return int(version)
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:

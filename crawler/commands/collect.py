@@ -24,6 +24,8 @@ class Command(crawl.Command):
 
     def choose(self, args: list[str], opts: argparse.Namespace) -> tuple[type[Spider], dict[str, Any]]:
         assert self.crawler_process
+        if self.crawler_process.settings.get("SAGURU_REPORT_GONE"):
+            raise CannotRun("SAGURU_REPORT_GONE works on one machine only: batches do not say which pages they read.")
         redis = open_redis(self.crawler_process.settings)
         from saguru.crawler.cluster.collector import Collector
         from saguru.crawler.cluster.runs import Run

@@ -39,8 +39,8 @@ class Report:
 
     def add(self, record: Record) -> None:
         if "seed_id" in record and isinstance(record.get("id"), str):
-            # A value that changed back has its old id, and is news all the same.
-            identity = digest(record["id"], str(record.get("previous")))
+            # A value that changed back or has gone has its old id, and is news all the same.
+            identity = digest(record["id"], str(record.get("previous")), str(record.get("change") == "gone"))
             if identity in self._ids:
                 return
             self._ids.add(identity)

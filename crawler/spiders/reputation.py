@@ -6,7 +6,8 @@ from saguru.crawler.search.query import Query
 from saguru.crawler.search_spider import SearchSpider
 from saguru.extractors.links import Link, hinted, named, next_pages
 from saguru.pipelines.items import Seed
-from saguru.pipelines.mergers import Merger, ReviewMerger
+from saguru.pipelines.mergers import Merger
+from saguru.pipelines.reviews import ReviewMerger
 
 REVIEW_ARGUMENTS = {
     "since": Argument("leave out reviews dated before this: 2026-04-01, or 30d for the last 30 days", day),
@@ -45,4 +46,4 @@ class ReputationSpider(SearchSpider):
         return review_links(seed, links)
 
     def merger(self, seed: Seed) -> Merger:
-        return ReviewMerger()
+        return ReviewMerger(self.options.get("since") or self.settings.getdict("SAGURU_OPTIONS").get("since", ""))

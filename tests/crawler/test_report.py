@@ -102,6 +102,15 @@ def report(tmp_path):
     return make
 
 
+@in_browser
+def test_records_that_have_gone_count_in_no_total(chromium, report):
+    reviews = [review("プリンが絶品", "positive", change="new"), review("待たされた", "negative", change="gone")]
+    with visiting(chromium, report(reviews)) as page:
+        assert page.locator(".alerts button").all_inner_texts() == ["1 new review", "1 gone record"]
+        show(page, "gone")
+        assert "待たされた" in page.inner_text("main table")
+
+
 def records_in(path):
     chunks = re.findall(r'class="records">([^<]*)<', Path(path).read_text(encoding="utf-8"))
     return [each for chunk in chunks for each in json.loads(gzip.decompress(base64.b64decode(chunk)))]

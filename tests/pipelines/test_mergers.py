@@ -3,7 +3,7 @@ from dataclasses import fields
 import pytest
 
 from saguru.extractors.reputation.findings import Review
-from saguru.pipelines.mergers import ReviewMerger
+from saguru.pipelines.reviews import ReviewMerger
 
 
 def keys(date, *urls):

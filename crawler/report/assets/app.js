@@ -11,7 +11,8 @@ let warnings = [];
 
 function sortIntoSections(records) {
   const homes = new Map(SECTIONS.flatMap((section) => Object.keys(section.kinds).map((kind) => [kind, section])));
-  const groups = groupBy(records, (record) => (homes.get(record.kind)?.kinds[record.kind](record) ? homes.get(record.kind) : OTHERS));
+  const homeOf = (record) => (homes.get(record.kind)?.kinds[record.kind](record) ? homes.get(record.kind) : OTHERS);
+  const groups = groupBy(records, (record) => (record.change === "gone" ? GONE : homeOf(record)));
   return SECTIONS.filter((section) => groups.has(section)).map((section) => {
     const all = groups.get(section).sort((a, b) => a.seed_number - b.seed_number || 0); // Seeds finish in any order.
     section.prepare?.(all);

@@ -108,7 +108,7 @@ function siteName({ site, url }) {
   }
 }
 
-const CHANGES = ["new", "changed"];
+const CHANGES = ["new", "changed", "gone"];
 const changeBadge = (record) => CHANGES.includes(record.change) && badge(record.change, record.change);
 
 /** What a changed record was before: its value, or the fields that differ. */
@@ -116,7 +116,7 @@ function previously(record, describe = shown) {
   const { change, previous } = record;
   if (change !== "changed" || previous == null) return null;
   if (typeof previous !== "object") return el("span.previous", "was ", el("del", previous));
-  return Object.entries(previous).map(([field, value]) =>
+  return Object.entries(previous).filter(([field]) => field !== "key").map(([field, value]) =>
     el("span.previous", `${field} was `, el("del", clipped(describe(value, field), 600) || "empty")));
 }
 

@@ -28,4 +28,15 @@ const OTHERS = {
   glance: (records) => pairs(tally(records, kindOf).slice(0, 6).map(([kind, count]) => [kind, counted(count, "record")])),
   draw: (records) => paged(el("div.stack"), [...groupBy(records, kindOf)], 10, plainTable),
 };
-SECTIONS.push(OTHERS);
+
+// Apart from their kinds, so that they count in no total or rank.
+const GONE = {
+  ...OTHERS,
+  id: "gone",
+  title: "Gone",
+  noun: "gone record",
+  changeNoun: "record",
+  glance: (records) => pairs(records.slice(0, 6).map((record) =>
+    [record.keyword || siteName(record), clipped(shown(record.text ?? record.title ?? record.value), 60)])),
+};
+SECTIONS.push(GONE, OTHERS);

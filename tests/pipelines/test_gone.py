@@ -1,0 +1,95 @@
+"""Records that are edited or vanish between scheduled runs."""
+
+import jsonschema
+import pytest
+from loopback import Reply, shop
+
+import saguru
+from saguru.pipelines.reviews import ReviewMerger
+
+NIGHTLY = {"SAGURU_STORE": "store.db", "SAGURU_ONLY_NEW": True}
+WITH_GONE = NIGHTLY | {"SAGURU_REPORT_GONE": True}
+REVIEWS = {
+    1: "朝のトーストが厚切りで美味しかったです。窓際の席は静かで、ゆっくり本を読むことができました。",
+    2: "プリンは固めで本当に美味しかった。店員さんも親切で、子ども連れでも安心でした。また行きたいです。",
+    3: "コーヒーがぬるくて残念でした。注文してから三十分も待たされたので、もう行かないと思います。",
+    4: "ナポリタンが懐かしい味で大満足でした。量も多くて値段も手ごろなので、ランチにおすすめです。",
+}
+
+
+def listing(reviews):
+    items = "".join(
+        f'<div class="review"><span class="date">2026/4/{day}</span><p class="text">{text}</p></div>'
+        for day, text in sorted(reviews.items(), reverse=True)
+    )
+    return f'<meta charset="utf-8"><title>喫茶こもれびの口コミ</title><h1>喫茶こもれびの口コミ</h1>{items}'
+
+
+def test_an_edit_to_a_reviews_opening_is_a_change_and_so_is_taking_it_back(crawl, serve):
+    site = serve({"/": listing(REVIEWS)})
+    arguments = {"keyword": "喫茶こもれび", "source": site.url, "settings": NIGHTLY}
+    keys = {record["text"]: record["key"] for record in crawl("reputation", **arguments).records}
+    site.routes["/"] = listing({2: REVIEWS[2], 3: f"【追記あり】{REVIEWS[3]}", 4: REVIEWS[4]})
+    (edit,) = crawl("reputation", **arguments).records
+    assert (edit["change"], edit["previous"]["text"], edit["previous"]["key"]) == (
+        "changed",
+        REVIEWS[3],
+        keys[REVIEWS[3]],
+    )
+    site.routes["/"] = listing(REVIEWS)
+    assert [(r["change"], r["text"]) for r in crawl("reputation", **arguments).records] == [("changed", REVIEWS[3])]
+
+
+def test_a_fact_that_goes_is_reported_once_and_is_new_when_it_returns(crawl, serve, write):
+    whole = shop("喫茶こもれび")
+    site = serve()
+
+    def changes(page):
+        site.routes["/"] = page
+        write("out.jsonl", "")  # A run whose only site is down leaves the last feed alone.
+        records = crawl(keyword="喫茶こもれび", source=f"{site.url}/", settings=WITH_GONE).records
+        for record in records:
+            jsonschema.validate(record, saguru.schema("attribute"))
+        return sorted((record["change"], record["attribute"]) for record in records)
+
+    assert len(changes(whole)) == 3
+    assert changes(Reply(status=503)) == changes("<meta charset=utf-8><h1>喫茶こもれび</h1>メンテナンス中です") == []
+    assert changes(whole.replace("<tr><th>定休日</th><td>水曜日</td></tr>", "")) == [("gone", "定休日")]
+    assert changes(Reply(status=404)) == [("gone", "住所"), ("gone", "電話番号")]
+    assert [change for change, _ in changes(whole)] == ["new"] * 3
+
+
+def test_what_has_gone_survives_a_feed_that_cannot_be_written(crawl, serve):
+    site = serve({"/": listing(REVIEWS)})
+    arguments = {"keyword": "喫茶こもれび", "source": site.url, "settings": WITH_GONE}
+    crawl("reputation", **arguments)
+    site.routes["/"] = listing({day: text for day, text in REVIEWS.items() if day != 3})
+    assert crawl("reputation", "-O", "/dev/full:xlsx", **arguments).code == 1
+    assert [(r["change"], r["text"]) for r in crawl("reputation", **arguments).records] == [("gone", REVIEWS[3])]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "dated", "since", "gone"),
+    [
+        ("123", "13", True, "", "2"),
+        ("123", "23", True, "", "1"),
+        ("123", "234", True, "", ""),  # pushed on to a page that is not read
+        ("123", "134", True, "", "2"),
+        ("123", "3", True, "2026-04-02", "2"),
+        ("123", "13", False, "", "2"),
+        ("123", "134", False, "", ""),
+    ],
+)
+def test_a_review_has_gone_only_if_nothing_else_explains_its_absence(before, after, dated, since, gone):
+    def reviews(days):
+        return [
+            {"key": day, "site": "a.example", "text": REVIEWS[int(day)], "date": f"2026-04-0{day}" if dated else None}
+            for day in sorted(days)
+        ]
+
+    merger = ReviewMerger(since)
+    merger.add(reviews(after))
+    assert merger.account_for(reviews(set(before) - set(after)), reviews(set(after) - set(before))) == (
+        {},
+        reviews(gone),
+    )
