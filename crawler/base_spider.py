@@ -42,6 +42,8 @@ class BaseSpider(Spider):
         apply_defaults(settings, PUBLISHING)
         apply_defaults(settings, {"EXTENSIONS": _REPORTING, "FEED_EXPORTERS": FEED_EXPORTERS})
         Addon().update_settings(settings)
+        if not settings.getbool("REMOTE_CONTROL_ENABLED"):  # Even turned off, its imports are a tenth of a start.
+            settings["EXTENSIONS_BASE"].pop("scrapy.extensions.remote_control.RemoteControl", None)
 
     async def start(self) -> AsyncIterator[Any]:
         await self._work()

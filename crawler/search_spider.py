@@ -63,7 +63,7 @@ class SearchSpider(BaseSpider):
         "follow": Argument("promising same-site links to read per page (0 for a source)", whole_number(0)),
         "sites": Argument("only results from these domains", _sites),
         "exclude_sites": Argument("no results from these domains", _sites),
-        "language": Argument("ja or en, where the seed's script does not show it", one_of("ja", "en")),
+        "language": Argument("ja or en, where the seed does not show it", one_of("ja", "en")),
         "max_queries": Argument("stop after this many search requests", whole_number(0)),
     }
 
@@ -106,8 +106,7 @@ class SearchSpider(BaseSpider):
         return {name: str(value) for name, value in self.given.items() if name not in SearchSpider.arguments}
 
     def language(self, seed: Seed) -> str:
-        texts = (seed.keyword, seed.hypernym, seed.address, *seed.attributes[:1])
-        return str(self.given.get("language") or (language_of(*texts) if any(texts) else "ja"))
+        return str(self.given.get("language") or language_of(seed))
 
     def narrowed(self, query: Query, seed: Seed) -> Query:
         return replace(

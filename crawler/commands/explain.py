@@ -59,9 +59,7 @@ class Command(PlainCommand):
         subject = _subject(given, catalogue.options)
         catalogue.check(names, subject.options)
         extractors = dict(zip(names, catalogue.paths_of(names), strict=True))
-        language = given.get("language") or (
-            language_of(subject.keyword, subject.hypernym) if subject.keyword else "ja"
-        )
+        language = given.get("language") or language_of(subject)
         fetched = fetching.fetch(opts.source, language, self.crawler_process)
         text, page = self._judged(fetched, subject, extractors)
         print(printable(text), flush=True)

@@ -5,10 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
-from saguru.extractors.text import has_japanese
+from saguru.extractors.base import Subject
+from saguru.extractors.text import fold, has_japanese
+from saguru.pipelines.items import Seed
 
 # No engine has a way to escape these, and all ignore punctuation when they match.
 _OPERATORS = re.compile(r'["“”„‟＂«»!\\*?~<>|:^()\x00-\x1f]')
+_JAPANESE_PHONE = re.compile(r"\+81.*|0\d{1,4}[-(]\d{1,4}[-)]\d{4}")
+_JAPANESE_SITE = re.compile(r"https?://[^/]*\.jp(?:[/:]|$)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -55,8 +59,17 @@ def present(*texts: str) -> tuple[str, ...]:
     return tuple(filter(None, texts))
 
 
-def language_of(*texts: str) -> str:
-    return "ja" if any(map(has_japanese, texts)) else "en"
+def language_of(seed: Seed | Subject) -> str:
+    """By its script, or by hints that place it in Japan, where many shops have names in Latin letters.
+
+    >>> [language_of(Seed(keyword="Cafe Zoe", phone=phone)) for phone in ("03-5550-0100", "(702) 555-0172")]
+    ['ja', 'en']
+    """
+    texts = present(seed.keyword, seed.hypernym, seed.address, *seed.attributes[:1])
+    # Other countries' numbers start with 0 too, so an address has the last word.
+    has_phone = not seed.address and _JAPANESE_PHONE.fullmatch(fold(seed.phone))
+    in_japan = seed.corporate_number or has_phone or _JAPANESE_SITE.match(seed.url)
+    return "ja" if in_japan or not texts or any(map(has_japanese, texts)) else "en"
 
 
 def phrase(text: str) -> str:

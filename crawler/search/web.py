@@ -1,7 +1,8 @@
 """Search with no key: DuckDuckGo's HTML page, through the ddgs library.
 
-The library's front door hides a block as "no results", hops to another engine when one refuses, and
-percent-decodes URLs. So we use one of its engines directly, as one client for the whole run.
+The library's front door hides a block as "no results", hops to another engine when one refuses,
+percent-decodes URLs and guesses at further pages. So we use one of its engines directly, as one client for the
+whole run.
 """
 
 import asyncio
@@ -10,10 +11,12 @@ from typing import Any
 from urllib.parse import parse_qs, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
+import turbohtml
 from ddgs.engines.duckduckgo import Duckduckgo
 from ddgs.exceptions import DDGSException, TimeoutException
 from ddgs.results import TextResult
 from scrapy.crawler import Crawler
+from scrapy.utils.datatypes import LocalCache
 
 from saguru.crawler.search.backend import MALFORMED, Results, SearchBackend, SearchBlocked, SearchFailed
 from saguru.crawler.search.query import Syntax
@@ -30,6 +33,10 @@ class _RawResult(TextResult):
 
 class _Engine(Duckduckgo):
     reply = ""
+    form: dict[str, str]  # what to send next
+
+    def build_payload(self, *args: Any, **kwargs: Any) -> dict[str, str]:
+        return self.form
 
     @property
     def result_type(self) -> type[TextResult]:
@@ -57,10 +64,16 @@ class Web(SearchBackend):
         url = urlsplit(_Engine.search_url)
         proxy = None if proxy_bypass(url.hostname or "") else getproxies().get(url.scheme)
         self._engine = _Engine(proxy=proxy, timeout=max(round(crawler.settings.getfloat("DOWNLOAD_TIMEOUT")), 1))
+        self._next_forms: LocalCache[tuple[str, str, int], dict[str, str]] = LocalCache(100)
 
     async def search(self, text: str, *, language: str, page: int) -> Results:
+        # The library names the region l, and the site's own form kl.
+        first = {"q": text, "b": "", "l": _REGIONS[language], "kl": _REGIONS[language]}
+        if not (form := first if page == 1 else self._next_forms.get((text, language, page))):
+            return Results([])
+        self._engine.form = form
         try:
-            results = await asyncio.to_thread(self._engine.search, text, region=_REGIONS[language], page=page)
+            results = await asyncio.to_thread(self._engine.search, text)
         except TimeoutException:
             raise SearchFailed("timed out") from None
         except DDGSException as error:  # Its text may hold a proxy's password.
@@ -68,7 +81,17 @@ class Web(SearchBackend):
         urls = [url for result in results or [] if (url := _target(result.href))]
         if not urls and not _RESULT_LIST.search(self._engine.reply):
             raise SearchFailed(MALFORMED)
-        return Results(urls, more=bool(urls))
+        self._next_forms[text, language, page + 1] = following = _next_form(self._engine.reply, form.get("s", "0"))
+        return Results(urls, more=bool(urls and following))
+
+
+def _next_form(reply: str, offset: str) -> dict[str, str]:
+    """The Next button's fields. They hold a token, and asking for a further page without it brings on CAPTCHAs."""
+    for form in turbohtml.parse(reply).select("form"):
+        fields = {one.attr("name") or "": one.attr("value") or "" for one in form.select("input[type=hidden][name]")}
+        if fields.get("s", "").isdecimal() and int(fields["s"]) > int(offset):
+            return fields
+    return {}
 
 
 def _target(href: str) -> str | None:

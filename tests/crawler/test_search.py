@@ -20,7 +20,15 @@ NO_RESULTS = (
 
 def duckduckgo(urls, more):
     results = "".join(f'<div class="result__body"><h2>title</h2><a href="{url}">text</a></div>' for url in urls)
-    return f"<html><body>{results or NO_RESULTS}</body></html>"
+    end = int(urls[-1][-1]) + 1 if urls and more else 0
+    offsets = {"Previous": end - 6, "Next": end}
+    forms = "".join(
+        f'<form><input type="submit" value="{label}"><input type="hidden" name="s" value="{offset}">'
+        '<input type="hidden" name="vqd" value="4-token"></form>'
+        for label, offset in offsets.items()
+        if end and offset >= 0
+    )
+    return f"<html><body>{results or NO_RESULTS}{forms}</body></html>"
 
 
 def wikipedia(urls, more):
@@ -48,7 +56,7 @@ class Service(NamedTuple):
 
 
 SERVICES = [
-    Service("web", duckduckgo, lambda p: (int(p.get("s", -5)) + 20) // 15, "q", ("l", "jp-jp")),
+    Service("web", duckduckgo, lambda p: int(p.get("s", 0)) // 3 + 1, "q", ("kl", "jp-jp")),
     Service("searxng", listing("results", "url"), lambda p: int(p["pageno"]), "q", ("language", "ja")),
     Service("brave", brave, lambda p: int(p["offset"]) + 1, "q", ("search_lang", "jp")),
     Service("wikipedia", wikipedia, lambda p: int(p["sroffset"]) // 20 + 1, "srsearch", ("list", "search")),
@@ -142,6 +150,11 @@ class TestWeb:
         assert first >= 0.2
         assert second >= 0.4
         assert len({seen.headers["User-Agent"] for seen in engine.requests}) == 1
+
+    def test_further_pages_are_asked_for_only_through_the_next_button(self, engine_of):
+        engine = engine_of("web")
+        engine.crawl(results=50)
+        assert [seen.params.get("vqd") for seen in engine.requests] == [None, "4-token", "4-token"]
 
     def test_urls_arrive_undamaged_and_advertisements_do_not(self, engine_of):
         engine = engine_of("web")
