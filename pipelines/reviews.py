@@ -32,7 +32,6 @@ class ReviewMerger(Merger):
         has gone only if an older one is still there.
         """
         still_shown = {(review["site"], review["text"]) for review in self._reviews}  # Copies included.
-        missing = [review for review in missing if (review["site"], review["text"]) not in still_shown]
         edited = _edits(missing, new)
         replaced = {review["key"] for review in edited.values()}
         growing = {review["site"] for review in new if review["key"] not in edited}
@@ -41,7 +40,8 @@ class ReviewMerger(Merger):
 
         def has_gone(review: Record) -> bool:
             site, date = review["site"], review["date"]
-            if review["key"] in replaced or (date and date < self._since[: len(date)]):
+            aged_out = date and date < self._since[: len(date)]
+            if aged_out or review["key"] in replaced or (site, review["text"]) in still_shown:
                 return False
             return site not in growing or bool(date and oldest.get(site, date) < date)
 

@@ -3,6 +3,7 @@ import time
 from pathlib import Path
 
 from saguru.crawler.command import PlainCommand
+from saguru.crawler.summary import counted
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.store import Store
 
@@ -33,4 +34,4 @@ class Command(PlainCommand):
         store = Store(opts.store)
         counts = store.prune(time.time() - opts.days * DAY_SECONDS)
         store.close()
-        print(f"Forgot {counts['seen']:,} records and {counts['pages']:,} pages.")
+        print(f"Forgot {counted(counts['seen'], 'record')} and {counted(counts['pages'], 'page')}.")

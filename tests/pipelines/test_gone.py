@@ -93,3 +93,10 @@ def test_a_review_has_gone_only_if_nothing_else_explains_its_absence(before, aft
         {},
         reviews(gone),
     )
+
+
+def test_a_review_that_is_dated_anew_is_an_edit():
+    old, new = ({"key": day, "site": "a.example", "text": REVIEWS[1], "date": f"2026-04-0{day}"} for day in "12")
+    merger = ReviewMerger()
+    merger.add([new])
+    assert merger.account_for([old], [new]) == ({"2": old}, [])

@@ -198,7 +198,8 @@ def test_pruning_forgets_only_what_no_run_has_met_lately(crawl, command, shops, 
         for table in ("seen", "pages"):
             db.execute(f"UPDATE {table} SET used = ?", (time.time() - 100 * 86400,))
     crawl(seeds=write("one.csv", "\n".join((tmp_path / "seeds.csv").read_text().split("\n")[:2])), settings=NIGHTLY)
-    assert command("prune", "store.db", "--days", 90).stdout == "Forgot 3 records and 1 pages.\n"
+    assert command("prune", "store.db", "--days=-90").code == 2
+    assert command("prune", "store.db", "--days", 90).stdout == "Forgot 3 records and 1 page.\n"
     assert crawl(seeds="seeds.csv", settings=NIGHTLY).values() == ["03-5550-0001"]
 
 
