@@ -7,6 +7,7 @@ The method is that of Yoshinaga and Torisawa, "Webからの具体物の属性・
 - ``induction``: known words show how the page writes its labels, and that pattern finds the others (3.4);
 - ``tables`` and ``selection``: tables both ways round, and stopping at a repeated attribute (3.5).
 
+With the option ``unlabelled``, as in profiles, ``forms`` and ``unlabelled`` add contact details that have no label.
 Each module says where it departs from the paper. The cost is linear in the size of the page.
 
 >>> page = Document("<h2>喫茶こもれび</h2><p>【定休日】水曜<br>【看板猫】ミケ</p>")
@@ -17,20 +18,23 @@ Each module says where it departs from the paper. The cost is linear in the size
 from saguru.extractors.attributes.blocks import Tie, process_block
 from saguru.extractors.attributes.findings import Attribute
 from saguru.extractors.attributes.induction import induce_patterns, read_candidates
-from saguru.extractors.attributes.labels import Lexicon, canonical_attribute, meaning, shipped_words
+from saguru.extractors.attributes.labels import canonical_attribute
+from saguru.extractors.attributes.lexicon import Lexicon, meaning, shipped_words
 from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import CLEAR, Pair
 from saguru.extractors.attributes.schema import read_markup
 from saguru.extractors.attributes.selection import stop_at_repeat
+from saguru.extractors.attributes.unlabelled import read_unlabelled
 from saguru.extractors.base import Loser, Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.values import normalize
 
-__all__ = ["Attribute", "canonical_attribute", "explain", "extract", "relevant"]
+__all__ = ["UNLABELLED", "Attribute", "canonical_attribute", "explain", "extract", "relevant"]
 
 PAPER_WORDS = 10  # the paper keeps a hypernym's ten best words
 # Markup mostly repeats what is shown, under other names. It is read where the page shows fewer pairs than this.
 FEW_PAIRS = 3
+UNLABELLED: float = Tie.UNLABELLED.value  # the score of a fact that had no label
 
 
 def relevant(document: Document, subject: Subject) -> bool:
@@ -81,9 +85,13 @@ def _choose(page: Page) -> list[tuple[Pair, Tie]]:
     if len(chosen) < FEW_PAIRS and page.lexicon.general and (markup := read_markup(page)):
         shown = {meaning(pair.label) for pair, _ in chosen}
         chosen += [(pair, Tie.MARKUP) for pair in markup.pairs if meaning(pair.label) not in shown]
+    if page.subject.options.get("unlabelled") == "yes":
+        chosen += read_unlabelled(page, blocks, [pair for pair, _ in chosen])
     return chosen
 
 
 def _score(page: Page, pair: Pair, tie: Tie) -> float:
     """An order of trust, not a probability."""
-    return round(tie.value + 0.05 * page.lexicon.knows(pair.label) + 0.05 * (pair.layout in CLEAR), 2)
+    if tie is Tie.UNLABELLED:
+        return UNLABELLED
+    return round(float(tie.value) + 0.05 * page.lexicon.knows(pair.label) + 0.05 * (pair.layout in CLEAR), 2)

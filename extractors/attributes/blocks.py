@@ -14,10 +14,10 @@ from typing import NamedTuple
 
 from saguru.extractors.attributes.findings import label_key
 from saguru.extractors.attributes.induction import MAX_GAP, is_vouched
-from saguru.extractors.attributes.labels import meaning, shipped_words
+from saguru.extractors.attributes.lexicon import is_event, meaning, shipped_words
 from saguru.extractors.attributes.outline import Outline, Owner
 from saguru.extractors.attributes.page import Page
-from saguru.extractors.attributes.pairs import CLEAR, Block, Layout, Pair, agree, is_all_link
+from saguru.extractors.attributes.pairs import CLEAR, SOLID, Block, Layout, Pair, agree, is_all_link
 from saguru.extractors.attributes.reach import Reach
 from saguru.extractors.lines import HEADING_RANKS, Line
 from saguru.extractors.names import bare
@@ -25,7 +25,7 @@ from saguru.extractors.text import squash
 
 MAX_MENTIONS = 50
 
-_HEAD_OFFICE = re.compile("本社|本店|本院|本部|head ?(?:office|quarters)", re.IGNORECASE)
+HEAD_OFFICE = re.compile("本社|本店|本院|本部|主たる事務所|head ?(?:office|quarters)", re.IGNORECASE)
 CONTACTS = frozenset(("address", "phone", "fax", "toll-free", "email", "hours", "closed", "reception hours"))
 
 
@@ -38,6 +38,7 @@ class Tie(Enum):
     MARKUP = 0.65
     SITE = 0.6  # the site is the entity's own
     FOLLOWS = 0.5  # it comes after a mention
+    UNLABELLED = 0.4
 
 
 class Claim(NamedTuple):
@@ -70,7 +71,7 @@ class _Finder:
         self.blocks = blocks
         self.outline = outline
         pairs = [pair for block in blocks for pair in block.pairs]
-        self.pair_at = {number: pair for pair in pairs for number in range(pair.start, pair.stop)}
+        self.pair_at = {number: pair for pair in pairs for number in pair.lines}
         self.between_pairs = {number for block in blocks for number in _inner_lines(block)}
         self.reach = Reach(page, outline, self.pair_at)
 
@@ -193,9 +194,14 @@ class _Finder:
             return "under a heading about something else"
         if owner is Owner.PAGE and (self._follows_main_heading(block) or (follows_on and block.layout in CLEAR)):
             return None
-        if not self._suits(block):
-            return "no attribute word of the hypernym"
-        return None
+        if owner is Owner.PAGE and block.layout in SOLID and not self.outline.signs_site and self._is_listing(block):
+            return None
+        return None if self._suits(block) else "no attribute word of the hypernym"
+
+    def _is_listing(self, block: Block) -> bool:
+        """A shop's or a directory's page on one thing has tables of it in each section, in words of its own."""
+        heading = self.outline.heading_over(block.start)
+        return heading is not None and len(block.pairs) > 1 and self.outline.is_section_title(heading.text)
 
     def _follows_main_heading(self, block: Block) -> bool:
         heading = self.outline.heading_over(block.start)
@@ -208,8 +214,13 @@ class _Finder:
         lexicon = self.page.lexicon
         labels = [pair.label for pair in block.pairs]
         if shipped_words(self.page.subject.hypernym):
-            return any(map(lexicon.is_own, labels))
+            return any(map(lexicon.is_own, labels)) and not self._is_event_held(labels[0])
         return any(map(lexicon.is_sure, labels)) or sum(map(lexicon.is_likely, labels)) > 1
+
+    def _is_event_held(self, first_label: str) -> bool:
+        """A block that begins with a date is about an event, which a shop may hold but is not."""
+        subject = self.page.subject
+        return meaning(first_label) == "date" and not (is_event(subject.hypernym) or is_event(subject.keyword))
 
     def _names_another(self, block: Block) -> bool:
         page = self.page
@@ -239,7 +250,7 @@ class _Finder:
         """Whether the first of a list is a head office, or comes straight after a heading that names nothing else."""
         heading = self.outline.heading_over(block.start)
         above = [*self.page.lines[max(block.start - 2, 0) : block.start], *([heading] if heading else [])]
-        if any(_HEAD_OFFICE.search(line.text[:30]) for line in above):
+        if any(HEAD_OFFICE.search(line.text[:30]) for line in above):
             return True
         if heading is None or block.start > heading.number + 1 or _is_name(block.pairs[0]):
             return False

@@ -13,7 +13,8 @@ from collections.abc import Iterable, Iterator
 
 from saguru.extractors.attributes.findings import label_key
 from saguru.extractors.attributes.inline import continue_values, read_inline
-from saguru.extractors.attributes.labels import MAX_LABEL, cues, listed, meaning
+from saguru.extractors.attributes.labels import MAX_LABEL
+from saguru.extractors.attributes.lexicon import cues, listed, meaning
 from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import CLEAR, MAX_VALUE_LENGTH, SOLID, Block, Layout, Pair
 from saguru.extractors.attributes.stacked import read_stacked
@@ -25,6 +26,7 @@ from saguru.extractors.text import fold, squash
 MAX_GAP = 2  # lines between two pairs of one block
 MAX_LONE_VALUE = 120  # characters in the value of a vague pair that stands alone
 MAX_STACKED_VALUE = 300
+MAX_EDGE_VALUE = 30  # a motto may be a sentence
 PRICE_LIST_SHARE = 0.7
 
 _PRICE = re.compile(r"[¥￥$£€]\s?\d|\d\s?円")
@@ -171,12 +173,12 @@ def _vouched_part(page: Page, block: Block) -> Block | None:
             return Block(sure) if sure else None
         return block if known or (likely >= 2 and 2 * likely >= len(pairs)) else None
     if sure and len(known) >= 2 and 3 * len(known) >= len(pairs):
-        return Block([pair for pair in pairs if _fits_vague_block(page, pair, known)])
+        return Block([pair for pair in pairs if _fits_vague_block(page, pair, known, len(pairs))])
     lone = [pair for pair in sure if len(pair.value) <= MAX_LONE_VALUE and pair.pattern not in _JOINING_MARKS]
     return Block(lone) if lone else None
 
 
-def _fits_vague_block(page: Page, pair: Pair, known: list[Pair]) -> bool:
+def _fits_vague_block(page: Page, pair: Pair, known: list[Pair], size: int) -> bool:
     """Between known words anything goes; at the block's edges a label must look like an attribute."""
     if page.lexicon.is_sure(pair.label):
         return True
@@ -187,7 +189,10 @@ def _fits_vague_block(page: Page, pair: Pair, known: list[Pair]) -> bool:
         return len(known) > 2 or not is_prose
     if page.lexicon.is_likely(pair.label):
         return len(known) > 3 or not is_prose
-    return not is_prose and len(pair.value) <= MAX_LONE_VALUE and (len(known) > 2 or pair.layout is Layout.EMPHASIS)
+    if len(known) > 2 and len(pair.value) <= MAX_EDGE_VALUE:
+        return True
+    is_trusted = len(known) > 2 or size == 3 or pair.layout is Layout.EMPHASIS
+    return is_trusted and not is_prose and len(pair.value) <= MAX_LONE_VALUE
 
 
 def _joins_neighbour(page: Page, pair: Pair, edges: set[int]) -> bool:
@@ -224,10 +229,10 @@ def _without_overlaps(page: Page, blocks: list[Block]) -> Iterator[Block]:
     for block in blocks:
         kept = []
         for pair in block.pairs:
-            rivals = {owners[number] for number in range(pair.start, pair.stop) if number in owners}
+            rivals = {owners[number] for number in pair.lines if number in owners}
             if all(_share_line(pair, rival) for rival in rivals):
                 kept.append(pair)
-                owners.update(dict.fromkeys(range(pair.start, pair.stop), pair))
+                owners.update(dict.fromkeys(pair.lines, pair))
             else:
                 page.turn_down([pair], "overlaps another pair")
         if kept:

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from saguru.extractors.attributes.labels import BRACKETS, MAX_LABEL, Lexicon, as_label, meaning, undecorated
+from saguru.extractors.attributes.labels import BRACKETS, MAX_LABEL, as_label, undecorated
+from saguru.extractors.attributes.lexicon import Lexicon, meaning
 from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import MAX_VALUE_LENGTH, Layout, Pair, is_all_link, is_link, without_actions
 from saguru.extractors.lines import Line
 from saguru.extractors.text import has_japanese
+from saguru.extractors.values.contacts import PHONE
 
 MAX_CONTINUATION = 6
 
@@ -19,12 +21,13 @@ _OTHER_SUFFIX = re.compile(r"([^/／…‥=＝|｜→]{1,14}?)\s*([/／=＝|｜�
 _SPACED = re.compile(r"(\W{0,3}(?:(?:\w[ 　]{1,4}){1,4}?\w(?=\s)|[^\s]{1,14}))([ 　]+)")
 _NEXT_LABEL = re.compile(
     r"[\s/／|｜、,]+[■□●○◆◇]?"
-    r"(?:([^\s\d:：/／|｜、,()（）]{1,12}(?: [A-Za-z]{2,10})?) ?(?:：|:(?!//)|(?=\d\d?[:：]\d))|【([^】]{1,12})】)\s*"
+    r"(?:([^\s\d:：/／|｜、,()（）]{1,12}(?: [A-Za-z]{2,10})?) ?(?:：|:(?!//)|(?=[〜～~]?\d\d?[:：]\d))"
+    r"|【([^】]{1,12})】)\s*"
 )
-_PHONE_DIGITS = re.compile(r"\d[\d\-－‐−ー–()（） .]{7,18}\d")
+_NUMBER = re.compile(PHONE)
 _PHONE = re.compile(
-    r"(?<![a-z・])((?:tel|ｔｅｌ|phone|電話)[ /／・&]{1,3}(?:fax|ｆａｘ)|tel|fax|ｔｅｌ|ｆａｘ|phone|電話番号|電話)"
-    rf"[\s.．:：/／]{{0,4}}([(（+]?{_PHONE_DIGITS.pattern}(?:\s?[(（]代表?[)）])?)",
+    r"(?<![a-z・])((?:tel|ｔｅｌ|phone|電話)[ /／・&]{1,3}(?:fax|ｆａｘ)|tell?|fax|ｔｅｌ|ｆａｘ|phone|電話番号|電話)"
+    rf"[\s.．:：/／]{{0,4}}({PHONE})",
     re.IGNORECASE,
 )
 _RUNS_ON = re.compile(r"[はがをにのでともへや、。,.;)）'’]|から|まで|(?:is|are|was|and|or|of|to|in|for|the|with|has)\b")
@@ -33,6 +36,7 @@ _WIDE_GAPS = ("　", "…", "‥", "・")
 _CLEAR_MARK = re.compile(rf"[:：{_OPEN}]")
 _PHONE_LIKE = re.compile(r"\d(?:\d{3}$|[-－(（)）]\d)")
 _ANY_GAP = re.compile(r"[\s/／…‥=＝|｜→]|・・|\.\.")
+_POLITE = re.compile("ます|ません|ください|下さい")  # a word to the reader, rather than the rest of a terse value
 _ASIDE = re.compile(r"[(（※\[]")
 
 
@@ -74,7 +78,8 @@ def continue_values(page: Page, pairs: list[Pair], labels: dict[int, str]) -> No
         for line in page.lines[pair.stop : pair.stop + MAX_CONTINUATION + 1]:
             if line.block is not pair.element or line.number in labels or _BULLET.match(line.text):
                 break
-            if page.begins_afresh(line):
+            is_remark = _POLITE.search(line.text) and not _POLITE.search(pair.value) and not _ASIDE.match(line.text)
+            if is_remark or page.begins_afresh(line):
                 break
             lines.append(line)
         stop = pair.stop + len(lines)
@@ -91,11 +96,13 @@ def _read_line(line: Line, lexicon: Lexicon) -> Iterator[_Split]:
     split = _decorated(text) or _emphasised(line, text) or _spaced(text, lexicon)
     if split and split.layout is Layout.SPACE and is_all_link(line) and not lexicon.is_sure(split.label):
         split = None
-    phones = list(_PHONE.finditer(text)) if _PHONE_DIGITS.search(text) else []
+    phones = list(_PHONE.finditer(text)) if _NUMBER.search(text) else []
     if split and lexicon.knows(split.label) and not (phones and meaning(split.label) in ("phone", "fax")):
         yield from _split_further(split, lexicon)
     elif phones and (not split or not phones[0].start() or split.layout is not Layout.DECORATION or len(phones) > 1):
         yield from _phones(text, phones)
+        others = _split_further(split, lexicon) if split else ()
+        yield from (other for other in others if meaning(other.label) in ("email", "website"))
     elif split:
         yield from _split_further(split, lexicon)
 

@@ -5,14 +5,14 @@ from bisect import bisect_right
 from enum import Enum
 from functools import cached_property
 
-from saguru.extractors.attributes.labels import cues, shipped_words
+from saguru.extractors.attributes.lexicon import cues, shipped_words
 from saguru.extractors.attributes.page import Page
+from saguru.extractors.attributes.publisher import COPYRIGHT
 from saguru.extractors.lines import HEADING_RANKS, Line
 from saguru.extractors.names import has_legal_form
 from saguru.extractors.text import fold, squash
 
 _TITLE_BREAK = re.compile(r"\s?[|｜│]\s?|\s[-–—―‐－/:»>]+\s|：|::|: |[―／]|(?<=[^\x00-\x7f])[-－](?=[^\x00-\x7f])")
-_COPYRIGHT = re.compile(r"©|copyright|\(c\)", re.IGNORECASE)
 _TOPIC = re.compile(
     r"\W{0,2}\s?(?:は|とは|では|の(?:公式)?(?:ホームページ|サイト|ウェブサイト)|へようこそ|です|is an?\b|is the\b)"
 )
@@ -65,21 +65,28 @@ class Outline:
             return len(self._title) <= 1 or self.is_section_title(self._title[0])
         if page.is_branded:
             return True
+        if all(map(self.is_section_title, self._title)) and any(
+            page.name.equals(line.text) for line in page.lines[1:2] if line.block.tag == "h1"
+        ):
+            return bool(self._title)
         if self._title and page.names(self._title[-1]) and len(self._title) == 1:
-            return not any(_COPYRIGHT.search(line.text) for line in page.lines[-5:]) or self._is_signed()
+            # The notice may be in other letters. A product's page has its maker's.
+            is_place = page.lexicon.is_own("phone") and page.name.equals(self._title[0])
+            return is_place or not any(COPYRIGHT.search(line.text) for line in page.lines[-5:]) or self._is_signed()
         return self._is_signed() or (len(self._title) > 1 and page.names(self._title[-1]))
 
     def _is_signed(self) -> bool:
         page = self.page
         in_title = page.name.found_in(page.document.title)
         for line in page.mentions:
-            notice = _COPYRIGHT.search(line.text) if line.number > len(page.lines) - 10 else None
+            notice = COPYRIGHT.search(line.text) if line.number > len(page.lines) - 10 else None
             if notice and page.name.found_in(line.text[notice.start() : notice.end() + _MAX_HEADING].partition("|")[0]):
                 return True
             region = page.region(line.block)
             is_first = line.block.tag == "h1" or (line.number <= 2 and line.block.tag != "li")
             is_logo = region == "header" and is_first and page.name.equals(line.text)
-            if is_logo or (in_title and region in ("header", "footer") and line.block.tag != "li"):
+            is_signature = in_title and region in ("header", "footer") and line.block.tag != "li"
+            if is_logo or (is_signature and (page.names(line.text) or not page.naming.is_place)):
                 return True
         return False
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 from itertools import pairwise
 
-from saguru.extractors.attributes.labels import meaning
+from saguru.extractors.attributes.lexicon import meaning
 from saguru.extractors.lines import Line
 from saguru.extractors.text import single_spaced, squash
 from saguru.extractors.tidy import Element
@@ -17,7 +17,7 @@ MAX_VALUE_LINES = 50
 MAX_VALUE_LENGTH = 1500
 
 _ACTION = re.compile(
-    r"こちら|コチラ|を見る|をみる|を表示|で見る|で開く|する\W*$|詳細|詳しく|もっと|地図|マップ"
+    r"こちら|コチラ|を見る|をみる|を(?:表示|設定|登録|追加|確認)|で見る|で開く|する\W*$|詳細|詳しく|もっと|地図|マップ"
     r"|^\W*編集\W*$|^\[[\w ]{1,6}\]$|探す|を開く|一覧\W*$|口コミを|^\W*(?:google ?map|map)"
     r"|\bmaps?\b|^\W*(?:(?:see|view|read|show|learn|get|click|write|add to)\b|(?:more|edit|directions)\W*$)",
     re.IGNORECASE,
@@ -39,6 +39,7 @@ class Layout(Enum):
     SPACE = "label and space"
     STACKED = "label above its value"
     MARKUP = "schema.org"
+    FORM = "no label, but a value that can be only one thing"
 
 
 # Layouts whose markup says where a value ends, and those that are used for little but labelled values.
@@ -55,6 +56,10 @@ class Pair:
     element: Element  # holds the value
     layout: Layout
     pattern: object = None  # equal for labels that are written alike
+
+    @property
+    def lines(self) -> range:
+        return range(self.start, self.stop)
 
 
 @dataclass(slots=True, eq=False)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 
+from saguru.extractors.attributes.naming import is_sentence
 from saguru.extractors.attributes.outline import Outline
 from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import Pair
@@ -51,9 +52,7 @@ class Reach:
     def _card_start(self, anchor: Line, stop: int) -> int:
         """A card may show a fact or two above its heading."""
         page = self.page
-        card = anchor.block
-        while page.spans[card].stop < stop:
-            card = page.parent_block(card)
+        card = page.holder(range(anchor.number, stop))
         span = page.spans[card]
         above = range(span.start, anchor.number)
         if (
@@ -95,7 +94,7 @@ class Reach:
             return rank <= own_rank
         if rank:
             return begun and not self.outline.is_section_title(line.text)
-        if page.style(line) != style or anchor.number in self.pair_at or (page.is_sentence(line) and not begun):
+        if page.style(line) != style or anchor.number in self.pair_at or (is_sentence(line.text) and not begun):
             return False
         if line.block.getparent() is anchor.block.getparent() and style.is_plain:
             return begun

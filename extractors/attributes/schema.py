@@ -4,7 +4,7 @@ import html
 from collections.abc import Iterator
 from typing import Any
 
-from saguru.extractors.attributes.labels import meaning, shipped_words
+from saguru.extractors.attributes.lexicon import is_event
 from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import MAX_VALUE_LENGTH, Block, Layout, Pair
 from saguru.extractors.markup import as_list, things, types_of
@@ -37,8 +37,7 @@ def _is_entity(page: Page, thing: dict[str, Any]) -> bool:
     if not name or any(kind.endswith(_ABOUT_THE_PAGE) for kind in types_of(thing)):
         return False
     hypernym = page.subject.hypernym
-    wants_event = not hypernym or "venue" in map(meaning, shipped_words(hypernym)[:3])
-    if not wants_event and any("Event" in kind for kind in types_of(thing)):
+    if hypernym and not is_event(hypernym) and any("Event" in kind for kind in types_of(thing)):
         return False  # a concert is named after its performer
     return page.names(name) if page.subject.keyword else page.document.title.startswith(name)
 

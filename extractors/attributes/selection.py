@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from saguru.extractors.attributes.blocks import Claim, Tie
 from saguru.extractors.attributes.findings import label_key
-from saguru.extractors.attributes.labels import meaning
+from saguru.extractors.attributes.lexicon import meaning
 from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import Pair, agree
 

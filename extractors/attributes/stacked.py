@@ -6,7 +6,8 @@ section 3.4, with class names as well as tags).
 
 from collections.abc import Iterator
 
-from saguru.extractors.attributes.labels import BRACKETS, MAX_LABEL, as_label, meaning
+from saguru.extractors.attributes.labels import BRACKETS, MAX_LABEL, as_label
+from saguru.extractors.attributes.lexicon import meaning
 from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import Layout, Pair, is_all_link, value_of
 from saguru.extractors.lines import HEADING_RANKS, Line
@@ -59,8 +60,11 @@ def _own_line_label(page: Page, line: Line) -> str | None:
 
 
 def _mark(line: Line) -> str:
-    """A line's colon, opening bracket or bullet, if it has one."""
-    return ":" if line.text.endswith((":", "：")) else line.text[0] if line.text.startswith(_MARKS) else ""
+    """A line's colon, opening bracket or bullet, or the ornament on both its sides, if it has one."""
+    text = line.text
+    if text.endswith((":", "：")):
+        return ":"
+    return text[0] if text.startswith(_MARKS) or (text[0] == text[-1] and not text[0].isalnum()) else ""
 
 
 def _pattern(page: Page, line: Line) -> object:
@@ -110,9 +114,7 @@ class _Reader:
         if not lines or any(page.has_field(one.block) for one in (line, lines[0])) or _is_matrix(lines):
             return None
         stop = lines[-1].number + 1
-        holder = lines[0].block
-        while page.spans[holder].stop < stop:
-            holder = page.parent_block(holder)
+        holder = page.holder(range(lines[0].number, stop))
         if _mark(line) == ":" or _mark(line) in BRACKETS:
             return Pair(label, value_of(lines), line.number, stop, holder, Layout.DECORATION, _mark(line))
         return Pair(label, value_of(lines), line.number, stop, holder, Layout.STACKED, pattern)
@@ -133,7 +135,7 @@ class _Reader:
         lines: list[Line] = []
         closed = span.start >= label.number - 1 and span.stop - first <= MAX_STACKED_LINES
         for line in page.lines[first : min(span.stop, first + MAX_STACKED_LINES)]:
-            alike = page.style(line) == style
+            alike = page.style(line) == style and (style.is_plain or _mark(line) == _mark(label))
             if self._ends_value(label, line, bool(lines)) or (alike and not style.is_plain):
                 closed = closed or alike or line.number in self.seeds
                 break
@@ -159,7 +161,7 @@ class _Reader:
     def _ends_value(self, label: Line, line: Line, begun: bool) -> bool:
         if line.block.tag in HEADING_RANKS and line.block is not label.block:
             return True
-        if line.number in self.decorated and not self.page.lexicon.knows(label.text):
+        if line.number in self.decorated and not self.page.lexicon.is_likely(label.text):
             return True
         if line.number in self.seeds:
             marked_alike = _mark(line) != "" and _mark(line) == _mark(label)
@@ -168,6 +170,6 @@ class _Reader:
             )
         if pair := self.inline.get(line.number):
             same = meaning(pair.label) == meaning(label.text)
-            inside = begun and meaning(pair.label) in ("phone", "fax") and not self.page.style(label).is_plain
+            inside = begun and meaning(pair.label) in ("phone", "fax", "email") and not self.page.style(label).is_plain
             return not inside and not (same and not begun)
         return line.block.tag in ("dt", "th") and line.block is not label.block and as_label(line.text) is not None

@@ -4,19 +4,24 @@ The row or column of labels is the one with more attribute words. Where the tabl
 are in the name's row or column; otherwise they are beside or below the labels.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 from lxml import etree
 
-from saguru.extractors.attributes.labels import as_label, meaning
+from saguru.extractors.attributes.labels import WEEKDAY, as_label
+from saguru.extractors.attributes.lexicon import meaning
 from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import MAX_VALUE_LINES, Block, Layout, Pair, value_of
+from saguru.extractors.text import squash
 from saguru.extractors.tidy import Element
 
 MAX_COLUMNS = 64
 HEADER_ROWS = 3  # a title or a row of pictures may come before the header
+MIN_DAYS = 5
+_DAYS = re.compile(f"(?:{WEEKDAY}){{1,2}}")
 _ROWS = etree.XPath("tr | thead/tr | tbody/tr | tfoot/tr")
 _JOINERS = frozenset(":：…・-－=|｜/／→")
 
@@ -41,7 +46,7 @@ Row = list[Cell]
 def read_tables(page: Page) -> Iterator[Block]:
     for table in page.document.tree.iter("table"):
         if page.spans.get(table):
-            yield from _read_table(page, _grid(page, table))
+            yield from _read_table(page, grid_of(page, table))
 
 
 def read_definitions(page: Page) -> Iterator[Pair]:
@@ -60,7 +65,7 @@ def read_definitions(page: Page) -> Iterator[Pair]:
                 yield Pair(label, value, page.spans[term].start, lines.stop, details[0], Layout.DEFINITION)
 
 
-def _grid(page: Page, table: Element) -> list[Row]:
+def grid_of(page: Page, table: Element) -> list[Row]:
     """Each row's cells, with those that reach down from the rows above."""
     grid: list[Row] = []
     reaching: list[tuple[Cell, int]] = []
@@ -99,6 +104,8 @@ def _read_table(page: Page, grid: list[Row]) -> Iterator[Block]:
     grid = [row for row in grid if any(cell.lines for cell in row)]
     header = next((number for number, row in enumerate(grid[:HEADER_ROWS]) if len(row) > 1), None)
     if header is not None and header + 1 < len(grid):
+        if weekdays(grid[header]):
+            return
         if _labels_run_across(page, grid[header], grid[header + 1 :]):
             yield from _read_rows(page, grid[header], grid[header + 1 :])
             return
@@ -107,6 +114,12 @@ def _read_table(page: Page, grid: list[Row]) -> Iterator[Block]:
             return
     if pairs := list(_read_side_by_side(page, grid)):
         yield Block(pairs)
+
+
+def weekdays(row: Row) -> dict[int, str]:
+    """The days by column, if a row heads a week's timetable."""
+    days = {cell.column: cell.text for cell in row if len(row) >= MIN_DAYS and _DAYS.fullmatch(squash(cell.text))}
+    return days if len(days) >= MIN_DAYS else {}
 
 
 def _known(page: Page, cells: list[Cell]) -> int:
@@ -206,6 +219,8 @@ def _read_side_by_side(page: Page, grid: list[Row]) -> Iterator[Pair]:
         cells = [cell for cell in row if (cell.lines or cell.text) and cell.text not in _JOINERS] or row
         if not cells[0].lines and len(cells) > 2:  # a picture
             cells = cells[1:]
+        if len(above) == 1 < len(cells) and above[0].is_header and page.lexicon.is_sure(above[0].text):
+            entries += [] if as_label(cells[0].text) else [(above[0], [])]  # 営業時間 over rows of days and times
         if entries and _continues(entries[-1], row, cells):
             entries[-1][1].extend(cell for cell in cells if cell is not entries[-1][0] and cell.row == row[-1].row)
         elif len(cells) == 1:
@@ -221,8 +236,10 @@ def _read_side_by_side(page: Page, grid: list[Row]) -> Iterator[Pair]:
 
 def _continues(entry: tuple[Cell, list[Cell]], row: Row, cells: Row) -> bool:
     label, values = entry
-    if cells[0] is label:
+    if cells[0] is label or not values:
         return True
+    if values[0].row > label.row and label.width > 1 and len(cells) > 1:
+        return not as_label(cells[0].text)
     beside_blank = len(row) > 1 and not row[0].lines and cells[0].column == values[0].column
     return beside_blank and len(cells) == 1 and cells[0].row == values[-1].row + 1
 

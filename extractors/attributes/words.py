@@ -12,7 +12,8 @@ from collections.abc import Iterable, Iterator
 
 from saguru.extractors.attributes.findings import AttributeWord, WordCandidate
 from saguru.extractors.attributes.induction import read_candidates, sound_pairs
-from saguru.extractors.attributes.labels import Lexicon, canonical_attribute, shipped_words
+from saguru.extractors.attributes.labels import canonical_attribute
+from saguru.extractors.attributes.lexicon import Lexicon, shipped_words
 from saguru.extractors.attributes.outline import Outline
 from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import CLEAR, SOLID, Block
@@ -68,7 +69,7 @@ def _labelled_blocks(page: Page) -> Iterator[Block]:
     """The blocks of the page's own matter, less labels that are inside a table's values, such as TEL in 所在地."""
     blocks = [block for block in (sound_pairs(page, one) for one in read_candidates(page)) if block.pairs]
     solid = (pair for block in blocks if block.layout in SOLID for pair in block.pairs)
-    inside = {number for pair in solid if page.lexicon.knows(pair.label) for number in range(pair.start, pair.stop)}
+    inside = {number for pair in solid if page.lexicon.knows(pair.label) for number in pair.lines}
     outline = Outline(page)
     for block in blocks:
         is_own_matter = page.region(block.pairs[0].element) in ("main", "side")

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from saguru.extractors.base import Subject
 from saguru.extractors.profiles.entities import choose_entity
-from saguru.extractors.profiles.facts import merge_facts
+from saguru.extractors.profiles.facts import labelled_first, merge_facts
 from saguru.extractors.profiles.findings import Profile, SourcePage
 from saguru.extractors.profiles.opinions import sum_up, topics_of
 
@@ -17,7 +17,7 @@ _HINTS = ("hypernym", "phone", "address", "corporate_number", "url")
 
 def build_profile(subject: Subject, pages: Sequence[SourcePage]) -> Profile:
     """``pages`` come best first. ``subject.attributes`` are the words that the user asked for, if any."""
-    choice = choose_entity(subject, pages)
+    choice = choose_entity(subject, labelled_first(pages))
     facts = merge_facts(choice.pages, subject.attributes)
     unanswered = choice.pages and subject.attributes and not any(fact.values for fact in facts if fact.requested)
     return Profile(

@@ -3,16 +3,20 @@
 import re
 from typing import NamedTuple
 
+from saguru.extractors.attributes.blocks import HEAD_OFFICE
 from saguru.extractors.text import fold, has_japanese, squash
 from saguru.extractors.values import parse_number
+from saguru.extractors.values.contacts import PREFECTURE
 
-_PREFECTURE = r"東京都|北海道|京都府|大阪府|(?:神奈川|和歌山|鹿児島|[一-龥]{2})県"
-_LEAD = re.compile(rf"^.{{0,12}}?〒?\s?\d{{3}}-\d{{4}}|^〒\s?\d{{7}}|^.{{0,12}}?(?={_PREFECTURE})")
-_DISTRICTS = re.compile(rf"^(?:{_PREFECTURE})?(?:[一-龥]{{1,4}}郡(?=.+[町村]))?")
+_LEAD = re.compile(rf"^.{{0,12}}?〒?\s?\d{{3}}-\d{{4}}|^〒\s?\d{{7}}|^.{{0,12}}?(?={PREFECTURE})")
+_DISTRICTS = re.compile(rf"^{PREFECTURE}?(?:[一-龥]{{1,4}}郡(?=.+[町村]))?")
 _KANJI_NUMBER = re.compile(r"[〇一二三四五六七八九十]+(?=丁目|番地|番\d|号|条)")
 _JOINT = re.compile(r"(?<=\d)(?:丁目|番地の?|番|号|の|[ー‐‑–—―−])")
-_TOWN = re.compile(rf"(?:{_PREFECTURE})?([一-龥ヶ]{{1,5}}?[市区町村])")
-_OFFICE_LINE = rf"(?m)^.{{0,12}}?(?:{_PREFECTURE})"
+_TOWN = re.compile(rf"{PREFECTURE}?([一-龥ヶ]{{1,5}}?[市区町村])")
+OFFICE = r"(?:本社|本部|支社|支部|支店|営業所|事業所|事務所|出張所|工場|拠点|店|院|校|センター|オフィス|住所)"
+_HEADING = rf"(?:[【［\[■●<＜][^\n〒]{{1,30}}|[^\s\d]{{0,15}}{OFFICE}[^\w\s]{{0,2}})"
+_BY_POSTAL_CODE = re.compile(rf"(?m)((?<!\S){_HEADING}\s*|^[^\n〒\d]{{1,15}})?〒")
+_BY_PREFECTURE = re.compile(rf"(?m)^({_HEADING}\s*|.{{1,12}}?)??{PREFECTURE}")
 _STREET_WORDS = {"street": "st", "avenue": "ave", "road": "rd", "boulevard": "blvd", "drive": "dr", "suite": "ste"}
 # English addresses are the same place if the shorter has this share of its words in the longer.
 SHARED_WORDS = 0.6
@@ -54,16 +58,26 @@ def read_address(text: str) -> Address:
     return Address(squash(match[1]).replace("ヶ", "ケ"), tuple(filter(None, match[2].split("-"))))
 
 
-def split_addresses(text: str) -> list[str]:
-    """A value may list several offices, each from its postal code or, if there are none, from its line's prefecture.
+class Office(NamedTuple):
+    heading: str
+    text: str
 
-    >>> split_addresses("本社 〒100-0001 千代田区1-1 支社 〒530-0001 大阪市北区2-2")
-    ['〒100-0001 千代田区1-1 支社', '〒530-0001 大阪市北区2-2']
+
+def split_offices(text: str) -> list[Office]:
+    """A value may list several, each from its postal code or, if there are none, its prefecture. The head comes first.
+
+    >>> split_offices("支社 〒530-0001 大阪市北区2-2 本社 〒100-0001 千代田区1-1")[0]
+    Office(heading='本社 ', text='〒100-0001 千代田区1-1')
     """
-    starts = [found.start() for found in re.finditer("〒" if "〒" in text else _OFFICE_LINE, text)]
+    starts = list((_BY_POSTAL_CODE if "〒" in text else _BY_PREFECTURE).finditer(text))
     if len(starts) < 2:
-        return [text]
-    return [text[start:end].strip() for start, end in zip(starts, [*starts[1:], None], strict=True)]
+        return [Office("", text)]
+    ends = [*(start.start() for start in starts[1:]), None]
+    offices = [
+        Office(start[1] or "", text[max(start.end(1), start.start()) : end].strip())
+        for start, end in zip(starts, ends, strict=True)
+    ]
+    return sorted(offices, key=lambda office: not HEAD_OFFICE.search(office.heading))
 
 
 def towns_in(text: str) -> list[str]:

@@ -1,44 +1,66 @@
-"""Facts written inside another's value, such as the TEL under 所在地. A spreadsheet wants each in its column."""
+"""Facts written inside another's value, such as a TEL or a branch under 所在地. Each needs a column of its own."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from saguru.extractors.attributes.labels import canonical_attribute, meaning
+from saguru.extractors.attributes.labels import canonical_attribute
+from saguru.extractors.attributes.lexicon import meaning
+from saguru.extractors.profiles.addresses import OFFICE, split_offices
 from saguru.extractors.values import find_phones, normalize
+from saguru.extractors.values.contacts import BARE_PHONE, PHONE
 
-_HOSTS = ("address", "phone", "hours")
+Record = dict[str, Any]
+
+_HOSTS = ("address", "phone", "hours", "contact")
 _NUMBER = re.compile(
     r"(?P<open>[(（\[［]\s{0,3})?(?<![a-z/／・&])"
     r"(?P<label>(?:tel|ｔｅｌ|℡|☎|phone|電話|fax|ｆａｘ|ファッ?クス)(?:番号)?"
-    r"(?P<both>\s?[/／・&＆]\s?(?:fax|ｆａｘ))?)[\s.．:：]{0,4}"
-    r"(?P<number>[+(（]?\d[\d ()（）.‐–—―−ー－-]{7,18}\d(?:\s?[(（]代表?[)）])?)(?(open)\s{0,3}[)）\]］])",
+    r"(?P<both>\s?[/／・&＆]\s?(?:fax|ｆａｘ))?)(?P<closed>[\]］])?[\s.．:：]{0,4}"
+    rf"(?P<number>{PHONE})(?(open)(?(closed)|\s{{0,3}}[)）\]］]))",
     re.IGNORECASE,
 )
 _FAX = re.compile("[fｆフ]", re.IGNORECASE)
 _LABELLED_LINE = re.compile(
     r"^(?P<label>定休日|休業日|休診日|休館日|最寄り?駅|アクセス|駐車場)[\s:：]+(?P<value>\S.*)$", re.MULTILINE
 )
+_BARE_NUMBER = re.compile(rf"(?m)(?<=[^\s〒])\s+({BARE_PHONE})$")
+_OFFICE_PHONE = re.compile(rf"(?m)^(?=.{{0,15}}{OFFICE}.{{0,8}}\s?{PHONE})")
 
 
-def separated(records: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """One page's attributes, with their asides as records of their own unless the page also states them apart."""
-    kept: list[dict[str, Any]] = []
-    asides: dict[str, dict[str, Any]] = {}
-    for record in records:
+def separated(records: list[Record]) -> list[Record]:
+    """One page's attributes, with their asides as records of their own unless the page states them as surely apart."""
+    kept: list[Record] = []
+    asides: dict[str, Record] = {}
+    for record in (part for whole in records for part in _by_office(whole)):
         rest, found = _cut(record)
         kept.append(rest)
         for aside in found:
             asides.setdefault(canonical_attribute(aside["attribute"]), aside)  # Later ones are other offices'.
-    stated = {canonical_attribute(record["attribute"]) for record in kept}
-    return kept + [aside for name, aside in asides.items() if name not in stated]
+    stated = {canonical_attribute(record["attribute"]): record for record in kept}
+    surer = {name: one for name, one in asides.items() if name not in stated or one["score"] > stated[name]["score"]}
+    return [*kept, *surer.values()]
 
 
-def _cut(record: dict[str, Any]) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+def _by_office(record: Record) -> Iterator[Record]:
+    """The head office's address or number, and then all the others'."""
+    host, value = meaning(record["attribute"]), record["value"]
+    if host == "address" and len(offices := split_offices(value)) > 1:
+        yield _saying(record, record["attribute"], offices[0].text)
+        yield _saying(record, "他の拠点", "\n".join(map("".join, offices[1:])))
+    elif host == "phone" and len(numbers := [part.strip() for part in _OFFICE_PHONE.split(value) if part]) > 1:
+        yield _saying(record, record["attribute"], numbers[0])
+        yield _saying(record, "他拠点TEL", "\n".join(numbers[1:]))
+    else:
+        yield record
+
+
+def _cut(record: Record) -> tuple[Record, list[Record]]:
     host = meaning(record["attribute"])
     if host not in _HOSTS:
         return record, []
-    asides: list[dict[str, Any]] = []
+    asides: list[Record] = []
 
     def number(found: re.Match[str]) -> str:
         if not find_phones(found["number"]):
@@ -49,17 +71,23 @@ def _cut(record: dict[str, Any]) -> tuple[dict[str, Any], list[dict[str, Any]]]:
         asides.extend(_saying(record, name, found["number"]) for name in [label, *["FAX"] * bool(found["both"])])
         return ""
 
+    def bare_number(found: re.Match[str]) -> str:
+        if host != "address" or not find_phones(found[1]):
+            return found[0]
+        asides.append(_saying(record, "TEL", found[1]))
+        return ""
+
     def line(found: re.Match[str]) -> str:
         asides.append(_saying(record, found["label"], found["value"]))
         return ""
 
-    text = _LABELLED_LINE.sub(line, _NUMBER.sub(number, record["value"]))
+    text = _LABELLED_LINE.sub(line, _BARE_NUMBER.sub(bare_number, _NUMBER.sub(number, record["value"])))
     rest = "\n".join(filter(None, (part.strip().strip("/／|").strip() for part in text.split("\n"))))
-    if text == record["value"] or not rest:
+    if text == record["value"] or not rest or host == "contact":
         return record, asides
     return _saying(record, record["attribute"], rest) if host == "phone" else record | {"value": rest}, asides
 
 
-def _saying(record: dict[str, Any], label: str, value: str) -> dict[str, Any]:
+def _saying(record: Record, label: str, value: str) -> Record:
     normalized = normalize(value, label)
     return record | {"attribute": label, "value": value, "normalized": asdict(normalized) if normalized else None}

@@ -6,13 +6,13 @@ stands for the first, so that a chain's list does not join its shops.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from saguru.extractors.attributes.labels import meaning
+from saguru.extractors.attributes.lexicon import meaning
 from saguru.extractors.base import Subject
-from saguru.extractors.profiles.addresses import Address, read_address, split_addresses, towns_in
+from saguru.extractors.profiles.addresses import Address, read_address, split_offices, towns_in
 from saguru.extractors.profiles.facts import name_of, weight_of
 from saguru.extractors.profiles.findings import Namesake, SourcePage
 from saguru.extractors.text import squash
@@ -125,13 +125,13 @@ def _entity_of(page: SourcePage) -> Entity:
         label, value = record["attribute"], record["value"]
         if meaning(label) == "address":
             entity.is_head_office |= bool(_HEAD_OFFICE.search(label + value))
-            for place in map(_place, split_addresses(value)):
+            for place in _places(value):
                 if place.addresses and entity.addresses and not place.is_near(entity):
                     entity.branches.append(place)
                 else:
                     entity.absorb(place)
         elif _BRANCH.search(label):
-            entity.branches += map(_place, split_addresses(value))
+            entity.branches += _places(value)
         elif meaning(label) == "phone" or name_of(record) == "phone":
             entity.phones += find_phones(value)
         elif squash(label) == "法人番号":
@@ -142,9 +142,10 @@ def _entity_of(page: SourcePage) -> Entity:
     return entity
 
 
-def _place(text: str) -> Entity:
-    address = read_address(text)
-    return Entity(addresses=[(address, text)] if address.area else [], phones=find_phones(text))
+def _places(value: str) -> Iterator[Entity]:
+    for _, text in split_offices(value):
+        address = read_address(text)
+        yield Entity(addresses=[(address, text)] if address.area else [], phones=find_phones(text))
 
 
 def _hinted(subject: Subject) -> Entity:

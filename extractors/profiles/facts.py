@@ -1,9 +1,12 @@
 """Merging attributes: paraphrased labels become one fact, and equal values in other spellings one value."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
+from saguru.extractors.attributes import UNLABELLED
 from saguru.extractors.attributes.labels import canonical_attribute
 from saguru.extractors.names import bare
 from saguru.extractors.profiles.addresses import read_address
@@ -22,7 +25,7 @@ _RESPELLINGS = [
     (re.compile("有り|^有$"), "あり"),
 ]
 # What answers a request when no page has the attribute itself.
-_STAND_INS = {"representative": "director of clinic", "phone": "toll-free"}
+_STAND_INS = {"representative": "director of clinic", "phone": "toll-free", "hours": "reception hours"}
 # Numbers stay whole, so that 1.5 is not 15.
 _PIECES = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]")
 
@@ -38,14 +41,27 @@ def weight_of(pages: Iterable[SourcePage]) -> float:
     return len({page.site for page in pages}) + 100 * any(page.identity.on_own_site for page in pages)
 
 
+def labelled_first(pages: Sequence[SourcePage]) -> list[SourcePage]:
+    """What a site labels on one page overrules what it leaves unlabelled on others: a footer may show a branch."""
+    labelled: defaultdict[str, set[str]] = defaultdict(set)
+    own_sites = {page.site for page in pages if page.identity.on_own_site}
+    publishers = {page: "" if page.site in own_sites else page.site for page in pages}
+    for page, publisher in publishers.items():
+        labelled[publisher] |= {name_of(one) for one in separated(page.attributes) if one["score"] > UNLABELLED}
+    kept = []
+    for page, publisher in publishers.items():
+        facts = [one for one in page.attributes if one["score"] > UNLABELLED or name_of(one) not in labelled[publisher]]
+        kept.append(replace(page, attributes=facts))
+    return kept
+
+
 def merge_facts(pages: Sequence[SourcePage], requested: Sequence[str]) -> tuple[Fact, ...]:
     """The requested attributes come first, under the user's own words, even those that no page gives."""
     said: dict[str, list[_Said]] = {}
     for page in pages:
         for record in separated(page.attributes):
             said.setdefault(name_of(record), []).append(_Said(record, page))
-    asked = {word: canonical_attribute(word) for word in requested}
-    asked = {word: name if name in said else _STAND_INS.get(name, name) for word, name in asked.items()}
+    asked = {word: _answer(canonical_attribute(word), said) for word in requested}
     facts = [
         Fact(attribute=word, values=_values(name, said.get(name, [])), requested=True) for word, name in asked.items()
     ]
@@ -54,6 +70,12 @@ def merge_facts(pages: Sequence[SourcePage], requested: Sequence[str]) -> tuple[
         for name, statements in said.items()
         if name not in asked.values()
     )
+
+
+def _answer(name: str, said: dict[str, list[_Said]]) -> str:
+    """The attribute that was asked for; or else that with a note, such as 電話（本社）; or else a near one."""
+    noted = (other for other in said if other.endswith(")") and canonical_attribute(other.partition("(")[0]) == name)
+    return name if name in said else next(noted, _STAND_INS.get(name, name))
 
 
 def name_of(record: dict[str, Any]) -> str:
@@ -81,7 +103,8 @@ def _values(name: str, statements: list[_Said]) -> tuple[Value, ...]:
         else:
             home.append(said)
     order = {id(said): place for place, said in enumerate(statements)}
-    groups.sort(key=lambda group: (-weight_of(said.page for said in group), min(order[id(said)] for said in group)))
+    groups.sort(key=lambda group: min((-said.record["score"], order[id(said)]) for said in group))
+    groups.sort(key=lambda group: -weight_of(said.page for said in group))
     return tuple(map(_value, groups))
 
 

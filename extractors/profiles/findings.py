@@ -1,10 +1,11 @@
-"""A profile, its parts, and how it is laid out as a spreadsheet's row."""
+"""A profile and its parts."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from saguru.extractors.base import Finding
+from saguru.extractors.profiles import sheet
 from saguru.extractors.text import squash
 
 
@@ -128,79 +129,5 @@ class Profile(Finding):
         facts = sorted(squash(fact.attribute + fact.values[0].value) for fact in self.attributes if fact.values)
         return "\n".join([*facts, str(sorted(self.reviews.polarities.items()))])
 
-    @staticmethod
-    def row(record: dict[str, Any]) -> dict[str, Any]:
-        names = list(record)
-        start, end = names.index("given"), names.index("score") + 1
-        before = {name: record[name] for name in names[:start]}
-        before |= {name if name == "hypernym" else f"given_{name}": value for name, value in record["given"].items()}
-        standing, remarks = _standing(record), _remarks(record)
-        after = {name: record[name] for name in names[end:]}
-        taken = {*before, *standing, *remarks, *after}
-        requested, others = (_fact_cells(record, taken, requested=wanted) for wanted in (True, False))
-        return before | requested | standing | others | remarks | after
-
-    @staticmethod
-    def evidence(record: dict[str, Any]) -> list[dict[str, Any]]:
-        seed = {"seed_number": record["seed_number"], "keyword": record["keyword"]}
-        rows = [
-            seed
-            | {"attribute": fact["attribute"], "value": source["value"], "verdict": "conflict" if place else "chosen"}
-            | {"sites": value["sites"], "label": source["attribute"], **_place(source)}
-            for fact in record["attributes"]
-            for place, value in enumerate(fact["values"])
-            for source in value["sources"]
-        ]
-        return rows + [
-            seed | {"attribute": "review", "value": passage["text"], "verdict": passage["polarity"], **_place(passage)}
-            for passage in record["reviews"]["passages"]
-        ]
-
-
-def _place(source: dict[str, Any]) -> dict[str, Any]:
-    return {name: source[name] for name in ("site", "url", "xpath", "fetched_at") if name in source}
-
-
-def _fact_cells(record: dict[str, Any], taken: set[str], *, requested: bool) -> dict[str, Any]:
-    cells = {}
-    for fact in record["attributes"]:
-        if fact["requested"] == requested:
-            name = f"{fact['attribute']} (found)" if fact["attribute"] in taken else fact["attribute"]
-            cells[name] = fact["values"][0]["value"] if fact["values"] else None
-    return cells
-
-
-def _standing(record: dict[str, Any]) -> dict[str, Any]:
-    reviews = record["reviews"]
-    return {
-        "status": "ambiguous" if record["ambiguous"] else record["status"],
-        "match": record["score"],
-        "sites": record["sites"],
-        "reviews": reviews["count"],
-        "positive": reviews["polarities"].get("positive", 0),
-        "negative": reviews["polarities"].get("negative", 0),
-        "rating": reviews["rating"],
-        "reputation_rank": None,
-        "reputation_score": reviews["score"],
-    }
-
-
-def _remarks(record: dict[str, Any]) -> dict[str, Any]:
-    reviews = record["reviews"]
-    texts = {passage["polarity"]: passage["text"] for passage in reversed(reviews["passages"])}
-    return {
-        "conflicts": [
-            f"{fact['attribute']}: " + " ≠ ".join(" ".join(value["value"].split()) for value in fact["values"])
-            for fact in record["attributes"]
-            if len(fact["values"]) > 1
-        ],
-        "aspects": ", ".join(
-            f"{aspect} +{counts.get('positive', 0)}/-{counts.get('negative', 0)}"
-            for aspect, counts in reviews["aspects"].items()
-        ),
-        "topics": [", ".join(topic["words"]) for topic in record["topics"]],
-        "praise": texts.get("positive"),
-        "criticism": texts.get("negative") or texts.get("mixed"),
-        "namesakes": [" ".join(filter(None, (n["address"], n["phone"], *n["urls"][:1]))) for n in record["namesakes"]],
-        "note": record["note"],
-    }
+    row = staticmethod(sheet.row)
+    evidence = staticmethod(sheet.evidence)

@@ -1,8 +1,8 @@
 """An extractor of what tells a page's entity from others of its name."""
 
 import re
-from urllib.parse import urlsplit
 
+from saguru.extractors.attributes.publisher import COPYRIGHT, declared_names, lies_under
 from saguru.extractors.base import Subject
 from saguru.extractors.document import Document
 from saguru.extractors.names import Name
@@ -14,7 +14,6 @@ from saguru.extractors.values import find_phones
 ACCOMPANIES = True
 MAX_CLUES = 30
 FOOTER_LINES = 15
-_COPYRIGHT = re.compile(r"©|\(c\)|copyright", re.IGNORECASE)
 
 
 def relevant(document: Document, subject: Subject) -> bool:
@@ -23,9 +22,7 @@ def relevant(document: Document, subject: Subject) -> bool:
 
 def extract(document: Document, subject: Subject) -> list[Identity]:
     number = squash(subject.corporate_number)
-    on_given_site = bool(subject.url) and any(
-        _bare(url).startswith(_bare(subject.url)) for url in (document.url, document.canonical_url) if url
-    )
+    on_given_site = lies_under(document, subject.url)
     identity = Identity(
         phones=tuple(find_phones(document.text)[:MAX_CLUES]),
         towns=tuple(towns_in(document.text)[:MAX_CLUES]),
@@ -36,14 +33,7 @@ def extract(document: Document, subject: Subject) -> list[Identity]:
     return [identity]
 
 
-def _bare(url: str) -> str:
-    parts = urlsplit(url)
-    folder = re.sub(r"/[^/]*\.\w+$", "", parts.path).rstrip("/")
-    return f"{parts.netloc.lower().removeprefix('www.')}{folder}/"
-
-
 def _bears_name(document: Document, name: Name) -> bool:
     """A directory puts the name in its title too, but not in its own name or its copyright."""
-    declared = document.tree.xpath("head/meta[@property='og:site_name']/@content")
-    notices = [line.text for line in document.lines[-FOOTER_LINES:] if _COPYRIGHT.search(line.text)]
-    return any(map(name.found_in, [*declared, *notices]))
+    notices = [line.text for line in document.lines[-FOOTER_LINES:] if COPYRIGHT.search(line.text)]
+    return any(map(name.found_in, [*declared_names(document), *notices]))

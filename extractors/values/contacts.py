@@ -1,10 +1,18 @@
-"""Phone numbers and postal codes."""
+"""Phone numbers, postal codes and addresses."""
 
 import re
 
 from saguru.extractors.text import fold
 
-_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−ー─", "-"))
+_DASH = "‐‑‒–—―−ー─－ｰ-"
+# For building larger patterns over a page's own characters. ``find_phones`` has the last word on a number.
+_IN_PHONE = rf"[\d ()（）.{_DASH}]"
+PHONE = rf"(?:[(（]?[+＋]\d{_IN_PHONE}{{7,18}}\d|[(（]?\d{_IN_PHONE}{{5,16}}\d{{3}})(?:\s?[(（]代表?[)）])?"
+# With no label before it, a number must not begin in the middle of an address.
+BARE_PHONE = rf"(?<![\d{_DASH}])(?=[+＋(（0０]|\d{{3}}[.-]\d{{3}}[.-]){PHONE}"
+PREFECTURE = r"(?:東京都|北海道|京都府|大阪府|(?:神奈川|和歌山|鹿児島|[一-龥]{2})県)"
+
+_DASHES = str.maketrans(dict.fromkeys(_DASH, "-"))
 _JAPANESE_PHONE = re.compile(
     r"(?<![0-9-])(?:\+81[ -]?(?:\(0\))?|\(?0)([1-9][0-9]{0,3})"
     r"[ ().・-]{0,3}([0-9]{1,4})[ ().・-]{0,3}([0-9]{3,4})(?![0-9]|-[0-9])"

@@ -12,12 +12,19 @@ from saguru.extractors.base import Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.text import squash
 
-CASES = tomllib.loads(Path(__file__).with_name("layouts.toml").read_text(encoding="utf-8"))
+LAYOUTS, UNLABELLED = (
+    tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
+    for name in ("layouts.toml", "unlabelled.toml")
+)
+CASES = LAYOUTS | {name: case | {"unlabelled": True} for name, case in UNLABELLED.items()}
 
 
 def ask(case):
     words = tuple(case.get("attributes", ()))
-    subject = Subject(keyword=case.get("keyword", ""), hypernym=case.get("hypernym", ""), attributes=words)
+    options = {"unlabelled": "yes"} if case.get("unlabelled") else {}
+    subject = Subject(
+        keyword=case.get("keyword", ""), hypernym=case.get("hypernym", ""), attributes=words, options=options
+    )
     return Document(case["html"]), subject
 
 
@@ -37,7 +44,7 @@ def test_layout(name):
     assert pairs(found(*ask(CASES[name]))) == CASES[name]["pairs"]
 
 
-@pytest.mark.parametrize("name", [name for name in CASES if CASES[name]["pairs"] and name != "schema_org"])
+@pytest.mark.parametrize("name", [name for name, case in CASES.items() if case["pairs"] and not case.get("rewritten")])
 def test_place_holds_the_value_and_the_page_is_unchanged(name):
     document, subject = ask(CASES[name])
     before = etree.tostring(document.tree)
@@ -68,6 +75,10 @@ def test_each_entry_of_a_list_gets_only_its_own_facts(card):
         html = "".join(card.format(name, "<br>".join(facts).replace("=", "：")) for name, facts in shops.items())
         for name, facts in shops.items():
             assert pairs(found(Document(html), Subject(keyword=name))) == facts, html
+
+
+def test_facts_without_a_label_are_read_only_on_request():
+    assert found(*ask(UNLABELLED["own_footer_without_labels"])) == []
 
 
 def test_typed_value_in_a_record_and_a_row():

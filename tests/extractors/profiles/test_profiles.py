@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from saguru.extractors.attributes import UNLABELLED
 from saguru.extractors.base import Subject
 from saguru.extractors.profiles import build_profile
 from saguru.extractors.profiles.addresses import read_address
@@ -13,14 +14,14 @@ TOKYO = {"住所": "東京都渋谷区神宮前1-2-3", "電話": "03-5550-0100",
 OSAKA = {"所在地": "大阪府大阪市北区梅田9-9", "TEL": "06-5550-0100", "定休日": "月曜日"}
 
 
-def page(site, facts=(), reviews=(), **identity):
+def page(site, facts=(), reviews=(), score=0.9, **identity):
     place = {"site": site, "url": f"https://{site}/", "xpath": "/html", "fetched_at": ""}
     return SourcePage(
         url=place["url"],
         site=site,
         identity=Identity(**identity),
         attributes=[
-            {"attribute": label, "value": value, "normalized": plain(normalize(value, label)), **place}
+            {"attribute": label, "value": value, "normalized": plain(normalize(value, label)), "score": score} | place
             for label, value in dict(facts).items()
         ],
         reviews=[
@@ -189,3 +190,43 @@ def test_a_branch_that_the_head_office_lists_is_no_rival(outline):
 def test_a_row_whose_requested_cells_are_all_empty_says_why():
     assert "none of the attributes" in profile(page("a", TOKYO), attributes=("資本金",)).note
     assert profile(page("a", TOKYO), attributes=("資本金", "住所")).note is None
+
+
+@pytest.mark.parametrize(
+    "offices",
+    [
+        "本社 〒150-0001 渋谷区神宮前1-2-3 大阪支社 〒530-0001 大阪市北区梅田9-9",
+        "【大阪】\n〒530-0001 大阪市北区梅田9-9\nTEL 06-5550-0100\n【本社】\n〒150-0001 渋谷区神宮前1-2-3",
+        "［本社］〒150-0001 渋谷区神宮前1-2-3\n［大阪工場］〒530-0001 大阪市北区梅田9-9",
+    ],
+)
+def test_the_head_office_has_the_address_cell_to_itself(offices):
+    found = profile(page("a", {"所在地": offices}), attributes=("住所", "電話"))
+    assert (values(found, "住所"), values(found, "電話")) == ([("〒150-0001 渋谷区神宮前1-2-3", 1)], [])
+    assert "梅田" in values(found, "他の拠点")[0][0]
+
+
+@pytest.mark.parametrize(
+    ("facts", "asked", "expected"),
+    [
+        ({"住所": "神奈川県横浜市中区本町1-2"}, "住所", "神奈川県横浜市中区本町1-2"),
+        ({"住所": "本店：東京都港区芝1-2\n北店：大阪府大阪市北区3-4"}, "住所", "東京都港区芝1-2"),
+        ({"住所": "緑町1-2\n03-5550-0100"}, "電話", "03-5550-0100"),
+        ({"電話": "本社 03-5550-0100\n大阪支店 06-5550-0100"}, "電話", "本社 03-5550-0100"),
+        ({"連絡先": "Tel：03-5550-0100／Fax：03-5550-0101"}, "電話", "03-5550-0100"),
+        ({"電話番号（本社）": "[TEL] 03-5550-0100\n[FAX] 03-5550-0101"}, "電話", "03-5550-0100"),
+        ({"受付時間": "9:00～17:00"}, "営業時間", "9:00～17:00"),
+    ],
+)
+def test_a_requested_cell(facts, asked, expected):
+    assert values(profile(page("a", facts), attributes=(asked,)), asked) == [(expected, 1)]
+
+
+def test_a_footer_with_another_office_neither_beats_nor_rivals_what_its_site_labels():
+    found = profile(page("own", OSAKA, score=UNLABELLED), page("own", {"住所": TOKYO["住所"]}))
+    assert (values(found, "住所"), found.ambiguous) == ([(TOKYO["住所"], 1)], False)
+
+
+def test_of_one_sites_values_the_surer_leads():
+    found = profile(page("a", {"定休日": "月曜"}, score=0.7), page("a", {"定休日": "火曜"}, score=1.0))
+    assert values(found, "定休日")[0] == ("火曜", 1)
