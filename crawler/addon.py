@@ -1,6 +1,6 @@
 """The add-on: our pipelines in any Scrapy project. It changes nothing about how the project downloads."""
 
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Mapping
 from typing import Any, Self
 
 from scrapy.crawler import Crawler
@@ -9,7 +9,7 @@ from scrapy.settings.default_settings import FEED_EXPORTERS_BASE
 from scrapy.utils.asyncio import sleep
 
 from saguru.crawler.feeds import FEED_EXPORTERS
-from saguru.pipelines.errors import CannotRun
+from saguru.crawler.own_settings import check_settings
 from saguru.pipelines.extract import PAGE_TIMEOUT
 
 # Below the 100 to 900 that projects use, so that their pipelines see our records and none of our own items.
@@ -47,27 +47,6 @@ class Addon:
         check_settings(settings)
         if settings.get("SAGURU_STORE"):
             apply_defaults(settings, PUBLISHING)
-
-
-def check_settings(settings: BaseSettings) -> None:
-    expected: dict[str, tuple[Callable[[str], Any], tuple[str, ...]]] = {
-        "1 or 0": (settings.getbool, ("ONLY_NEW", "REPORT_GONE")),
-        "a whole number": (settings.getint, ("WORKERS",)),
-        "a number of seconds": (settings.getfloat, ("SEARCH_DELAY", "PAGE_TIMEOUT")),
-        "a JSON object": (
-            settings.getdict,
-            ("EXTRACTORS", "OPTIONS", "ATTRIBUTE_WORDS", "SEARCH_BACKENDS", "KEYGRAPH"),
-        ),
-    }
-    for what, (read, names) in expected.items():
-        for name in (f"SAGURU_{name}" for name in names if settings.get(f"SAGURU_{name}") is not None):
-            try:
-                if isinstance(value := read(name), int | float) and value < 0:
-                    raise ValueError
-            except (ValueError, TypeError):
-                raise CannotRun(f"Bad setting {name}={settings[name]}: expected {what}") from None
-    if settings.getbool("SAGURU_REPORT_GONE") and not settings.getbool("SAGURU_ONLY_NEW"):
-        raise CannotRun("SAGURU_REPORT_GONE adds to a feed of changes: add -s SAGURU_ONLY_NEW=1")
 
 
 def apply_defaults(settings: BaseSettings, defaults: Mapping[str, Any]) -> None:

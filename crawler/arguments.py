@@ -1,14 +1,11 @@
 """A spider's ``-a`` arguments, checked before anything is fetched."""
 
-import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
-
-from scrapy.settings import BaseSettings
 
 from saguru.extractors.text import fold
 from saguru.pipelines.errors import CannotRun, unknown
@@ -59,10 +56,6 @@ def existing_file(text: str) -> str:
     if not Path(text).expanduser().is_file():
         raise ValueError("no such file")
     return str(Path(text).expanduser().absolute())
-
-
-def setting_or_environment(settings: BaseSettings, name: str) -> str:
-    return str(settings.get(name) or os.environ.get(name) or "").strip()
 
 
 def read_arguments(given: Mapping[str, Any], known: Mapping[str, Argument]) -> dict[str, Any]:

@@ -2,16 +2,20 @@
 
 import asyncio
 import json
+import os
 from collections.abc import AsyncIterator
+from pathlib import Path
 from typing import Any, ClassVar
 
 from scrapy import Spider
 from scrapy.settings import BaseSettings
 
 from saguru.crawler.addon import PUBLISHING, Addon, apply_defaults
-from saguru.crawler.arguments import Argument, read_arguments, setting_or_environment
+from saguru.crawler.arguments import Argument, read_arguments
+from saguru.crawler.collections import path_of
 from saguru.crawler.defaults import DOWNLOADING, user_agent
 from saguru.crawler.feeds import FEED_EXPORTERS
+from saguru.crawler.own_settings import setting_or_environment
 from saguru.pipelines.closing import check_open
 from saguru.pipelines.records import digest
 
@@ -33,6 +37,11 @@ class BaseSpider(Spider):
         self.job = f"{self.name}-{digest(json.dumps(defining, sort_keys=True, default=str))[:12]}"
         for name in ("keyword", "hypernym"):  # for %(keyword)s in a feed's name
             setattr(self, name, "".join(c if c.isalnum() else "_" for c in self.given.get(name, "")))
+
+    @property
+    def input_files(self) -> list[Path]:
+        paths = (path_of(str(self.given[name])) for name in ("seeds", "source") if name in self.given)
+        return list(filter(os.path.isfile, paths))
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:

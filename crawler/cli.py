@@ -3,8 +3,10 @@
 import io
 import os
 import sys
+from pkgutil import iter_modules
 
 from saguru import __version__
+from saguru.crawler import spiders
 
 HELP = """\
 saguru turns a keyword into structured facts.
@@ -33,6 +35,8 @@ def main() -> None:
         print(HELP)
     elif sys.argv[1:] == ["--version"]:
         print(f"saguru {__version__}")
+    elif sys.argv[1] in (spider.name for spider in iter_modules(spiders.__path__)):
+        sys.exit(f"{sys.argv[1]} is a spider. Did you mean: saguru crawl {sys.argv[1]} …")
     else:
         from scrapy.cmdline import execute
 

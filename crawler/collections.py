@@ -68,7 +68,8 @@ def path_of(source: str) -> Path:
 def open_collection(path: Path) -> Collection:
     """For a single file, the folder around it: that is as far as its links may lead."""
     if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a name that is too long.
-        raise Unavailable(f"no such file or folder: {path}")
+        is_address = any(part.startswith("www.") for part in path.parts)
+        raise Unavailable(f"no such file or folder: {path}" + "; a URL starts with https://" * is_address)
     if is_warc(path):
         return Warc(path)
     return Folder(path if path.is_dir() else path.parent)

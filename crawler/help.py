@@ -11,7 +11,8 @@ from saguru.pipelines.errors import CannotRun, unknown
 def find_spider(loader: SpiderLoaderProtocol, words: list[str]) -> type[Spider]:
     names = sorted(loader.list())
     if len(words) != 1:
-        hint = f" Did you mean -a {words[1]}?" if len(words) > 1 and "=" in words[1] else ""
+        argument = "".join(word if "=" in word else f"keyword={word}" for word in words[1:2])
+        hint = f" Did you mean -a {argument}?" if argument else ""
         raise CannotRun(f"Name one spider: {', '.join(names)}.{hint}")
     if words[0] not in names:
         raise unknown("spider", words[0], names)

@@ -12,8 +12,8 @@ from rq import Queue
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
-from saguru.crawler.arguments import setting_or_environment
 from saguru.crawler.net.pace import Turns
+from saguru.crawler.own_settings import setting_or_environment
 from saguru.pipelines.closing import stop_crawl
 from saguru.pipelines.errors import CannotRun
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from scrapy import Spider
 from scrapy.commands import crawl
+from scrapy.exceptions import UsageError
 
 from saguru.crawler.help import find_spider, spider_help
 from saguru.crawler.outcome import Exit, exit_code
@@ -24,6 +25,13 @@ class Command(crawl.Command):
         super().add_options(parser)
         parser.add_argument("-h", "--help", action="store_true", help="show this help, or a spider's")
         self._parser = parser
+
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        names = [pair.partition("=")[0] for pair in opts.spargs]
+        for name in ("keyword", "source"):
+            if names.count(name) > 1:  # Scrapy would keep the last in silence.
+                raise UsageError(f"{name} is given twice. For several, give -a seeds=FILE.", print_help=False)
+        super().process_options(args, opts)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         assert self.crawler_process

@@ -5,10 +5,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from saguru.crawler.addon import check_settings
 from saguru.crawler.arguments import Argument, read_arguments
 from saguru.crawler.collections import Fetched, path_of
 from saguru.crawler.command import PlainCommand
+from saguru.crawler.own_settings import check_settings
 from saguru.crawler.seeds.queue import split_list
 from saguru.crawler.summary import printable
 from saguru.extractors.base import Subject

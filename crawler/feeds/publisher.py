@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
 
@@ -37,7 +38,7 @@ class Publisher(FeedExporter):
     def __init__(self, crawler: Crawler) -> None:
         feeds = _one_per_kind(crawler.settings.getdict("FEEDS"), getattr(crawler.spider, "kinds", ()))
         for uri, options in feeds.items():
-            _check(str(uri), options)
+            _check(str(uri), options, getattr(crawler.spider, "input_files", ()))
         crawler.settings.set("FEEDS", feeds, crawler.settings.getpriority("FEEDS") or 0)
         try:
             super().__init__(crawler)
@@ -160,7 +161,7 @@ def _one_per_kind(feeds: dict[Any, Any], kinds: tuple[str, ...]) -> dict[Any, An
     return expanded
 
 
-def _check(uri: str, options: dict[str, Any]) -> None:
+def _check(uri: str, options: dict[str, Any], inputs: Iterable[Path]) -> None:
     """What would otherwise come out only at the end of a long crawl."""
     if uri.startswith("s3:"):
         require("boto3", "s3", "A feed on S3")
@@ -168,6 +169,8 @@ def _check(uri: str, options: dict[str, Any]) -> None:
         require("pyarrow", "parquet", "A Parquet feed")
     if not (path := local_path(uri)):
         return
+    if path.is_file() and any(map(path.samefile, inputs)):
+        raise CannotRun(f"{uri} is the input, and would be overwritten. Give the feed another name.")
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if path.is_dir() or not folder.is_dir() or not os.access(path if path.exists() else folder, os.W_OK):
         raise CannotRun(f"Cannot write the feed {uri}: it is a folder, or its place is not writable.")

@@ -144,3 +144,27 @@ def test_a_wrong_command_gets_one_line_and_spares_the_last_feed(crawl, write, sp
     run = crawl(spider, **arguments)
     assert (run.code, run.stderr.count("\n"), feed.read_text()) == (1, 1, "last night's\n")
     assert message in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("spider", "argument"), [("attributes", "seeds"), ("tables", "source"), ("keygraph", "source")]
+)
+def test_a_feed_never_replaces_the_input(crawl, write, spider, argument):
+    text = "keyword,source,text\n店,a.html,本文\n"
+    path = write("list.csv", text)
+    run = crawl(spider, "-O", "list.csv", **{argument: path})
+    assert (run.code, "is the input" in run.stderr, path.read_text(encoding="utf-8")) == (1, True, text)
+
+
+@pytest.mark.parametrize(
+    ("words", "hint"),
+    [
+        ("attributes -a keyword=店", "saguru crawl attributes"),
+        ("crawl attributes 店", "-a keyword=店"),
+        ("crawl attributes -a source=a.html -a source=b.html", "-a seeds=FILE"),
+        ("crawl attributes -a source=www.shop.example/a", "starts with https://"),
+        ("crawl attributes -a source=a.html -s SAGURU_ONLYNEW=1", "Did you mean SAGURU_ONLY_NEW?"),
+    ],
+)
+def test_a_slip_of_the_hand_gets_a_hint(command, words, hint):
+    assert hint in command(*words.split()).stderr
