@@ -1,10 +1,10 @@
 """Score the recipes extractor beside a naive baseline and the paper's method alone.
 
     python benchmarks/recipes.py CORPUS --scorer SCORE_PY
-    python benchmarks/recipes.py --tastes LABELLED_RECIPES --ingredients LABELLED_LINES
+    python benchmarks/recipes.py --tastes TRAINING LABELLED --ingredients LABELLED_LINES
 
-CORPUS holds ``cases.jsonl`` and the pages that it names. LABELLED_RECIPES is what ``saguru train
-recipes --tastes`` takes. LABELLED_LINES is JSON Lines with text, name, quantity and unit.
+CORPUS holds ``cases.jsonl`` and the pages that it names. TRAINING and LABELLED are recipes as ``saguru train
+recipes --tastes`` takes them, from different sites. LABELLED_LINES is JSON Lines with text, name, quantity and unit.
 """
 
 import argparse
@@ -18,10 +18,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from saguru.crawler.training.recipes import read_tastes, score_tastes
+from saguru.crawler.training.recipes.tastes import as_a_filter, read_tastes, train_tastes
 from saguru.extractors import recipes
 from saguru.extractors.base import Rejected, Subject
 from saguru.extractors.document import Document
+from saguru.extractors.recipes import tastes
 from saguru.extractors.recipes.markup import marked_recipes
 from saguru.extractors.text import squash
 
@@ -63,6 +64,20 @@ def score_pages(corpus: Path, scorer_path: Path) -> None:
             print(f"{pages}, {name}: {shown}, {each:.0f} ms a page")
 
 
+def score_tastes(training: Path, labelled: Path) -> None:
+    examples, test = read_tastes(training), read_tastes(labelled)
+    svm, whole = train_tastes(examples, paper_only=True), train_tastes(examples)
+    given = {
+        "the paper's features and SVM": [
+            svm.predict(tastes.features("", one.names, one.steps, paper_only=True)).split(tastes.AND) for one in test
+        ],
+        "the whole": [list(tastes.tastes_of(whole, one.title, one.names, one.steps)) for one in test],
+    }
+    for name, found in given.items():
+        for among in (tastes.TASTES, *((taste,) for taste in tastes.TASTES)):
+            print(f"{name}, {' '.join(among)}:", as_a_filter(zip(test, found, strict=True), among))
+
+
 def score_lines(path: Path) -> None:
     labels = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
     right = 0
@@ -77,7 +92,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", type=Path, nargs="?")
     parser.add_argument("--scorer", type=Path)
-    parser.add_argument("--tastes", type=Path)
+    parser.add_argument("--tastes", type=Path, nargs=2, metavar=("TRAINING", "LABELLED"))
     parser.add_argument("--ingredients", type=Path)
     options = parser.parse_args()
     if bool(options.corpus) != bool(options.scorer) or not any(vars(options).values()):
@@ -85,9 +100,7 @@ def main() -> None:
     if options.corpus:
         score_pages(options.corpus, options.scorer)
     if options.tastes:
-        examples = read_tastes(options.tastes)
-        print("tastes, the paper's features and SVM:", score_tastes(examples, paper_only=True))
-        print("tastes, the whole:", score_tastes(examples))
+        score_tastes(*options.tastes)
     if options.ingredients:
         score_lines(options.ingredients)
 

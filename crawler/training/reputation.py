@@ -15,14 +15,14 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
-from saguru.crawler.sheets import Row, text_rows, workbook_sheets
+from saguru.crawler.training import read_records
 from saguru.extractors.base import Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.reputation import Review, extract
 from saguru.extractors.reputation.examples import Example, passage_around
 from saguru.extractors.reputation.induction import ALPHA
 from saguru.extractors.reputation.learning import Learner, OpenText
-from saguru.extractors.text import decode, squash
+from saguru.extractors.text import decode
 from saguru.pipelines.errors import CannotRun
 
 COLUMNS = ("keyword", "page", "words")
@@ -120,8 +120,8 @@ def read_table(path: Path) -> list[Example]:
     """Rows with the same keyword and page make one example. Pages are found from the table's own folder."""
     documents: dict[str, Document] = {}
     passages: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for line, (keyword, page, words) in _table_rows(path):
-        where = f"{path}, line {line}"
+    for where, row in read_records(path, COLUMNS):
+        keyword, page, words = (str(row.get(column) or "") for column in COLUMNS)
         file = path.parent / Path(page.replace("\\", "/")).expanduser()
         if not keyword or not file.is_file():
             raise ValueError(f"{where}: " + (f"there is no saved page {file}" if keyword else "no keyword"))
@@ -135,26 +135,3 @@ def read_table(path: Path) -> list[Example]:
         Example(keyword, documents[page], texts, page, page in reviewed, is_complete=False)
         for (keyword, page), texts in passages.items()
     ]
-
-
-def _table_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    data = path.read_bytes()
-    is_workbook = Document(data).format == "workbook"
-    rows = next(workbook_sheets(data, str(path)), None) if is_workbook else text_rows(decode(data), _is_header)
-    header = next((row for row in rows or () if _is_header(row.cells)), None)
-    if rows is None or header is None:
-        raise ValueError(f"{path} needs a header row with the columns {', '.join(COLUMNS)}")
-    places = [[squash(cell) for cell in header.cells].index(column) for column in COLUMNS]
-    for row in rows:
-        if row.problem:
-            raise ValueError(f"{path}, line {row.line}: {row.problem}")
-        if any(row.cells):
-            yield row.line, [_cell(row, place) for place in places]
-
-
-def _is_header(cells: Sequence[str]) -> bool:
-    return set(COLUMNS) <= set(map(squash, cells))
-
-
-def _cell(row: Row, place: int) -> str:
-    return row.cells[place] if place < len(row.cells) else ""

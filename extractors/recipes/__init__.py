@@ -22,6 +22,7 @@ from saguru.extractors.recipes.headings import read_heading
 from saguru.extractors.recipes.ingredients import parse_ingredient
 from saguru.extractors.recipes.layout import Layout
 from saguru.extractors.recipes.tastes import parse_taste
+from saguru.extractors.recipes.title_lines import title_lines
 from saguru.extractors.recipes.vocabulary import narrow
 from saguru.models.wordlists import rows
 
@@ -98,7 +99,7 @@ def _decide(document: Document, subject: Subject, paper_only: bool) -> tuple[lis
 def _describe(layout: Layout, candidates: list[Candidate], options: Mapping[str, str]) -> Iterator[Recipe]:
     seen: Counter[str | None] = Counter()
     for candidate, setting in zip(candidates, settings(candidates), strict=True):
-        lines = titles.title_lines(layout, candidate, setting)
+        lines = title_lines(layout, candidate, setting)
         title = titles.title_of(lines, *titles.models(options.get("title_model")))
         seen[title] += 1
         names = [ingredient.name for ingredient in candidate.ingredients]

@@ -9,7 +9,6 @@ from saguru.extractors.recipes.headings import read_heading
 from saguru.extractors.recipes.layout import Layout
 from saguru.extractors.recipes.markup import text_of
 from saguru.extractors.recipes.rows import Row
-from saguru.extractors.recipes.titles import meta
 from saguru.extractors.recipes.vocabulary import narrow
 from saguru.extractors.text import squash
 from saguru.extractors.tidy import Element
@@ -124,7 +123,7 @@ def _time(label: re.Pattern[str], texts: list[str]) -> int | None:
 
 def _image(layout: Layout, candidate: Candidate, title: str | None, setting: Setting) -> str | None:
     """A photo that has the title for its text, the page's own image, or the last photo before the recipe."""
-    shared = meta(layout, "og:image") if setting.alone else None
+    shared = layout.meta("og:image") if setting.alone else None
     photos, before = [], []
     if candidate.rows:
         first = layout.rows[max(setting.floor, candidate.rows.start - HEAD_ROWS)].line.number

@@ -40,6 +40,10 @@ class Layout:
     def squashed(self) -> str:
         return squash(self.document.text)
 
+    def meta(self, name: str) -> str | None:
+        tags = (tag for tag in self.document.tree.iter("meta") if name in (tag.get("property"), tag.get("name")))
+        return " ".join(next((tag.get("content", "") for tag in tags), "").split()) or None
+
     def shape(self, row: Row) -> int:
         """A number that is the same for rows under the same tags and classes."""
         path: list[Element] = []

@@ -1,26 +1,35 @@
-"""A recipe's taste, from its ingredients and what is done to them (§2.4).
+"""A recipe's tastes, from its ingredients and what is done to them (§2.4).
 
 The paper's features are the ingredients and the verbs of the steps. As its §3.3.2 proposes, we keep
 only verbs of cooking. We add the kind of each food, so that 豆板醤 learns from 唐辛子 and English
-from Japanese, and a fifth class for the many dishes that have none of the four tastes. The learner
-is logistic regression rather than an SVM, since we need probabilities for that.
+from Japanese, and how a dish of that name usually tastes.
+
+The paper gives each recipe one of four tastes. But most dishes have none, and 酢の物 is both light
+and sour, so our classes are sets of tastes. A taste's chance is that of all the sets that hold it,
+and the learner is logistic regression rather than an SVM, since we need probabilities for that.
 
 The taste words themselves are hidden from the model. A title that states a taste is simply believed.
 """
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
-from saguru.extractors.recipes.vocabulary import actions_in, food_words, foods_in
+from saguru.extractors.recipes.vocabulary import actions_in, dish_tastes_in, food_words, foods_in
 from saguru.extractors.text import fold, has_japanese
 from saguru.models.linear import LinearModel, shipped
 from saguru.models.wordlists import alternatives, rows
 
 TASK, MODEL = "recipe taste", "recipe-tastes.json.gz"
-NONE = "none"
-MIN_PROBABILITY = 0.35  # for a taste that is not the most probable class
+TASTES = SPICY, RICH, LIGHT, SOUR = "辛い", "こってり", "さっぱり", "すっぱい"
+NONE, AND = "none", "、"  # the class of no taste, and what joins the tastes of a class
+LIKELY = 0.5
+
+_OPPOSITE = {RICH: LIGHT, LIGHT: RICH}
+_WITHOUT = re.compile(
+    r"[ァ-鿿・]{1,12}[はもを]?(?:不使用|不要|なし|無し|いらず|要らず|抜き|使わな|使わず)|\bno[ -]\w+|\w+[ -]free\b"
+)
 
 
 def parse_taste(value: str) -> str:
@@ -44,9 +53,29 @@ def model(path: str | None = None) -> LinearModel:
 def tastes_of(classifier: LinearModel, title: str, names: Sequence[str], steps: Sequence[str]) -> tuple[str, ...]:
     """The title's own taste words, then the model's tastes, likeliest first."""
     chances = classifier.probabilities(features(title, names, steps))
-    ranked = sorted(chances, key=lambda taste: -chances[taste])
-    likely = [taste for taste in ranked if taste == ranked[0] or chances[taste] >= MIN_PROBABILITY]
-    return tuple(dict.fromkeys([*stated_tastes(title), *(taste for taste in likely if taste != NONE)]))
+    totals = {taste: sum(chance for name, chance in chances.items() if taste in name) for taste in TASTES}
+    likely = [taste for taste in TASTES if totals[taste] >= LIKELY]
+    return beside(stated_tastes(title), sorted(likely, key=lambda taste: -totals[taste]))
+
+
+def beside(stated: Sequence[str], guessed: Iterable[str]) -> tuple[str, ...]:
+    """The stated tastes, and the guesses that do not go against them."""
+    agreeing = (taste for taste in guessed if taste != NONE and _OPPOSITE.get(taste) not in stated)
+    return tuple(dict.fromkeys([*stated, *agreeing]))
+
+
+def class_of(found: set[str]) -> str:
+    return AND.join(taste for taste in TASTES if taste in found) or NONE
+
+
+def usual_tastes(title: str) -> set[str]:
+    """How a dish of this name tastes: ``NONE`` alone for a plain one, and nothing for an unknown one.
+
+    >>> sorted(usual_tastes("あじの南蛮漬け")), usual_tastes("ごぼうのマヨサラダ"), usual_tastes("肉じゃが")
+    (['さっぱり', 'すっぱい'], {'こってり'}, {'none'})
+    """
+    found = {taste for usual in dish_tastes_in(_affirmed(title)) for taste in usual.split(AND)}
+    return found - {NONE, LIGHT if RICH in found else NONE} or found
 
 
 def stated_tastes(text: str) -> list[str]:
@@ -54,7 +83,7 @@ def stated_tastes(text: str) -> list[str]:
 
 
 def features(title: str, names: Sequence[str], steps: Sequence[str], paper_only: bool = False) -> dict[str, float]:
-    title, *names = (_taste_words().sub(" ", fold(text)) for text in (title, *names))
+    title, *names = (_taste_words().sub(" ", text) for text in (_affirmed(title), *map(fold, names)))
     steps = [_taste_words().sub(" ", fold(step)) for step in steps]
     found = {f"ingredient {re.sub(r'[(※].*|[^ぁ-鿿]', '', name) or name}": 1.0 for name in names}
     actions = [set(actions_in(step)) for step in steps]
@@ -68,9 +97,15 @@ def features(title: str, names: Sequence[str], steps: Sequence[str], paper_only:
     found |= {f"share of {kind}": kinds.count(kind) / math.sqrt(len(names)) for kind in set(kinds)}
     # A dish is named after its main food and what is mainly done to it.
     found |= {f"named after {name}": 1.0 for name in (*foods_in(title), *actions_in(title))}
+    found |= {f"usually {taste}": 1.0 for taste in usual_tastes(title)}
     for step, done in zip(steps, actions, strict=True):
         found |= {f"{action} {kind}": 0.2 for kind in foods_in(step) for action in done}
     return found
+
+
+def _affirmed(title: str) -> str:
+    """A folded title, less what it says that the dish does without: バター不使用."""
+    return _WITHOUT.sub(" ", fold(title))
 
 
 @cache

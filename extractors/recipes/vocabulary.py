@@ -70,6 +70,12 @@ def actions_in(text: str) -> list[str]:
     return [kinds[latin or japanese] for latin, japanese in pattern.findall(text.lower())]
 
 
+def dish_tastes_in(folded: str) -> list[str]:
+    """The usual tastes of each dish that a text names."""
+    pattern, usual = _lexicon("dish_tastes", _PLURAL)
+    return [usual[latin or japanese] for latin, japanese in pattern.findall(folded)]
+
+
 def has_action(text: str) -> bool:
     return _lexicon("actions", _INFLECTED)[0].search(text.lower()) is not None
 

@@ -4,7 +4,8 @@ import unicodedata
 import openpyxl
 import pytest
 
-from saguru.crawler.training.recipes import TasteExample, main, read_tastes
+from saguru.crawler.training.recipes import main
+from saguru.crawler.training.recipes.tastes import TasteExample, read_tastes
 
 WANTED = [TasteExample("麻婆豆腐", ["豆腐", "豆板醤"], [], "辛い"), TasteExample("酢の物", ["酢"], [], "すっぱい")]
 HEADER = ["title", "ingredients", "taste"]
@@ -39,7 +40,7 @@ def test_a_workbook(tmp_path):
 
 
 def test_rows_that_are_left_out_are_counted(tmp_path, capsys):
-    (tmp_path / "a.csv").write_text(TABLE + "ごはん,米,\n", encoding="utf-8")
+    (tmp_path / "a.csv").write_text(TABLE + "きのうの残り,米,\n", encoding="utf-8")
     assert read_tastes(tmp_path / "a.csv") == WANTED
     assert "left out 1 of 3 recipes" in capsys.readouterr().err
 
@@ -50,7 +51,7 @@ def test_rows_that_are_left_out_are_counted(tmp_path, capsys):
         ("a.csv", TABLE + 'カレー,"肉,辛い\n', "line 5: a quotation mark is not closed"),
         ("a.csv", TABLE + "カレー,肉,,辛い\n", "line 5: more cells than the header"),
         ("a.csv", BODY, "needs a header row"),
-        ("a.csv", "title,ingredients,flavour\n" + BODY, "needs recipes of two or more tastes"),
+        ("a.csv", "name,ingredients,flavour\n" + BODY, "needs recipes of two or more tastes"),
         ("a.jsonl", "# mine\n{}", "line 1: not a JSON object"),
         ("a.json", "[1]", "entry 1: not a JSON object"),
     ],
