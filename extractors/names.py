@@ -34,8 +34,10 @@ _SAME_LETTERS = (
 )
 _USUAL_LETTERS = {letter: group[0] for group in _SAME_LETTERS for letter in group[1:]}
 _UNUSUAL_LETTER = re.compile(f"[{''.join(_USUAL_LETTERS)}]")
-_GAP = r"[^\w、。\n]{0,3}"
-_KANA_READING = "(?: ?[(《][ぁ-ー ]{1,20}[)》])?"
+# Texts are searched with these marks replaced, which makes a name's pattern quick to compile. "_" is no gap.
+_PLAIN_MARKS = {"、": "_", "。": "_", "\n": "_", "《": "(", "》": ")"}
+_GAP = r"\W{0,3}"
+_KANA_READING = r"(?: ?\([ぁ-ー ]{1,20}\))?"
 _READING = re.compile(rf"[(《\[【]([{_HIRAGANA}{_KATAKANA}・ ]+)[)》\]】]")
 _ROMANISATION = re.compile(rf"\(([{_LATIN} .,'&-]+)\)")
 
@@ -60,12 +62,12 @@ class Name:
         >>> Name("あおば").lines_in("アオバ、あおば\\nわかば\\nｱｵﾊﾞ")
         [0, 2]
         """
-        plain = _in_usual_letters(fold(text))
-        starts = [match.start() for match in self._pattern.finditer(plain)] if self._pattern else []
-        return list(dict.fromkeys(accumulate(plain.count("\n", *between) for between in pairwise([0, *starts]))))
+        folded = fold(text)
+        starts = [match.start() for match in self._pattern.finditer(_searchable(folded))] if self._pattern else []
+        return list(dict.fromkeys(accumulate(folded.count("\n", *between) for between in pairwise([0, *starts]))))
 
     def _search(self, folded: str) -> re.Match[str] | None:
-        return self._pattern.search(_in_usual_letters(folded)) if self._pattern else None
+        return self._pattern.search(_searchable(folded)) if self._pattern else None
 
     def equals(self, text: str) -> bool:
         """Whether the text is the name and nothing else."""
@@ -121,8 +123,14 @@ def _legal_forms() -> re.Pattern[str]:
     return re.compile(rf"{alternatives(words('names/legal_forms'))}|(?:[ ,]{{1,2}}(?:{suffix})\b\.?){{1,3}}(?! ?\w)")
 
 
-def _in_usual_letters(folded: str) -> str:
+def _searchable(folded: str) -> str:
     """Letter for letter, so that a match has the same place in both texts."""
+    for mark, plain in _PLAIN_MARKS.items():
+        folded = folded.replace(mark, plain)
+    return _in_usual_letters(folded)
+
+
+def _in_usual_letters(folded: str) -> str:
     return folded if folded.isascii() else _UNUSUAL_LETTER.sub(lambda letter: _USUAL_LETTERS[letter[0]], folded)
 
 
@@ -141,7 +149,7 @@ def _compile(keyword: str) -> re.Pattern[str] | None:
                 spellings.append(last[1])
     patterns = [pattern for pattern in map(_spelling_pattern, spellings) if pattern]
     if re.search(r"\W{4}|[、。]", name):  # wider gaps than a name usually has
-        patterns.append(re.escape(name))
+        patterns.append(re.escape(_searchable(name)))
     return re.compile("|".join(patterns)) if patterns else None
 
 
@@ -151,7 +159,7 @@ def _spelling_pattern(name: str) -> str:
     parts = [[letter for letter in part if _is_letter(letter)] for part in re.split(r"&| and ", name)]
     letters = [letter for part in parts for letter in part]
     if not letters:
-        return re.escape(name)
+        return re.escape(_searchable(name))
     body = rf"{_GAP}(?:and|アンド)?{_GAP}".join(_letters_pattern(part) for part in parts if part)
     short = len(letters) <= SHORT_KANA_NAME and all(re.match(f"[{_HIRAGANA}{_KATAKANA}]", one) for one in letters)
     # The first letter comes before the look behind it, which lets the engine skip to it.

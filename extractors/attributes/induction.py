@@ -29,6 +29,7 @@ MAX_STACKED_VALUE = 300
 MAX_EDGE_VALUE = 30  # a motto may be a sentence
 PRICE_LIST_SHARE = 0.7
 
+_UNVOUCHED = "no attribute word is written this way"
 _PRICE = re.compile(r"[¥￥$£€]\s?\d|\d\s?円")
 _SENTENCE = re.compile(r"[。！？!?]|ます$|です$|ください|[a-z]{2}\.(?:\s|$)")
 _SECTION = re.compile(r"(?:会社|企業|店舗|施設|基本|商品|製品|開催|医院|詳細)(?:概要|情報|案内|紹介|データ)|.+について")
@@ -65,7 +66,12 @@ def read_candidates(page: Page) -> list[Block]:
 
 def induce_patterns(page: Page, candidates: list[Block]) -> list[Block]:
     """The blocks whose patterns hold attributes, in the page's order. No two share a line."""
-    blocks = [block for block in (sound_pairs(page, block) for block in candidates) if block.pairs]
+    blocks = []
+    for candidate in candidates:
+        if candidate.layout not in CLEAR and not is_vouched(page, candidate):  # most bold words and spaces
+            page.turn_down(candidate.pairs, _UNVOUCHED)
+        elif (block := sound_pairs(page, candidate)).pairs:
+            blocks.append(block)
     vouched = {block: part for block in blocks if (part := _vouched_part(page, block))}
     edges = {edge for part in vouched.values() for pair in part.pairs for edge in (pair.start, pair.stop)}
     unvouched = []
@@ -77,7 +83,7 @@ def induce_patterns(page: Page, candidates: list[Block]) -> list[Block]:
         elif block.layout in CLEAR and _is_terse(block) and not _is_price_list(page, block):
             unvouched.append(block)
         else:
-            page.turn_down(block.pairs, "no attribute word is written this way")
+            page.turn_down(block.pairs, _UNVOUCHED)
     ordered = sorted(vouched.values(), key=lambda block: _precedence(page, block)) + unvouched
     return sorted(_without_overlaps(page, ordered), key=lambda block: block.start)
 

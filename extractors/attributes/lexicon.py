@@ -11,18 +11,19 @@ NOTE = re.compile(r"[(（][^()（）]*[)）]|※.*|\[\w{1,3}\]")
 LATIN = re.compile("[a-z]+")
 _LATIN_WORD = re.compile("[a-z]{4}")
 _JOINTS = re.compile(r"[・/&]|および|及び")
+_HAS_PARTS = re.compile(r"[(※\[の・/&]|および|及び")
 
 
 @lru_cache(maxsize=8192)
 def _keys(label: str) -> tuple[str, ...]:
     """Spellings to look a label up by: whole, without its note, without its English twin, in parts, and its head."""
     folded = fold(label)
+    has_twin = has_japanese(folded) and _LATIN_WORD.search(folded)
+    if not has_twin and not _HAS_PARTS.search(folded):  # most labels
+        return (key,) if (key := folded if folded.isalnum() else squash(folded)) else ()
     main = NOTE.sub("", folded)
-    has_twin = has_japanese(main) and _LATIN_WORD.search(main)
-    if main == folded and not has_twin and "の" not in main and not _JOINTS.search(main):  # most labels
-        return (key,) if (key := squash(main)) else ()
     keys = [squash(label), squash(main)]
-    if has_twin:
+    if has_japanese(main) and _LATIN_WORD.search(main):
         keys.append(LATIN.sub("", keys[1]))
     keys += map(squash, _JOINTS.split(main))
     head = squash(main.rpartition("の")[2])  # 販売業者の住所

@@ -24,6 +24,7 @@ _ACTION = re.compile(
 )
 _EMPTY_BRACKETS = re.compile(r"[(（\[【][\s*]*[)）\]】]")
 _LETTER = re.compile(r"\w")
+_CLICKABLE = ("a", "button")
 _MAX_ACTION = 40
 _SAME_VALUE_SHARE = 0.6
 
@@ -97,9 +98,11 @@ def value_of(lines: Iterable[Line]) -> str:
 
 def without_actions(line: Line) -> str:
     """A line's text less its buttons, footnote marks and links such as "see the map"."""
-    if len(line.runs) == 1 and (line.runs[0][1] is line.block or not _is_action(*line.runs[0])):
+    block = line.block
+    inner = [run for run in line.runs if run[1] is not block]
+    if len(inner) < 2 and not (inner and _is_action(*inner[0])):  # most lines
         return line.text
-    kept = [text for text, owner in _spaced_runs(line) if not _is_action(text, owner)]
+    kept = [text for text, owner in _spaced_runs(line) if owner is block or not _is_action(text, owner)]
     if kept == [text for text, _ in line.runs]:
         return line.text
     text = _EMPTY_BRACKETS.sub("", single_spaced("".join(kept))).strip(" 　|｜/>＞→»")
@@ -116,11 +119,9 @@ def _spaced_runs(line: Line) -> Iterator[tuple[str, Element]]:
 
 def is_link(owner: Element) -> bool:
     """Whether text directly in this element can be clicked."""
-    return _is_clickable(owner) or ((parent := owner.getparent()) is not None and _is_clickable(parent))
-
-
-def _is_clickable(element: Element) -> bool:
-    return (tag := element.tag) == "button" or (tag == "a" and element.get("href") is not None)
+    if (tag := owner.tag) not in _CLICKABLE and (parent := owner.getparent()) is not None:
+        owner, tag = parent, parent.tag
+    return tag == "button" or (tag == "a" and owner.get("href") is not None)
 
 
 def is_all_link(line: Line) -> bool:

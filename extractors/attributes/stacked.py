@@ -20,23 +20,17 @@ _NEVER = ("title", "option", "th", "caption", "summary")
 
 def read_stacked(page: Page, inline: list[Pair]) -> list[Pair]:
     known_inline = {pair.start: pair for pair in reversed(inline) if _leads_line(page, pair) and not _is_twin(pair)}
-    labels = {
-        line.number: label
-        for line in page.lines[:-1]
-        if len(line.text) <= MAX_LABEL and line.number not in known_inline and (label := _own_line_label(page, line))
-    }
-    seeds = {number for number, label in labels.items() if page.lexicon.knows(label) or _mark(page.lines[number])}
+    alone = [line for line in page.lines[:-1] if line.number not in known_inline and _may_stand_over_value(page, line)]
+    seeds = {line.number for line in alone if (page.lexicon.knows(line.text) or _mark(line)) and as_label(line.text)}
     patterns = {_pattern(page, page.lines[number]) for number in seeds}
+    tags = {page.lines[number].block.tag for number in seeds}
     reader = _Reader(page, seeds, known_inline, {pair.start for pair in inline if pair.layout is Layout.DECORATION})
     pairs = []
-    tags = {page.lines[number].block.tag for number in seeds}
-    for number, label in labels.items():
-        line = page.lines[number]
-        if line.block.tag not in tags:
+    for line in alone:
+        if line.block.tag not in tags or (pattern := _pattern(page, line)) not in patterns:
             continue
-        pattern = _pattern(page, line)
-        induced = pattern in patterns and _stands_out(page, line)
-        if (number in seeds or induced) and (pair := reader.read(line, label, pattern)):
+        label = as_label(line.text) if line.number in seeds or _stands_out(page, line) else None
+        if label and (pair := reader.read(line, label, pattern)):
             pairs.append(pair)
     return pairs
 
@@ -50,13 +44,14 @@ def _is_twin(pair: Pair) -> bool:
     return len(pair.value) <= MAX_LABEL and meaning(pair.label) == meaning(pair.value)
 
 
-def _own_line_label(page: Page, line: Line) -> str | None:
+def _may_stand_over_value(page: Page, line: Line) -> bool:
+    """A short line that is no link, and is not for the readers of tables and definition lists."""
     block = line.block
-    if block.tag in _NEVER or (block.tag in ("td", "dd") and len(page.spans[block]) == 1):
-        return None
-    if block.tag == "dt" and (following := block.getnext()) is not None and following.tag == "dd":
-        return None
-    return None if is_all_link(line) else as_label(line.text)
+    if len(line.text) > MAX_LABEL or (tag := block.tag) in _NEVER or is_all_link(line):
+        return False
+    if tag == "dt":
+        return (following := block.getnext()) is None or following.tag != "dd"
+    return tag not in ("td", "dd") or len(page.spans[block]) > 1
 
 
 def _mark(line: Line) -> str:
