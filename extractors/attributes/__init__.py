@@ -34,6 +34,7 @@ __all__ = ["UNLABELLED", "Attribute", "canonical_attribute", "explain", "extract
 PAPER_WORDS = 10  # the paper keeps a hypernym's ten best words
 # Markup mostly repeats what is shown, under other names. It is read where the page shows fewer pairs than this.
 FEW_PAIRS = 3
+_INVISIBLE = " \u200b\u200e\u200f\ufeff"
 UNLABELLED: float = Tie.UNLABELLED.value  # the score of a fact that had no label
 
 
@@ -53,7 +54,7 @@ def extract(document: Document, subject: Subject, *, paper_only: bool = False) -
     return [
         Attribute(
             attribute=pair.label,
-            value=pair.value,
+            value=pair.value.strip(_INVISIBLE),
             normalized=normalize(pair.value, pair.label),
             score=_score(page, pair, tie),
             xpath=document.xpath(pair.element),

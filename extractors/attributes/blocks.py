@@ -108,6 +108,8 @@ class _Finder:
         region = page.region(line.block)
         if line.block.tag == "h1" and self.outline.owner is Owner.PAGE:
             return False
+        if region == "footer":
+            return page.name.equals(line.text) and not self.outline.signs_site
         return region == "main" or (region in ("side", "comments") and not is_all_link(line))
 
     def _claims_under(self, anchor: Line) -> Iterator[Claim]:

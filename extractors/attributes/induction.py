@@ -34,6 +34,7 @@ _PRICE = re.compile(r"[¥￥$£€]\s?\d|\d\s?円")
 _SENTENCE = re.compile(r"[。！？!?]|ます$|です$|ください|[a-z]{2}\.(?:\s|$)")
 _SECTION = re.compile(r"(?:会社|企業|店舗|施設|基本|商品|製品|開催|医院|詳細)(?:概要|情報|案内|紹介|データ)|.+について")
 _JOINING_MARKS = tuple("/=|-–—→")  # as in 代表取締役/建築士
+_COUNTER_AT_REST = re.compile(r"0 ?[^\W\d円]{0,2}\+?")  # figures that count up from 0 as they scroll into view
 _DIGIT = re.compile(r"\d")
 _VALUE_FORMS = {
     **dict.fromkeys(("phone", "fax", "toll-free"), re.compile(r"\d\D{0,3}\d{3}|なし|非公開")),
@@ -150,6 +151,8 @@ def _fault(page: Page, pair: Pair) -> str | None:
     form = _VALUE_FORMS.get(sense) or (_VAGUE_VALUE_FORMS.get(sense) if vague else None)
     if form and not form.search(value):
         return "the value is not of the label's kind"
+    if vague and _COUNTER_AT_REST.fullmatch(value):
+        return "a script fills in the value"
     if vague and _is_menu_entry(page, value.partition("\n")[0]):
         return "the value is another label"
     return None

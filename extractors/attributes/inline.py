@@ -18,7 +18,7 @@ _OPEN, _CLOSE = re.escape("".join(BRACKETS)), re.escape("".join(BRACKETS.values(
 _BRACKETED = re.compile(rf"[^\w{_OPEN}]{{0,3}}([{_OPEN}])([^{_CLOSE}]{{1,{MAX_LABEL}}})[{_CLOSE}][\s:：]*")
 _COLON = re.compile(rf"([^:：]{{1,{MAX_LABEL}}})(?:：|:(?!//))(?<!\d[:：](?=\d))\s*")
 _OTHER_SUFFIX = re.compile(r"([^/／…‥=＝|｜→]{1,14}?)\s*([/／=＝|｜→]|[…‥]+|・{2,}|\.{3,}|\s[-–—]\s)\s*")
-_SPACED = re.compile(r"(\W{0,3}(?:(?:\w[ 　]{1,4}){1,4}?\w(?=\s)|[^\s]{1,14}))([ 　]+)")
+_SPACED = re.compile(r"(\W{0,3}(?:(?:\w[ 　]{1,4}){1,4}?\w(?=\s)|[^\s]{1,14}))([ 　\u2002\u2003]+)")
 _NEXT_LABEL = re.compile(
     r"[\s/／|｜、,]+[■□●○◆◇]?"
     r"(?:([^\s\d:：/／|｜、,()（）]{1,12}(?: [A-Za-z]{2,10})?) ?(?:：|:(?!//)|(?=[〜～~]?\d\d?[:：]\d))"
@@ -26,13 +26,14 @@ _NEXT_LABEL = re.compile(
 )
 _NUMBER = re.compile(PHONE)
 _PHONE = re.compile(
-    r"(?<![a-z・])((?:tel|ｔｅｌ|phone|電話)[ /／・&]{1,3}(?:fax|ｆａｘ)|tell?|fax|ｔｅｌ|ｆａｘ|phone|電話番号|電話)"
+    r"(?<![a-z])(?<!\w・)((?:tel|ｔｅｌ|phone|電話)[ /／・&]{1,3}(?:fax|ｆａｘ)|tell?|fax|"
+    r"ｔｅｌ|ｆａｘ|phone|電話番号|電話)"
     rf"[\s.．:：/／]{{0,4}}({PHONE})",
     re.IGNORECASE,
 )
 _RUNS_ON = re.compile(r"[はがをにのでともへや、。,.;)）'’]|から|まで|(?:is|are|was|and|or|of|to|in|for|the|with|has)\b")
 _BULLET = re.compile("[■□●○◆◇◎▼▽▶►★☆・*＊]")
-_WIDE_GAPS = ("　", "…", "‥", "・")
+_WIDE_GAPS = ("　", "\u2003", "…", "‥", "・")
 _CLEAR_MARK = re.compile(rf"[:：{_OPEN}]")
 _PHONE_LIKE = re.compile(r"\d(?:\d{3}$|[-－(（)）]\d)")
 _ANY_GAP = re.compile(r"[\s/／…‥=＝|｜→]|・・|\.\.")
@@ -99,12 +100,17 @@ def _read_line(line: Line, lexicon: Lexicon) -> Iterator[_Split]:
     phones = list(_PHONE.finditer(text)) if _NUMBER.search(text) else []
     if split and lexicon.knows(split.label) and not (phones and meaning(split.label) in ("phone", "fax")):
         yield from _split_further(split, lexicon)
-    elif phones and (not split or not phones[0].start() or split.layout is not Layout.DECORATION or len(phones) > 1):
+    elif phones and (not split or _is_no_label(split, phones)):
         yield from _phones(text, phones)
         others = _split_further(split, lexicon) if split else ()
         yield from (other for other in others if meaning(other.label) in ("email", "website"))
     elif split:
         yield from _split_further(split, lexicon)
+
+
+def _is_no_label(split: _Split, phones: list[re.Match[str]]) -> bool:
+    """Whether a line's TEL is a better label than the unknown words that it begins with."""
+    return split.layout is not Layout.DECORATION or len(phones) > 1 or phones[0].start() < len(split.label)
 
 
 def _phones(text: str, phones: list[re.Match[str]]) -> Iterator[_Split]:
@@ -153,7 +159,8 @@ def _spaced(text: str, lexicon: Lexicon) -> _Split | None:
             continue
         bulleted, plain = _BULLET.match(text), match[2] == " "
         known = lexicon.knows(match[1]) and (not plain or has_japanese(match[1]))
-        if (known or bulleted or match[2].strip(" ")[:1] in _WIDE_GAPS) and (label := as_label(match[1])):
+        is_apart = known or bulleted or match[2].strip(" ")[:1] in _WIDE_GAPS
+        if is_apart and _is_closed(match[1]) and (label := as_label(match[1])):
             pattern = bulleted[0] if bulleted else match[2].strip()[:1]
             return _Split(label, text[match.end() :], Layout.SPACE, pattern)
     return None
@@ -168,7 +175,12 @@ def _split_further(split: _Split, lexicon: Lexicon) -> Iterator[_Split]:
         if " " in following and not lexicon.knows_exactly(following):  # "57 cm Height:"
             unit, _, following = following.partition(" ")
             value = f"{value} {unit}"
-        if value and _is_closed(value) and match.end() < len(split.value) and lexicon.knows_exactly(following):
-            yield split._replace(label=label, value=value)
+        if value and _is_closed(value) and match.end() < len(split.value) and _is_next(label, following, lexicon):
+            yield split._replace(label=label, value=value.removesuffix(" -"))
             label, start = following, match.end()
     yield split._replace(label=label, value=split.value[start:])
+
+
+def _is_next(label: str, word: str, lexicon: Lexicon) -> bool:
+    """After a known label, an unknown word divides its value, as ランチ does the hours."""
+    return lexicon.knows_exactly(word) or (not lexicon.is_likely(label) and as_label(word) is not None)

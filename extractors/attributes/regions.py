@@ -50,6 +50,8 @@ class Regions:
             and next(element.iterancestors("article", "main", "section"), None) is not None
         ):
             return "main" if region == "header" else region
+        if region and region != "footer" and self._was_left_open(element):
+            return "main"
         if element.tag == "form" and len(self.spans[element]) < _WRAPPER_SHARE * len(self.lines):
             return "form" if element.find(".//textarea") is not None else "main"
         if region is None and element.attrib:
@@ -61,6 +63,12 @@ class Regions:
             if is_wrapper or element.tag in ("td", "th", "tr", "dt"):
                 return "main"
         return region or "main"
+
+    def _was_left_open(self, element: Element) -> bool:
+        """Without its end tag, a menu holds the rest of the page."""
+        span = self.spans[element]
+        is_rest = span.stop == len(self.lines) and len(span) > _WRAPPER_SHARE * len(self.lines)
+        return is_rest and next(element.iter("h1", "h2", "table"), None) is not None
 
     def _is_mostly_links(self, element: Element) -> bool:
         span = self.spans.get(element, range(0))[:40]

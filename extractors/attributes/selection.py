@@ -10,7 +10,7 @@ from saguru.extractors.attributes.blocks import Claim, Tie
 from saguru.extractors.attributes.findings import label_key
 from saguru.extractors.attributes.lexicon import meaning
 from saguru.extractors.attributes.page import Page
-from saguru.extractors.attributes.pairs import Pair, agree
+from saguru.extractors.attributes.pairs import Block, Pair, agree
 
 # A thing has one of each of these, under whichever paraphrase.
 _SINGLE = frozenset(("name", "address", "phone", "fax", "born", "isbn", "capital"))
@@ -20,6 +20,7 @@ def stop_at_repeat(page: Page, claims: list[Claim]) -> Iterator[tuple[Pair, Tie]
     by_label: dict[str, Pair] = {}
     by_meaning: dict[str, list[Pair]] = {}
     seen: set[Pair] = set()
+    last_rival: Block | None = None
     for block, tie in claims:
         pairs = [pair for pair in block.pairs if pair not in seen]
         seen.update(pairs)
@@ -29,6 +30,11 @@ def stop_at_repeat(page: Page, claims: list[Claim]) -> Iterator[tuple[Pair, Tie]
         clashes = {pair for pair in pairs if rivals[pair] and not any(agree(pair, one) for one in rivals[pair])}
         if clashes and (2 * len(clashes) >= len(pairs) or any(meaning(pair.label) == "name" for pair in clashes)):
             page.turn_down(pairs, "the block repeats an attribute with another value")
+            last_rival = block
+            continue
+        if last_rival and tie is Tie.HEADED and block.start == last_rival.stop:
+            page.turn_down(pairs, "the block goes on from another thing's")
+            last_rival = block
             continue
         for pair in pairs:
             if pair in clashes or label_key(pair.label) in by_label:

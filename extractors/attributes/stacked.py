@@ -14,7 +14,7 @@ from saguru.extractors.lines import HEADING_RANKS, Line
 from saguru.extractors.tidy import Element
 
 MAX_STACKED_LINES = 16
-_MARKS = (*BRACKETS, *"■□●◆◇◎▼")
+_MARKS = (*BRACKETS, *"■□●○◆◇◎▼▽▶►★☆")
 _NEVER = ("title", "option", "th", "caption", "summary")
 
 
