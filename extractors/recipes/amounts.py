@@ -67,6 +67,16 @@ def may_open_amount(letter: str) -> bool:
     return letter in _openings()
 
 
+def bracketed_unit(narrowed: str) -> str | None:
+    """The unit that a name or a column's head gives to bare numbers.
+
+    >>> bracketed_unit("分量(g)"), bracketed_unit("卵 [個]"), bracketed_unit("塩(あら塩)")
+    ('g', '個', None)
+    """
+    units = (unit.strip() for unit in re.findall(r"[(\[](\D{1,6}?)[)\]]", narrowed))
+    return next((unit for unit in units if is_unit(unit) or unit in words("recipes/units_after")), None)
+
+
 def is_unit(text: str) -> bool:
     return text.rstrip(".").lower() in _units()
 
@@ -142,7 +152,9 @@ def _japanese() -> re.Pattern[str]:
 
 @cache
 def _bare_number() -> re.Pattern[str]:
-    return re.compile(rf"(?<![^ .…‥・:×\0ぁ-鿿])(?<!\d:)(?P<low>{_FIGURE})(?: ?[~-] ?(?P<high>{_FIGURE}))?(?=[ \0]*$)")
+    return re.compile(
+        rf"(?:(?<![^ .…‥・:×\0ぁ-鿿])|(?<=[ぁ-鿿 ]x))(?<!\d:)(?P<low>{_FIGURE})(?: ?[~-] ?(?P<high>{_FIGURE}))?(?=[ \0]*$)"
+    )
 
 
 @cache

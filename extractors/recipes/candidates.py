@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from saguru.extractors.base import Loser
 from saguru.extractors.recipes.findings import Ingredient
-from saguru.extractors.recipes.groups import is_group_label
+from saguru.extractors.recipes.groups import is_group_label, is_group_word, label_of
 from saguru.extractors.recipes.ingredients import parse_list
 from saguru.extractors.recipes.layout import Layout
 from saguru.extractors.recipes.lists import IngredientList, find_lists
 from saguru.extractors.recipes.markup import Marked, marked_recipes
-from saguru.extractors.recipes.pairing import Pair, loser, mentioned, pair_up
-from saguru.extractors.recipes.steps import Method, find_methods
+from saguru.extractors.recipes.pairing import NEAR, Pair, loser, mentioned, pair_up
+from saguru.extractors.recipes.steps import MAX_ROWS, Method, find_methods
 from saguru.extractors.recipes.vocabulary import foods_in
 from saguru.extractors.text import has_japanese, squash
 
@@ -72,6 +72,7 @@ def find_candidates(layout: Layout) -> tuple[list[Candidate], list[Loser]]:
     if layout.extended:
         found = _with_markup(layout, found, lists, methods, losers)
         found = list(_without_repeats(layout, found, losers))
+        found = _with_parts_joined(layout, sorted(found, key=lambda candidate: candidate.rows.start))
     return sorted(found, key=lambda candidate: candidate.rows.start), losers
 
 
@@ -181,6 +182,29 @@ def _complete(marked: Marked, lists: list[IngredientList], methods: list[Method]
         if listing.heading or mentioned(listing.ingredients, steps) >= SAME:
             ingredients, rows = listing.ingredients, range(listing.start, listing.stop)
     return Candidate(ingredients, steps, rows, marked=marked) if ingredients and steps else None
+
+
+def _with_parts_joined(layout: Layout, found: list[Candidate]) -> list[Candidate]:
+    """A dish's crust and filling may each have ingredients and steps of their own, under headings that say no more."""
+    joined: list[Candidate] = []
+    for candidate in found:
+        floor = joined[-1].rows.stop if joined else 0
+        above = layout.rows[max(floor, candidate.rows.start - NEAR) : candidate.rows.start]
+        heading = next((row for row in reversed(above) if row.rank), None)
+        is_part = heading and heading.rank > 1 and is_group_word(heading.text) and not candidate.marked
+        if heading and is_part and len(found) > 1:
+            named = (replace(one, group=one.group or label_of(heading)) for one in candidate.ingredients)
+            candidate = replace(candidate, ingredients=tuple(named), rows=range(heading.index, candidate.rows.stop))
+            if joined and not joined[-1].marked and heading.index - floor <= NEAR and len(joined[-1].steps) < MAX_ROWS:
+                whole = joined.pop()
+                candidate = Candidate(
+                    whole.ingredients + candidate.ingredients,
+                    [*whole.steps, *candidate.steps],
+                    range(whole.rows.start, candidate.rows.stop),
+                    whole.pair,
+                )
+        joined.append(candidate)
+    return joined
 
 
 def _without_repeats(layout: Layout, found: list[Candidate], losers: list[Loser]) -> Iterator[Candidate]:

@@ -71,7 +71,8 @@ def _run_on(row: Row) -> list[Row]:
         else []
     )
     if not texts and row.narrowed.count(" ・") > 2 and not row.number and _has_amount(row.line):
-        texts = re.split(r"\s+(?=・)", row.text)
+        *texts, last = re.split(r"\s+(?=・)", row.text)
+        texts += re.split(r" (?=[^ ]*。)", last, maxsplit=1)  # prose may follow the last
     return [Row(text, row.line, row.element, row.last) for text in texts] if len(texts) > 1 else [row]
 
 

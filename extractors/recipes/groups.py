@@ -70,8 +70,11 @@ def is_group_label(text: str) -> bool:
     framed = narrowed[0] == narrowed[-1] and narrowed[0] in "=-~ー―" + MARKS
     if lettered := _LETTERED.match(narrowed):
         narrowed = narrowed[lettered.end() :].partition("(")[0]
-    named = _group_words().fullmatch(narrowed.strip(_TRIMMED) or narrowed) is not None
-    return bracketed or framed or narrowed.endswith(":") or named
+    return bracketed or framed or narrowed.endswith(":") or is_group_word(narrowed)
+
+
+def is_group_word(text: str) -> bool:
+    return _group_words().fullmatch(text.strip(_TRIMMED) or text) is not None
 
 
 def is_label(row: Row) -> bool:

@@ -9,7 +9,7 @@ from saguru.models.wordlists import rows
 
 # Too common at the end of other phrases to be read as headings there.
 _ONLY_ALONE = frozenset(
-    ["原料", "工程", "注意", "感想", "参考", "アレンジ", "動画", "まとめ", "最後に", "タグ", "材料名"]
+    ["原料", "工程", "注意", "感想", "参考", "アレンジ", "動画", "まとめ", "最後に", "タグ", "材料名", "方法"]
 )
 MAX_HEADING = 60  # characters
 _DECORATION = re.compile(r"^[\W_]+|[\W_]+$")
@@ -21,6 +21,9 @@ _WESTERN_TAIL = re.compile(
 )
 _WESTERN_OF = re.compile(r"(ingredients|instructions|directions|method|steps) (?:for|to make) ")
 _POINTS = re.compile(r"は、?(?:こちら|コチラ|これ|以下|下記|次の|こんな).{0,8}|です")
+_LET_US_COOK = re.compile(
+    r"(?:それ)?(?:では|じゃあ|さて|さあ)?\W?(?:早速|さっそく)?\W?(?:作って|つくって|調理して)(?:いき|行き|み)ま(?:しょう|す)"
+)
 _INLINE = re.compile(r"(\W{0,3}([^\W\d]{2,12})(?: ?\([^()]{1,20}\))? ?[:】\]>》〉](?: ?\([^()]{1,20}\))?[ :]*)\S")
 _FIRST_INGREDIENT = re.compile(r"\W{0,3}材料(?:\([^()]{1,20}\))?(?=[ ・][ぁ-鿿]{1,12}[ .…:]+(?:\d|[大小]さじ))")
 
@@ -38,6 +41,8 @@ def read_heading(narrowed: str) -> Heading | None:
 def _read(narrowed: str) -> Heading | None:
     kinds, opening, closing = _vocabulary()
     lowered = narrowed.lower().replace("’", "'")
+    if "ま" in lowered and _LET_US_COOK.fullmatch(lowered.rstrip("!。~♪ ")):
+        return Heading("steps")
     if not (
         opening.search(lowered)
         if lowered.isascii()

@@ -12,8 +12,8 @@ from saguru.extractors.text import has_japanese
 from saguru.models.wordlists import words
 
 MAX_LINE = 300  # characters; no ingredient is longer
-MARKS = "★☆●○〇◯◎◆◇■□▲△▼▽♥♡♦♢♪*＊"
-_BULLET = re.compile(r"^(?:[\s①-⑳・･•·‣◦▢☐✓✔\-–—－\ufe0f\u200b]|\d{1,2}[.)] (?=\D))+")
+MARKS = "★☆●○〇◯◎◆◇■□▲△▼▽♥♡♦♢♪♠♣✿❀◉❤⭐🌟🔸🔹🔶🔷🔴🔵*＊"
+_BULLET = re.compile(r"^(?:[\s①-⑳・･•·‣◦▢☐☑✓✔✅▪◾▶►\-–—－\ufe0f\u200b]|\d{1,2}[.)] (?=\D))+")
 _BRACE = re.compile(r"^(?:([A-EＡ-Ｅa-e])\s*)?([┌┏├┣│┃｜|└┗⎧⎨⎩]+)\s*(?:([A-EＡ-Ｅ])\s+)?")
 _LETTER = re.compile(
     r"[(\[【<〈《]([A-Fa-f])[)\]】>〉》] ?|([A-Fa-f])(?:[ :.)・]+|(?=[ぁ-鿿「]))(?![A-Za-z]{2})|([Ⓐ-Ⓕⓐ-ⓕ]) ?"
@@ -140,6 +140,7 @@ def _parse(line: IngredientLine, group: str | None) -> Ingredient:
 def _japanese_name(text: str, amount: Amount) -> tuple[int, int]:
     if any(map(str.isalpha, text[: amount.start])):
         before = text[: amount.start].partition("※")[0].rstrip(_EDGE + "(")
+        before = re.sub("(?<=[ぁ-鿿 ])x$", "", before)  # 卵x2
         leader = _LEADER.search(mask_brackets(before))  # 卵…Mサイズ2個
         return 0, leader.start() if leader else len(before.removesuffix("を"))
     start = _skip_link(text, amount.end)

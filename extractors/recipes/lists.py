@@ -13,11 +13,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from saguru.extractors.recipes.amounts import bracketed_unit
 from saguru.extractors.recipes.findings import Ingredient
 from saguru.extractors.recipes.groups import (
     MAX_LABEL,
     heads_group,
     is_group_label,
+    is_group_word,
     is_label,
     is_note,
     is_remark,
@@ -27,7 +29,7 @@ from saguru.extractors.recipes.groups import (
 from saguru.extractors.recipes.ingredients import MAX_LINE, parse_ingredient, parse_list
 from saguru.extractors.recipes.layout import Layout
 from saguru.extractors.recipes.rows import Row
-from saguru.extractors.recipes.vocabulary import food_words, mask_brackets
+from saguru.extractors.recipes.vocabulary import food_words, mask_brackets, narrow
 
 MAX_ROWS = 200
 MAX_GAP = 4  # rows of other kinds between two with amounts; the paper's "a few lines"
@@ -75,7 +77,14 @@ def _with_cells(found: Ingredient, row: Row | None) -> Ingredient:
         written = row.text.removeprefix(row.line.text).strip()
         if found.amount is None or found.name != first.name:
             found = replace(found, name=first.name, amount=written or None)
+    if found.quantity is not None and found.unit is None:
+        found = replace(found, unit=bracketed_unit(f"{row.narrowed} {_column_heads(row)}"))
     return replace(found, note="; ".join(filter(None, [found.note, row.note])) or None)
+
+
+def _column_heads(row: Row) -> str:
+    top = next((table.find(".//tr") for table in row.element.iterancestors("table")), None)
+    return "" if top is None or top.find("th") is None else narrow("".join(top.itertext())[:MAX_LINE])
 
 
 def _without_copy(found: tuple[Ingredient, ...]) -> tuple[Ingredient, ...]:
@@ -166,7 +175,7 @@ def _ends_list(row: Row, heading: Row | None, last: Row | None, listed: bool) ->
         return not column_head and (row.heading.plain or not listed) and (last is not None or row.kind == "steps")
     if row.number and row.number.value == 1 and (row.sentence or row.number.end >= len(row.text)):
         return last is not None or row.sentence
-    return bool(row.rank and last and (row.rank < (heading.rank if heading else 3)))
+    return bool(row.rank and last and row.rank < (heading.rank if heading else 3) and not is_group_word(row.text))
 
 
 def _read(layout: Layout, stretch: list[Row], heading: Row | None) -> IngredientList | None:
@@ -242,11 +251,14 @@ def _extends(layout: Layout, row: Row, fits: bool, first: Row, final: Row, close
         return False
     if len(row.text) > MAX_LINE or row.ingredient.is_only_amount:
         return False
+    inside = first.index < row.index < final.index or closed
     if _is_listed(layout, row) and _is_listed(layout, final):
-        return _extends_items(layout, row, fits, final, closed)
+        is_food = inside and layout.extended and not row.sentence and bool(food_words(row.narrowed))
+        return is_food or _extends_items(layout, row, fits, final, closed)
+    if fits and closed and _has_bullet_of(row, first):  # ・味噌：今回は赤味噌を使った
+        return True
     if not (fits or _is_lone_name(layout, row, first, final)) or _is_prose(row):
         return False
-    inside = first.index < row.index < final.index or closed
     parted = not inside and row.index > final.index and layout.gap_before(row) > layout.gap_before(final)
     if parted or (row.is_link and not food_words(row.narrowed)):
         return False
@@ -281,11 +293,15 @@ def _is_listed(layout: Layout, row: Row) -> bool:
 
 def _is_food(row: Row, first: Row) -> bool:
     """The paper's test for a neighbour: it names a food and little else, or has the same bullet."""
-    if not first.text[0].isalnum() and row.text[0] == first.text[0]:
+    if _has_bullet_of(row, first):
         return True
     name = mask_brackets(row.ingredient.narrowed).replace("\0", "").partition(",")[0]
     named = sum(map(len, food_words(name)))
     return named > 0 and named >= (0.5 if row.japanese else 0.2) * len(name) and not row.is_bold
+
+
+def _has_bullet_of(row: Row, first: Row) -> bool:
+    return not first.text[0].isalnum() and row.text[0] == first.text[0]
 
 
 def _is_prose(row: Row) -> bool:

@@ -54,7 +54,7 @@ class Pair:
 
 
 def mentioned(ingredients: Sequence[Ingredient], steps: Sequence[str]) -> float:
-    """The share of the ingredients that the steps name, wholly or in part, or by their group's mark."""
+    """The share of the ingredients that the steps name, wholly or in part, or by their group."""
     text = fold(" ".join(steps))
     return sum(any(word in text for word in _words(found.name, found.group)) for found in ingredients) / max(
         1, len(ingredients)
@@ -216,6 +216,6 @@ def _continues(layout: Layout, previous: Method, method: Method) -> bool:
 def _words(name: str, group: str | None) -> list[str]:
     name = fold(name)
     if has_japanese(name):
-        mark = [fold(group)] if group and len(group) == 1 else []
+        mark = [fold(group)] if group else []
         return [name, *mark, *food_words(name), *_JAPANESE_WORD.findall(name)]
     return [*food_words(name), *(word[:5] for word in _WORD.findall(name))]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Generic, TypeVar
 
-from saguru.extractors.lines import Line
+from saguru.extractors.lines import HEADING_RANKS, Line
 from saguru.extractors.recipes.headings import Heading, read_heading
 from saguru.extractors.recipes.ingredients import MAX_LINE, IngredientLine
 from saguru.extractors.recipes.numbering import Number, read_number
@@ -15,7 +15,6 @@ from saguru.extractors.text import has_japanese
 from saguru.extractors.tidy import Element
 from saguru.models.wordlists import words
 
-_RANKS = {f"h{rank}": rank for rank in range(1, 7)}
 MAY_HOLD_AMOUNT = re.compile(
     r"[\d¼-¾⅐-⅞一二三四五六七八九十少適适半〃好々数量]|ひと|ふた|すこし|ひた|多め|だけ|たっぷり|同上|taste|needed|q\.?b|gosto|pinch|dash"
 )
@@ -54,7 +53,7 @@ class Row:
     def __post_init__(self) -> None:
         self.narrowed = narrow(self.text[: 2 * MAX_LINE])
         self.japanese = has_japanese(self.narrowed)
-        self.rank = _RANKS.get(str(self.element.tag), 0)
+        self.rank = HEADING_RANKS.get(str(self.element.tag), 0)
 
     @once
     def heading(self) -> Heading | None:

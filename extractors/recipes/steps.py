@@ -14,6 +14,7 @@ from itertools import takewhile
 from saguru.extractors.recipes.endings import Steps, end_of_last_step
 from saguru.extractors.recipes.layout import Layout
 from saguru.extractors.recipes.lists import IngredientList
+from saguru.extractors.recipes.numbering import Number
 from saguru.extractors.recipes.rows import Row
 from saguru.extractors.recipes.unnumbered import MAX_STRAYS, is_subheading, unnumbered_steps
 from saguru.extractors.recipes.vocabulary import has_action, has_kana, narrow
@@ -76,7 +77,13 @@ def _read(layout: Layout, start: int, stop: int, heading: Row | None) -> Method 
         steps, numbered = loose, False
     elif heading:
         steps = [*([row] for row in lead[:first] if _comes_ahead(layout, row)), *steps]
-    texts = [text for step in steps if (text := _text(step, numbered))]
+    # Where few steps open with a number, one out of its turn belongs to the sentence: 2、3分ゆでる.
+    by_hand = 2 * sum(step[0].number is not None for step in steps) > len(steps)
+    numbers = (
+        number if (number := step[0].number) and (by_hand or number.value in (1, turn)) else None
+        for turn, step in enumerate(steps, 1)
+    )
+    texts = [text for step, number in zip(steps, numbers, strict=True) if (text := _text(step, number, numbered))]
     links = sum(any(row.is_link for row in step[:2]) for step in steps)  # a ranking or a table of contents
     if not texts or links > len(steps) * MAX_LINK_SHARE or not _are_sentences(layout, texts, heading is not None):
         return None
@@ -216,13 +223,13 @@ def _refers(row: Row) -> bool:
     return _PARTICLE.match(row.narrowed, row.number.end) is not None
 
 
-def _text(step: list[Row], numbered: bool) -> str:
+def _text(step: list[Row], own: Number | None, numbered: bool) -> str:
     """A step's text, less its number, its links and any tip under a heading of its own."""
     parts: list[str] = []
     for place, row in enumerate(step):
         if place and ((row.kind in ("aside", "end") and not row.sentence) or (row.rank and parts)):
             break
-        number = row.number if not place and row.number and not _refers(row) else None
+        number = own if not place and not _refers(row) else None
         text = row.text[number.end :] if number and (number.marked or (numbered and not row.measured)) else row.text
         if parts and not row.japanese and row.measured and not row.acts:  # the step's ingredients, listed again
             continue

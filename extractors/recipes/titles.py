@@ -10,13 +10,14 @@ from pathlib import Path
 
 from saguru.extractors.recipes.title_lines import DIVIDER, GENERIC, TitleLine
 from saguru.extractors.recipes.vocabulary import narrow
-from saguru.extractors.text import has_japanese
+from saguru.extractors.text import has_japanese, squash
 from saguru.models.chunker import chunk
 from saguru.models.linear import LinearModel, shipped
 from saguru.models.tokeniser import tokenise
 
 LINE_TASK, CHUNK_TASK = "recipe title line", "recipe title chunk"
 LINE_MODEL, CHUNK_MODEL = "recipe-title-lines.json", "recipe-title-chunks.json.gz"
+MAX_TRIES = 3
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?|\S")
 _CATCHPHRASE_END = re.compile(r"(?<=[ぁ-鿿])[!♪。] (?=\S)")
 _PARTICLES = frozenset("のをとはがでに")
@@ -24,11 +25,15 @@ _PAIRS = {"「": "」", "『": "』", "(": ")", "（": "）", "【": "】", "“
 
 
 def title_of(lines: list[TitleLine], line_model: LinearModel, chunk_model: LinearModel) -> str | None:
-    if not lines:
-        return None
-    best = max(lines, key=lambda line: line_model.margin(line.features))
-    text = best.text
-    spans, tokens = describe_tokens(text, best.source)
+    """The title in the best line, or in the next if that has no more to say than 🌼レシピ."""
+    ranked = sorted(lines, key=lambda line: -line_model.margin(line.features))
+    found = (_chunk_of(line, chunk_model) for line in ranked[:MAX_TRIES])
+    return next((title for title in found if squash(GENERIC.sub("", title))), None)
+
+
+def _chunk_of(line: TitleLine, chunk_model: LinearModel) -> str:
+    text = line.text
+    spans, tokens = describe_tokens(text, line.source)
     run = chunk(chunk_model, tokens)
     while len(run) > 1 and run.stop < len(spans) and text[slice(*spans[run[-1]])] in _PARTICLES:
         run = run[:-1]  # the の of のレシピ

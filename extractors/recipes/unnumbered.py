@@ -9,6 +9,7 @@ from saguru.extractors.recipes.vocabulary import has_kana
 
 MAX_STRAYS = 3  # captions, advertisements and asides between two steps
 MAX_SUBHEADING = 45  # characters
+_PAST = re.compile(r"(?:[まで]した|かった(?:です)?)\W*$")
 
 
 def unnumbered_steps(layout: Layout, rows: list[Row], lead: list[Row], heading: Row | None) -> Steps:
@@ -113,6 +114,7 @@ def _without_chatter(layout: Layout, rows: list[Row]) -> list[Row]:
     """Cut loose paragraphs where they stop telling of cooking."""
     if not any(map(_knows_verbs, rows)):
         return rows
+    rows = rows[: _afterword(layout, rows)]
     end = 0
     for place, row in enumerate(rows):
         if place - end > MAX_STRAYS:
@@ -122,6 +124,17 @@ def _without_chatter(layout: Layout, rows: list[Row]) -> list[Row]:
     # A box that holds the steps and nothing else needs no cutting.
     boxed = len(rows) > 1 and len(layout.around(rows[0], rows[-1])) <= len(rows) + 1
     return rows if boxed else rows[:end]
+
+
+def _afterword(layout: Layout, rows: list[Row]) -> int:
+    """Where a wider gap than any between the steps leads to the author's day: the paper's third rule, without numbers."""
+    widest, is_story = 0, False
+    for place, row in enumerate(rows):
+        gap, is_past = layout.gap_before(row) if place else 0, _PAST.search(row.narrowed) is not None
+        if place > 1 and gap > widest and is_past and not is_story and not closes(row):
+            return place
+        widest, is_story = max(widest, gap), is_story or is_past
+    return len(rows)
 
 
 def _shares_item(layout: Layout, row: Row, previous: Row, first: Row) -> bool:

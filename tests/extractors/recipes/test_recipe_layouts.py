@@ -81,3 +81,16 @@ def test_shuffled_pieces_of_pages_give_whole_recipes_or_none():
     assert found
     assert all(recipe.ingredients and recipe.steps and all(recipe.steps) for recipe in found)
     assert all(ingredient.name for recipe in found for ingredient in recipe.ingredients)
+
+
+@pytest.mark.parametrize(
+    ("table", "wanted"),
+    [
+        ("<tr><th>食品名<th>分量（g）<tr><td>りんご<td>200<tr><td>砂糖<td>大さじ1", [(200, "g"), (1, "大さじ")]),
+        ("<tr><td>りんご(個)<td>2<tr><td>砂糖(g)<td>100", [(2, "個"), (100, "g")]),
+        ("<tr><td>りんご(紅玉)<td>2<tr><td>砂糖<td>100g", [(2, None), (100, "g")]),
+    ],
+)
+def test_a_bare_number_has_the_unit_of_its_name_or_column(table, wanted):
+    [recipe] = found_in(f"<h2>材料</h2><table>{table}</table><h2>作り方</h2><ol><li>{STEPS[0]}<li>{STEPS[1]}</ol>")
+    assert [(found.quantity, found.unit) for found in recipe.ingredients] == wanted
