@@ -21,9 +21,10 @@ from statistics import fmean
 from saguru import KeyGraph
 from saguru.extractors.keygraph import batch
 from saguru.extractors.keygraph.continuous import ContinuousKeyGraph
+from saguru.extractors.keygraph.intervals import interval_around
 from saguru.extractors.keygraph.options import COUNTERS, Options
 from saguru.extractors.keygraph.summariser import BLOCK_POSTS, Interval
-from saguru.extractors.keygraph.times import JAPAN, interval_around, local
+from saguru.extractors.keygraph.times import JAPAN, local
 from saguru.extractors.keygraph.words import read_all
 from saguru.pipelines.records import plain
 

@@ -15,7 +15,7 @@ from saguru.pipelines.records import is_record
 
 if TYPE_CHECKING:
     from saguru.extractors.keygraph.options import Options
-    from saguru.pipelines.keygraph_run import Run
+    from saguru.pipelines.posts.run import Run
 
 
 class KeyGraphPipeline:
@@ -36,7 +36,7 @@ class KeyGraphPipeline:
     @property
     def run(self) -> "Run":
         if self._run is None:
-            from saguru.pipelines.keygraph_run import Run
+            from saguru.pipelines.posts.run import Run
 
             self._run = Run(self._crawler, options_of(self._crawler))
         return self._run

@@ -3,15 +3,17 @@ import re
 import sys
 import time
 from collections import Counter
-from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from saguru.crawler.arguments import Argument, whole_number
+from saguru.crawler.arguments import Argument, existing_file, whole_number
 from saguru.crawler.base_spider import BaseSpider
 from saguru.crawler.collections import Unavailable, path_of
+from saguru.crawler.summary import say
 from saguru.extractors.text import decode
 from saguru.pipelines.closing import check_open, stop_crawl
 from saguru.pipelines.errors import CannotRun
@@ -20,31 +22,22 @@ from saguru.pipelines.keygraph_items import Posts
 from saguru.pipelines.ledger import Ledger
 
 if TYPE_CHECKING:
-    from saguru.pipelines.keygraph_run import Run
+    from saguru.pipelines.posts.run import Run
 
 POLL_SECONDS = 300
 WAIT_SECONDS = 0.2
 
 
-def _option(name: str, *, from_file: bool = False) -> Callable[[str], Any]:
-    def read(text: str) -> Any:
-        from saguru.extractors.keygraph.options import READERS
-
-        if from_file and text.lower().endswith(".txt"):
-            if not Path(text).expanduser().is_file():
-                raise ValueError("no such file")
-            text = decode(Path(text).expanduser().read_bytes())
-        return READERS[name](text)
-
-    return read
+def _word_list(text: str) -> str:
+    return decode(Path(existing_file(text)).read_bytes()) if text.lower().endswith(".txt") else text
 
 
 _OPTIONS = {
-    "interval": "seconds between summaries, or a span such as 10m or 1d (600)",
+    "interval": "seconds between summaries, or a span such as 10m or 1d (fitted to a file or feed; else 10m)",
     "time_field": "the time's column or key, such as snippet.publishedAt, if its name does not show it",
     "text_field": "the text's, likewise",
     "timezone": "of times that state none, and of midnight: Asia/Tokyo, UTC, -05:00… (+09:00)",
-    "date_order": "mdy, dmy or ymd, for dates such as 1/5/26",
+    "date_order": "mdy, dmy or ymd, where dates such as 1/5/26 do not show it",
     "stop_words": "words to leave out, separated by commas, or a .txt file of them",
     "keep_words": "words to keep whole, likewise",
     "synonyms": "groups such as 三笘=三苫=みとま, likewise; the first word stands for the others",
@@ -67,16 +60,22 @@ class KeyGraphSpider(BaseSpider):
     kinds = ("summary",)
     is_stream = True
     arguments: ClassVar[dict[str, Argument]] = {
-        "source": Argument("a JSON Lines, CSV, XLSX or text file; - for standard input; feeds' URLs; or jetstream"),
+        "source": Argument("a JSON, CSV, XLSX or text file, or a folder; - for a pipe; feeds' URLs; or jetstream"),
         "keyword": Argument("for jetstream: only posts with one of these words, separated by commas"),
         "language": Argument("for jetstream: leave out posts tagged with another language than this, such as ja"),
         "poll": Argument(f"for feeds: seconds between polls, or 0 to read them once ({POLL_SECONDS})", whole_number(0)),
-        **{name: Argument(text, _option(name, from_file=name in _WORD_LISTS)) for name, text in _OPTIONS.items()},
+        **{name: Argument(text, _word_list if name in _WORD_LISTS else str) for name, text in _OPTIONS.items()},
     }
 
     def __init__(self, **given: Any) -> None:
+        from saguru.extractors.keygraph.options import Options
+
         super().__init__(**given)
         self.keygraph_options = {name: value for name, value in self.given.items() if name in _OPTIONS}
+        try:
+            Options.of(self.keygraph_options)
+        except ValueError as error:
+            raise CannotRun(f"Bad argument {error}") from None
         self._source: str = self.given.get("source", "")
         self._is_jetstream = self._source == "jetstream" or self._source.startswith(("ws://", "wss://"))
         self._is_feed = self._source.startswith(("http://", "https://"))
@@ -98,6 +97,7 @@ class KeyGraphSpider(BaseSpider):
         assert pipeline
         ledger = Ledger.of(self.crawler)
         try:
+            pipeline.run.tell = partial(say, self.crawler)
             async with aclosing(self._batches(pipeline.run)) as batches:
                 async for posts in batches:
                     if posts.timed or posts.untimed or posts.position:
@@ -124,25 +124,28 @@ class KeyGraphSpider(BaseSpider):
 
     async def _read(self, run: "Run") -> AsyncGenerator[Posts, None]:
         from saguru.crawler.streams import pipe
-        from saguru.crawler.streams.files import PostFile
-        from saguru.pipelines.keygraph_backlog import BATCH_POSTS, Backlog
+        from saguru.crawler.streams.files import PostFile, posts_in
+        from saguru.pipelines.posts.backlog import BATCH_POSTS, Backlog
 
-        is_stdin = self._source == "-"
-        name = "standard input" if is_stdin else self._source
-        try:
-            file = open(sys.stdin.fileno() if is_stdin else path_of(name), "rb", 0, closefd=not is_stdin)  # noqa: SIM115
-        except OSError as error:
-            raise CannotRun(f"Cannot read {name}: {error.strerror}") from error
-        posts = iter(PostFile(file, name, run.options, self._notes, is_pipe=not file.seekable()))
-        if not file.seekable():
-            async for come in pipe.follow(posts):
-                yield come
-            return
+        path = path_of(self._source)
+        if self._source == "-" or not (path.is_file() or path.is_dir()):
+            name = "standard input" if self._source == "-" else self._source
+            try:
+                file = open(sys.stdin.fileno() if self._source == "-" else path, "rb", 0, closefd=self._source != "-")  # noqa: SIM115
+            except OSError as error:
+                raise CannotRun(f"Cannot read {name}: {error.strerror}") from error
+            posts = iter(PostFile(file, name, run.options, self._notes, is_pipe=not file.seekable()))
+            if not file.seekable():
+                async for come in pipe.follow(posts):
+                    yield come
+                return
+        else:
+            posts = posts_in(path, run.options, self._notes)
         backlog = Backlog()
-        with file:
-            while batch := list(islice(posts, BATCH_POSTS)):
-                backlog.add([post for post in batch if isinstance(post, tuple)])
-                yield Posts(untimed=[post for post in batch if isinstance(post, str)])
+        while batch := list(islice(posts, BATCH_POSTS)):
+            backlog.add([post for post in batch if isinstance(post, tuple)])
+            yield Posts(untimed=[post for post in batch if isinstance(post, str)])
+        run.fit(backlog.times(), backlog.posts)
         for timed in backlog.in_order():
             yield Posts(timed=timed)
 
@@ -165,7 +168,9 @@ class KeyGraphSpider(BaseSpider):
                     Ledger.of(self.crawler).note_failure(None, problem.rstrip("."), passing=True)
             if not has_answered:
                 raise CannotRun(problem)
-            yield (news := polls.news(found, time.time()))
+            news = polls.news(found, time.time())
+            run.fit((post[0] for post in news.timed), len(news.timed))
+            yield news
             if not seconds:
                 return
             while time.monotonic() < again:

@@ -8,16 +8,16 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from saguru.crawler.streams.files import SAMPLED_RECORDS, PostFile
+from saguru.crawler.streams.files import SAMPLED_RECORDS, PostFile, posts_in
 from saguru.extractors.keygraph.findings import Summary
 from saguru.extractors.keygraph.options import Options
 from saguru.extractors.keygraph.stream import Stream, Timed
 from saguru.extractors.keygraph.summariser import Text
 from saguru.extractors.keygraph.words import read_all
 from saguru.pipelines.errors import CannotRun
-from saguru.pipelines.keygraph_backlog import BATCH_POSTS, Backlog
-from saguru.pipelines.keygraph_fields import PostReader, dig, find_layout
 from saguru.pipelines.keygraph_items import Post
+from saguru.pipelines.posts.backlog import BATCH_POSTS, Backlog
+from saguru.pipelines.posts.fields import PostReader, find_layout
 
 
 class KeyGraph:
@@ -42,7 +42,7 @@ class KeyGraph:
         """All the summaries of a path, a file's bytes or text, a response, a DataFrame, or posts in any order.
 
         A post is a ``saguru.Post``, a (time, text) pair, a mapping or a string. A string of one line that
-        ends like a file's name is taken for a path.
+        ends like a file's name, or is a folder's with its slash, is taken for a path.
         """
         backlog = Backlog()
         try:
@@ -50,6 +50,7 @@ class KeyGraph:
             while batch := list(islice(posts, BATCH_POSTS)):
                 backlog.add(post for post in batch if isinstance(post, tuple))
                 self._count([post for post in batch if isinstance(post, str)])
+            self._stream.fit(backlog.times(), backlog.posts)
             return [summary for timed in backlog.in_order() for summary in self._count(timed)] + self.finish()
         except CannotRun as error:
             raise ValueError(str(error)) from None
@@ -73,8 +74,8 @@ class KeyGraph:
 
     def _posts(self, source: Any) -> Iterator[Timed | str]:
         if isinstance(source, os.PathLike) or (isinstance(source, str) and _is_file_name(source)):
-            with Path(source).expanduser().open("rb", buffering=0) as file:
-                yield from PostFile(file, str(source), self._options, self.notes)
+            Path(source).expanduser().stat()  # A missing file is the caller's FileNotFoundError.
+            yield from posts_in(Path(source).expanduser(), self._options, self.notes)
         elif hasattr(source, "to_dict"):
             yield from self._posts(source.to_dict("records") if hasattr(source, "columns") else list(source))
         elif isinstance(body := getattr(source, "body", source), bytes | str):
@@ -88,7 +89,7 @@ class KeyGraph:
         layout = find_layout(sample, self._options, "the posts") if sample and isinstance(sample[0], Mapping) else None
         for post in chain(sample, posts):
             if layout:
-                time, text, timed = layout.time_of(post), dig(post, layout.text), layout.time is not None
+                time, text, timed = layout.time_of(post), layout.text_of(post), layout.time is not None
             elif isinstance(post, Post):
                 time, text, timed = post.time, post.text, post.time is not None
             else:
@@ -97,5 +98,7 @@ class KeyGraph:
 
 
 def _is_file_name(text: str) -> bool:
+    if text.endswith(("/", os.sep)) and Path(text).expanduser().is_dir():
+        return True
     suffix = text.rpartition(".")[2]
     return "\n" not in text and "." in text and suffix.isascii() and suffix.isalpha() and len(suffix) <= 6

@@ -10,15 +10,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 
 from saguru.crawler.sheets import HEADER_SEARCH_ROWS, Row, text_rows, workbook_sheets
 from saguru.extractors.keygraph.options import Options
 from saguru.extractors.keygraph.stream import Timed
-from saguru.extractors.keygraph.times import AmbiguousTime
+from saguru.extractors.keygraph.times import AmbiguousTime, is_ambiguous, order_shown
 from saguru.extractors.text import encoding_of
 from saguru.pipelines.errors import CannotRun
-from saguru.pipelines.keygraph_fields import BAD_TIME, PostReader, dig, find_layout, has_text, names_text, names_time
+from saguru.pipelines.posts.fields import BAD_TIME, Layout, PostReader, find_layout, has_text, names_text, names_time
 
 logger = logging.getLogger(__name__)
 
@@ -28,11 +29,29 @@ Numbered = tuple[int, Any]
 BAD_LINE = "unreadable line"
 SNIFFED_BYTES = 2**18
 SAMPLED_RECORDS = 50
+RECORDS_TO_FIND_ORDER = 50_000  # in which to look for a day above 12
 CHUNK_LINES = 5000
 
-_JSON_START = re.compile(r'\s*(?:[\w.]+ ?= ?)?(?=\{\s*(?:"|$)|\[\s*(?:[{"]|$))')  # X's archive assigns its array
+_JSON_START = re.compile(r'\s*(?:[\w.]+ ?=\s*)?(?=\{\s*(?:"|$)|\[\s*(?:[{"]|$))')  # X's archive assigns its array
+_POSTS_NAME = re.compile(r"(?i)[^.~].*\.(?:jsonl?|ndjson|js|[ct]sv|xlsx|txt|rss|atom|rdf|xml)(?:\.gz)?")
 _FEED_START = re.compile(r"\s*<(?:\?xml|rss|feed|rdf:RDF)\b")
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def posts_in(path: Path, options: Options, notes: Counter[str]) -> Iterator[Timed | str]:
+    """Of a file, or of a folder's files, as an archive has one for each day or month."""
+    if not path.is_dir():
+        try:
+            with path.open("rb", buffering=0) as file:
+                yield from PostFile(file, str(path), options, notes)
+        except OSError as error:
+            raise CannotRun(f"Cannot read {path}: {error.strerror}") from error
+        return
+    inside = [file for file in sorted(path.rglob("*")) if _POSTS_NAME.fullmatch(file.name) and file.is_file()]
+    if not inside:
+        raise CannotRun(f"{path} has no file of posts: JSON Lines, JSON, CSV, TSV, XLSX, RSS, Atom or .txt.")
+    for each in inside:
+        yield from posts_in(each, options, notes)
 
 
 class PostFile:
@@ -139,13 +158,13 @@ class PostFile:
 
     def _header_merit(self, cells: Sequence[str]) -> int:
         """A lone "comment" or "title" may be a line of plain text, or a caption."""
-        if not any(len(cell) < 50 and names_text(cell, self._options) for cell in cells):
+        names = [cell for cell in cells if len(cell) < 50]
+        is_table, is_wide = self._suffix in ("csv", "tsv", "xlsx"), sum(map(bool, cells)) > 1
+        if not any(names_text(name, self._options, loosely=is_table and is_wide) for name in names):
             return 0
-        if any(names_time(cell, self._options) for cell in cells):
+        if any(names_time(name, self._options) for name in names):
             return 2
-        return int(
-            sum(map(bool, cells)) > 1 or self._suffix in ("csv", "tsv", "xlsx") or bool(self._options.text_field)
-        )
+        return int(is_wide or is_table or bool(self._options.text_field))
 
     def _under_header(self, rows: Iterator[Row]) -> Iterator[Numbered] | None:
         header = next((row for row in islice(rows, HEADER_SEARCH_ROWS) if self._header_merit(row.cells)), None)
@@ -168,14 +187,16 @@ class PostFile:
         layout = find_layout([record for _, record in sample], self._options, self._name)
         reader = PostReader(self._options, self._notes)
         if layout.time is None:
-            yield from filter(None, (reader.text(dig(record, layout.text)) for _, record in chain(sample, records)))
+            yield from filter(None, (reader.text(layout.text_of(record)) for _, record in chain(sample, records)))
             return
         if layout.in_utc:
             reader.zone = UTC
+        if not reader.order and not self._is_pipe:
+            reader.order = _date_order(layout, sample, records)
         post = None
         for number, record in chain(sample, records):
             try:
-                if found := reader.timed(layout.time_of(record), dig(record, layout.text)):
+                if found := reader.timed(layout.time_of(record), layout.text_of(record)):
                     yield (post := found)
                 elif post and self._notes[BAD_TIME]:
                     self._point_out(number, BAD_TIME)
@@ -184,6 +205,14 @@ class PostFile:
         if post is None and self._notes[BAD_TIME]:
             example = f"{'.'.join(layout.time)} is {str(layout.time_of(sample[0][1]))[:40]!r}"
             raise CannotRun(f"No time in {self._name} can be read: {example}. Give time_field, or dates with years.")
+
+
+def _date_order(layout: Layout, sample: list[Numbered], records: Iterator[Numbered]) -> str:
+    """For dates such as 1/5/26. What is read ahead to find out is added to the sample."""
+    if not any(is_ambiguous(layout.time_of(record)) for _, record in sample):
+        return ""
+    sample += islice(records, RECORDS_TO_FIND_ORDER)
+    return order_shown(layout.time_of(record) for _, record in sample)
 
 
 def _parsed(line: str) -> Any:

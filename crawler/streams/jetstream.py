@@ -16,16 +16,17 @@ from websockets.exceptions import WebSocketException
 
 from saguru.extractors.keygraph.stream import Timed
 from saguru.extractors.text import fold
-from saguru.models.wordlists import alternatives
+from saguru.models.wordlists import whole_words
 from saguru.pipelines.errors import CannotRun
-from saguru.pipelines.keygraph_arrivals import GRACE_SECONDS
 from saguru.pipelines.keygraph_items import Posts
+from saguru.pipelines.posts.arrivals import GRACE_SECONDS
 
 logger = logging.getLogger(__name__)
 
 PUBLIC_URL = "wss://jetstream2.us-east.bsky.network/subscribe"
 COLLECTION = "app.bsky.feed.post"
-REWIND_MICROSECONDS = 5_000_000  # Events are not strictly in order of time, so the cursor is set back a little.
+REWIND_MICROSECONDS = 5_000_000  # Each server has its own clock, so the cursor is set back a little.
+LARGEST_EVENT = 2**25  # websockets hangs up at 1 MiB, and the rewind would bring the same event again for ever.
 BATCH_SECONDS = 0.2
 FIRST_ATTEMPTS = 3
 FIRST_WAIT, LONGEST_WAIT = 0.25, 60.0
@@ -36,10 +37,7 @@ class Jetstream:
 
     def __init__(self, url: str, keywords: Sequence[str], language: str, position: Any, notes: Counter[str]) -> None:
         self._url = urlsplit(url)
-        any_keyword = alternatives(map(fold, keywords)) if keywords else None
-        self._wanted = (
-            re.compile(rf"(?:(?<![a-z])|(?![a-z])){any_keyword}(?:(?![a-z])|(?<![a-z]))") if keywords else None
-        )
+        self._wanted = re.compile(whole_words(map(fold, keywords))) if keywords else None
         self._language = language
         self._cursor: int = position["cursor"] if position else 0
         self._recent: dict[str, int] = dict(position["recent"]) if position else {}  # what a rewind would bring again
@@ -54,7 +52,7 @@ class Jetstream:
         while True:
             cursor = self._cursor
             try:
-                async with connect(self._address(), close_timeout=1) as socket:
+                async with connect(self._address(), close_timeout=1, max_size=LARGEST_EVENT) as socket:
                     has_connected, self._heard_at = True, time.monotonic()
                     while True:
                         await self._listen(socket)

@@ -33,7 +33,7 @@ def entries(text: str, name: str, options: Options) -> list[Entry]:
 def _entry(entry: Any, options: Options) -> Entry:
     title, summary = (html.unescape(_TAG.sub(" ", entry.get(name, ""))).strip() for name in ("title", "summary"))
     text = summary if summary.startswith(title) else f"{title}\n{summary}".strip()
-    try:
+    try:  # feedparser's own reading drops the zone, and makes a wrong date of a spelling that it does not know.
         seconds, offset = read_time(entry.get("published") or entry.get("updated"), zone_named(options.timezone))
     except ValueError:
         seconds, offset = time.time(), None

@@ -1,7 +1,8 @@
 """An interval's summary and its parts."""
 
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
 
 from saguru.extractors.base import Finding
 
@@ -58,7 +59,25 @@ class Summary(Finding):
         return f"{self.start} {self.end}"
 
     def content(self) -> str:
-        return " ".join([str(self.posts), str(self.complete), *(keyword.word for keyword in self.keywords)])
+        return " ".join([str(self.posts), str(self.complete), *(keyword.word.lower() for keyword in self.keywords)])
+
+    def respelled(self, forms: Mapping[str, str]) -> Self:
+        """With each word in the form that is given for it."""
+        if all(word == form for word, form in forms.items()):
+            return self
+
+        def each(words: Iterable[str]) -> tuple[str, ...]:
+            return tuple(forms[word] for word in words)
+
+        return replace(
+            self,
+            keywords=tuple(replace(keyword, word=forms[keyword.word]) for keyword in self.keywords),
+            new=each(self.new),
+            topics=tuple(replace(topic, words=each(topic.words)) for topic in self.topics),
+            roofs=tuple(replace(roof, word=forms[roof.word]) for roof in self.roofs),
+            clusters=tuple(map(each, self.clusters)),
+            edges=tuple(replace(e, source=forms[e.source], target=forms[e.target]) for e in self.edges),
+        )
 
     @staticmethod
     def row(record: dict[str, Any]) -> dict[str, Any]:

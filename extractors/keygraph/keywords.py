@@ -50,18 +50,31 @@ def rank(counts: Mapping[str, float], expected: Mapping[str, float], graph: Grap
     return chosen
 
 
+def without_parts(ranked: list[Ranked], names: Mapping[str, str]) -> list[Ranked]:
+    """Where ice cream is shown as Ice Cream Sandwich, cream sandwich goes."""
+    ends = {name.partition(" ")[2] for word, name in names.items() if " " in word}
+    return [entry for entry in ranked if entry.term not in ends]
+
+
 def _is_fragment(term: str, counts: Mapping[str, float]) -> bool:
     least = FRAGMENT_SHARE * counts[term]
     return any(is_inside(term, other) for other, posts in counts.items() if posts >= least and term in other)
 
 
 def _repeats(term: str, chosen: list[Ranked]) -> bool:
-    """Whether a term only strings together keywords that are already listed."""
+    """Whether a term only strings together keywords that are already listed, or is one's plural or hashtag."""
+    if term.isascii() and any(_stem(term) == _stem(entry.term) for entry in chosen):
+        return True
     rest = term
     for entry in chosen:
         if is_inside(entry.term, term):
             rest = rest.replace(entry.term, "")
     return rest != term and len(rest.strip()) <= 1
+
+
+def _stem(term: str) -> str:
+    letters = term.lstrip("#").replace(" ", "")
+    return letters.removesuffix("s") if len(letters) > 4 else letters
 
 
 def is_inside(term: str, longer: str) -> bool:

@@ -16,7 +16,7 @@ _LONGEST_INTERVAL = 3660 * 86400
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Options:
-    interval: int = 600  # the paper's T_output and T_reduce, in seconds
+    interval: int | None = None  # T_output and T_reduce, in seconds; None to fit it to the posts
     decay: float = 0.5  # r
     counter: str = "space_saving"
     capacity: int = 1050  # K; for Lossy Counting, 1/ε

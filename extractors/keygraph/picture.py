@@ -10,7 +10,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
-from unicodedata import east_asian_width
+
+from saguru.extractors.keygraph.times import NO_DATE
+from saguru.extractors.text import display_width
 
 Record = Mapping[str, Any]
 
@@ -103,6 +105,8 @@ def _title(summary: Record) -> str:
         return posts
     end = summary["end"]
     until = 16 if start[17:19] == end[17:19] == "00" else 19
+    if start.startswith(NO_DATE):
+        return f"{start[11:until]} – {end[11:until]} · {posts}"
     span = f"{start[:until]} – {end[11 * (start[:10] == end[:10]) : until]}".replace("T00:00", "").replace("T", " ")
     return f"{span} ({start[19:]}) · {posts}"
 
@@ -207,7 +211,8 @@ def escaped(text: str) -> str:
 
 
 def _ems(text: str) -> float:
-    return sum(1.25 if c > "\uffff" else 1 if east_asian_width(c) in "WFA" else 0.6 for c in text)
+    """A wide character is one em and an emoji a little more; Latin letters are 0.6, and capitals 0.75."""
+    return 0.4 * display_width(text) + sum(0.45 if c > "\uffff" else 0.35 if c.isupper() else 0.2 for c in text)
 
 
 def _wrapped(text: str, ems: float) -> list[str]:

@@ -8,10 +8,12 @@ from datetime import timedelta, timezone, tzinfo
 from typing import Any
 
 from saguru.extractors.keygraph.findings import Summary
+from saguru.extractors.keygraph.intervals import PAPERS_LENGTH, fitting_length, interval_around
 from saguru.extractors.keygraph.options import Options
 from saguru.extractors.keygraph.summariser import Summariser
-from saguru.extractors.keygraph.times import DAY, interval_around, local, zone_named
+from saguru.extractors.keygraph.times import DAY, local, zone_named
 from saguru.extractors.keygraph.words import Bag
+from saguru.extractors.text import has_japanese
 
 # Seconds since the epoch, the text, and the offset from UTC if the time stated one.
 Timed = tuple[float, str, int | None]
@@ -34,6 +36,7 @@ class Stream:
     def __init__(self, options: Options) -> None:
         self._options = options
         self._summariser = Summariser(options)
+        self.interval = options.interval or PAPERS_LENGTH
         self.notes: Counter[str] = Counter()
         self.position: Any = None  # a source's own place, kept in the checkpoint
         self._offset: int | None = None
@@ -57,6 +60,13 @@ class Stream:
         """The time of the newest post that can be believed."""
         return self._waiting[0][0] if self._waiting and not self._bounds else self._latest
 
+    def fit(self, times: Iterable[float], posts: int) -> bool:
+        """Chooses the interval from all the posts' times, in order. False if it was given, or counting has begun."""
+        if self._options.interval or self._bounds or self._waiting or not posts:
+            return False
+        self.interval = fitting_length(times, posts)
+        return True
+
     def unseen(self, posts: Sequence[Timed]) -> Sequence[Timed]:
         """Without the posts that were counted before the checkpoint, for sources that start again from the top."""
         if self._resumed_at == float("-inf") and not self._counted:
@@ -71,21 +81,23 @@ class Stream:
         self.notes[EARLIER] += len(posts) - len(fresh)
         return fresh
 
-    def add(self, posts: Iterable[Timed], bags: Iterable[Bag], *, trusted: bool = False) -> list[Summary]:
+    def add(self, posts: Sequence[Timed], bags: Iterable[Bag], *, trusted: bool = False) -> list[Summary]:
         """The summaries of the intervals that these posts end. ``trusted`` times are a server's, never absurd."""
         summaries: list[Summary] = []
+        if posts and not self._bounds:
+            self._offset = _own_offset([self._waiting[0], *posts] if self._waiting else posts)
         for post, bag in zip(posts, bags, strict=True):
             self._reported = False
             if self._waiting:
                 summaries += self._settle(post[0])
             if self._bounds and post[0] < self._bounds[0]:
-                too_late = not trusted and post[0] < self._bounds[0] - self._options.interval
+                too_late = not trusted and post[0] < self._bounds[0] - self.interval
                 self.notes[TOO_LATE if too_late else LATE] += 1
                 if not too_late:
                     self._count(post, bag)
             elif self._bounds and post[0] < self._bounds[1]:
                 self._count(post, bag)
-            elif trusted or (self._bounds and post[0] < self._bounds[1] + self._options.interval):
+            elif trusted or (self._bounds and post[0] < self._bounds[1] + self.interval):
                 summaries += self._enter(post, bag)
             else:
                 self._waiting = post, bag
@@ -109,7 +121,7 @@ class Stream:
         if following is None:
             absurd = self._total >= POSTS_TO_JUDGE and post[0] - self._latest > ABSURD_GAP
         elif self._bounds:
-            absurd = following < min(post[0] - self._options.interval, (self._bounds[1] + post[0]) / 2)
+            absurd = following < min(post[0] - self.interval, (self._bounds[1] + post[0]) / 2)
         else:
             absurd = abs(following - post[0]) > ABSURD_GAP
         if absurd:
@@ -118,17 +130,15 @@ class Stream:
         return self._enter(post, bag)
 
     def _enter(self, post: Timed, bag: Bag) -> list[Summary]:
-        if not self._bounds:
-            self._offset = post[2]
         summaries = self._move_to(post[0])
         self._count(post, bag)
         return summaries
 
     def _move_to(self, time: float) -> list[Summary]:
         summaries = self._summary(complete=True)
-        before, self._bounds = self._bounds, interval_around(time, self._options.interval, self.zone)
+        before, self._bounds = self._bounds, interval_around(time, self.interval, self.zone)
         if before:
-            steps = round((self._bounds[0] - before[0]) / self._options.interval)
+            steps = round((self._bounds[0] - before[0]) / self.interval)
             self._summariser.keygraph.decay(self._options.decay**steps)
             self.notes[GAPS] += steps - len(summaries)
         return summaries
@@ -153,7 +163,8 @@ class Stream:
         """Compressed JSON. ``finishing`` says that what ``finish`` gives is exported along with it."""
         clock = [self._offset, self._bounds, self._waiting, self._total, self._latest, self._at_latest]
         state = {"version": CHECKPOINT_VERSION, "clock": clock, "reported": finishing, "position": self.position}
-        return zlib.compress(json.dumps(state | {"counts": self._summariser.state()}).encode(), 1)
+        state |= {"interval": self.interval, "counts": self._summariser.state()}
+        return zlib.compress(json.dumps(state).encode(), 1)
 
     def restore(self, checkpoint: bytes) -> None:
         """Raises ValueError for a checkpoint that this version cannot go on from."""
@@ -165,11 +176,21 @@ class Stream:
             raise ValueError(f"it has format {state['version']}, and this saguru reads format {CHECKPOINT_VERSION}")
         self._offset, self._bounds, self._waiting, self._total, self._latest, self._at_latest = state["clock"]
         self._reported, self.position = state["reported"], state["position"]
+        self.interval = state.get("interval", self.interval)
         self._summariser.restore(state["counts"])
         self._resumed_at = self._latest
         self._counted = Counter((self._latest, checksum) for checksum in self._at_latest)
         if self._waiting:
             self._counted[self._waiting[0][0], _checksum(self._waiting[0][1])] += 1
+
+
+def _own_offset(posts: Sequence[Timed]) -> int | None:
+    """Services store times in UTC wherever people write, so for Japanese posts that states nothing."""
+    first = posts[:POSTS_TO_JUDGE]
+    time, _, offset = first[len(first) // 2]
+    if abs(time) < DAY:
+        return 0
+    return None if offset == 0 and 2 * sum(has_japanese(post[1]) for post in first) >= len(first) else offset
 
 
 def _checksum(text: str) -> int:

@@ -12,8 +12,9 @@ from saguru.extractors.keygraph.findings import Edge, Keyword, Roof, Summary
 from saguru.extractors.keygraph.graph import Graph
 from saguru.extractors.keygraph.history import History
 from saguru.extractors.keygraph.options import Options
+from saguru.extractors.keygraph.spelling import LetterCase, whole_names
 from saguru.extractors.keygraph.topics import TopicTracker
-from saguru.extractors.keygraph.words import Bag
+from saguru.extractors.keygraph.words import Bag, one_width
 from saguru.models.counters import SpaceSaving
 
 BLOCK_POSTS = 2000
@@ -55,6 +56,15 @@ class Interval:
                 self.stride *= 2
         self.counted += 1
 
+    def holders(self, terms: Iterable[str]) -> dict[str, set[int]]:
+        """The places in the sample of each term's posts."""
+        holders: dict[str, set[int]] = {term: set() for term in terms}
+        among = set(holders).intersection
+        for number, (_, (_, own)) in enumerate(self.sample):
+            for term in among(own):
+                holders[term].add(number)
+        return holders
+
     def state(self) -> dict[str, Any]:
         return vars(self) | {"terms": self.terms.state()}
 
@@ -70,6 +80,9 @@ class Summariser:
         self.interval = Interval()
         self._history = History()
         self._topics = TopicTracker()
+        self._case = LetterCase()
+        typed = (*options.keep_words, *(group[0] for group in options.synonyms))
+        self._users_forms = {form.lower(): form for form in map(one_width, typed) if not form.islower()}
         self._listed: list[str] = []  # the last interval's keywords
 
     def add(self, text: str, bag: Bag) -> bool:
@@ -103,12 +116,14 @@ class Summariser:
         graph = graph or self.keygraph.graph(stop_words)
         eligible = {term: counts[term] for term in candidates if term not in stop_words}
         ranked = keywords.rank(eligible, expected, graph, self._options.keywords)
-        sample = [(text, terms) for text, (_, terms) in interval.sample]
-        topics, edges = self._topics.find({entry.term: entry.score for entry in ranked}, sample)
+        sample, holders = [text for text, _ in interval.sample], interval.holders(entry.term for entry in ranked)
+        names = whole_names(holders, sample)
+        ranked = keywords.without_parts(ranked, names)
+        topics, edges = self._topics.find({entry.term: entry.score for entry in ranked}, holders, sample)
         topic_of = {word: topic.id for topic in topics for word in topic.words}
         listed = tuple(self._keyword(entry, ranked[0].score, topic_of[entry.term]) for entry in ranked)
         self._listed = [keyword.word for keyword in listed]
-        return Summary(
+        summary = Summary(
             start=start,
             end=end,
             posts=interval.posts,
@@ -121,6 +136,9 @@ class Summariser:
             stop_words=tuple(sorted(stop_words)),
             complete=complete,
         )
+        whole = {word: names.get(word, word) for word in chain(self._listed, graph.roofs, *graph.clusters)}
+        cased = self._case.usual(dict.fromkeys(whole.values()), sample) | self._users_forms
+        return summary.respelled({word: cased.get(name, name) for word, name in whole.items()})
 
     def _keyword(self, entry: keywords.Ranked, best: float, topic: int) -> Keyword:
         """In the first interval there is nothing to be new against."""
@@ -134,7 +152,8 @@ class Summariser:
         )
 
     def state(self) -> list[Any]:
-        return [self._listed, *(part.state() for part in (self.keygraph, self.interval, self._history, self._topics))]
+        parts = (self.keygraph, self.interval, self._history, self._topics)
+        return [self._listed, *(part.state() for part in parts), self._case.votes]
 
     def restore(self, state: list[Any]) -> None:
         self._listed = state[0]
@@ -142,6 +161,7 @@ class Summariser:
         self.interval.restore(state[2])
         self._history.restore(state[3])
         self._topics.restore(state[4])
+        self._case.votes = state[5] if len(state) > 5 else {}
 
 
 class Text:

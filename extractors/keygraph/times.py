@@ -1,6 +1,7 @@
-"""Times as people have them, and the intervals that they fall in."""
+"""Times as people have them."""
 
 import re
+from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
@@ -9,8 +10,11 @@ from typing import Any
 from unicodedata import normalize
 from zoneinfo import ZoneInfo
 
+from saguru.extractors.values import month_number
+
 DAY = 86400
 JAPAN = timezone(timedelta(hours=9))
+NO_DATE = "1970-01-01"  # where times fall that count from the start of a broadcast, or have no day
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _EARLIEST, _LATEST = -3e10, 2.5e11  # about the years 1000 and 9900
 _LARGEST_SECONDS = 1e11  # A larger number is in milliseconds, microseconds or nanoseconds.
@@ -25,8 +29,9 @@ _CLOCK = (
 _WEEKDAY = r"(?: ?\(\w+\)| ?\w曜日?)?"
 _YEAR_FIRST = re.compile(rf"(\d{{4}}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)日?{_WEEKDAY}{_CLOCK}")
 _YEAR_LAST = re.compile(rf"(\d\d?)[-/.](\d\d?)[-/.](\d{{4}}|\d\d){_CLOCK}")
-_MONTH_NAMED = re.compile(rf"(?:[A-Z]{{3,9}},? )??(\d\d?[ -][A-Z]{{3,9}}|[A-Z]{{3,9}}\.? \d\d?),?[ -](\d{{4}}){_CLOCK}")
-_MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
+_MONTH_NAMED = re.compile(
+    rf"(?:[A-Z]{{3,9}},? )??(\d\d?[ -][A-Z]{{3,9}}|[A-Z]{{3,9}}\.? \d\d?),?[ -](\d{{4}}|(?<=-)\d\d){_CLOCK}"
+)
 
 
 class AmbiguousTime(ValueError):
@@ -71,6 +76,25 @@ def read_time(value: Any, zone: tzinfo, order: str = "") -> tuple[float, int | N
     return seconds, None if offset is None else int(offset.total_seconds())
 
 
+def is_ambiguous(value: Any) -> bool:
+    return bool(_YEAR_LAST.match(normalize("NFKC", str(value)).strip()))
+
+
+def order_shown(values: Iterable[Any]) -> str:
+    """The order of year, month and day that the first telling date shows. Empty if there is none.
+
+    >>> order_shown(["1/5/26", "1/13/26"]), order_shown(["13/1/2026"]), order_shown(["13/1/26"])
+    ('mdy', 'dmy', '')
+    """
+    for value in values:
+        if match := _YEAR_LAST.match(normalize("NFKC", str(value)).strip()):
+            if int(match[2]) > 12:
+                return "mdy"
+            if int(match[1]) > 12 and len(match[3]) == 4:
+                return "dmy"
+    return ""
+
+
 def _parse(text: str, order: str) -> datetime | float:
     if text[4:5] == "-":
         try:
@@ -88,10 +112,10 @@ def _parse(text: str, order: str) -> datetime | float:
         if not order:
             raise AmbiguousTime(f"{text} does not show which is the month. Give date_order: mdy, dmy or ymd")
         y, m, d = (int(match[order.index(letter) + 1]) for letter in "ymd")
-        return _at(y if y > 99 else y + 2000, m, d, match)
+        return _at(y, m, d, match)
     if match := _MONTH_NAMED.fullmatch(text):
         day, month = sorted(re.split(r"[ .-]+", match[1]))
-        return _at(int(match[2]), _MONTHS.index(month[:3]) + 1, int(day), match)
+        return _at(int(match[2]), month_number(month.lower()) or 0, int(day), match)
     try:
         return datetime.fromisoformat(text) if text[:8].isdecimal() else parsedate_to_datetime(text)
     except (ValueError, OverflowError):
@@ -103,19 +127,9 @@ def _at(year: int, month: int, day: int, clock: re.Match[str]) -> datetime:
     if half := clock["before"] or clock["after"]:
         hour = hour % 12 + 12 * (half in ("午後", "PM"))
     second = float((clock["second"] or "0").replace(",", "."))
+    year += 2000 * (year < 100)
     midnight = datetime(year, month, day, tzinfo=zone_named(clock["zone"]) if clock["zone"] else None)
     return midnight + timedelta(hours=hour, minutes=int(clock["minute"] or 0), seconds=second)  # 25:30 is a time on TV
-
-
-def interval_around(time: float, length: int, zone: tzinfo) -> tuple[float, float]:
-    """Intervals start at multiples of their length since the epoch; whole days do so by the zone's calendar."""
-    if length % DAY:
-        start = time // length * length
-        return start, start + length
-    epoch = datetime(1970, 1, 1, tzinfo=zone)
-    days = (local(time, zone).date() - epoch.date()).days
-    first = epoch + timedelta(days - days % (length // DAY))
-    return first.timestamp(), (first + timedelta(length // DAY)).timestamp()
 
 
 def local(time: float, zone: tzinfo) -> datetime:

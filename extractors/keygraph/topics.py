@@ -12,8 +12,8 @@ from typing import Any
 from saguru.extractors.keygraph.findings import Edge, Topic
 from saguru.extractors.keygraph.graph import Pair
 
-# A post's text and terms.
-Sample = Sequence[tuple[str, Sequence[str]]]
+Sample = Sequence[str]  # of an interval's posts
+Holders = Mapping[str, set[int]]  # each word's posts, by their places in the sample
 
 LEAST_CLOSENESS = 0.1  # mean cosine between two groups' words
 LEAST_LIFT = 1.5  # times as many shared posts as chance would give
@@ -27,14 +27,9 @@ class TopicTracker:
         self._recent: list[tuple[int, list[str], int]] = []  # id, words, and intervals since it was last seen
         self._last_id = 0
 
-    def find(self, scores: Mapping[str, float], sample: Sample) -> tuple[list[Topic], list[Edge]]:
+    def find(self, scores: Mapping[str, float], holders: Holders, sample: Sample) -> tuple[list[Topic], list[Edge]]:
         """``scores`` are the keywords', best first. So are the topics."""
-        holders: dict[str, set[int]] = {word: set() for word in scores}
-        among = set(scores).intersection
-        for number, (_, terms) in enumerate(sample):
-            for word in among(terms):
-                holders[word].add(number)
-        closeness = _closeness(holders, len(sample))
+        closeness = _closeness({word: holders[word] for word in scores}, len(sample))
         groups = _groups(list(scores), closeness)
         inherited = self._inherit(groups, scores)
         topics = []
@@ -71,7 +66,7 @@ class TopicTracker:
         self._recent, self._last_id = state
 
 
-def _closeness(holders: Mapping[str, set[int]], posts: int) -> dict[Pair, float]:
+def _closeness(holders: Holders, posts: int) -> dict[Pair, float]:
     closeness = {}
     for (a, with_a), (b, with_b) in combinations(holders.items(), 2):
         shared, product = len(with_a & with_b), len(with_a) * len(with_b)
@@ -108,7 +103,7 @@ def _spanning(words: list[str], closeness: Mapping[Pair, float]) -> list[Pair]:
     return pairs
 
 
-def _representative(holders: Mapping[str, set[int]], scores: Mapping[str, float], sample: Sample) -> str | None:
+def _representative(holders: Holders, scores: Mapping[str, float], sample: Sample) -> str | None:
     """The post with most of the topic, and nearest to a length that reads at a glance."""
     covered: dict[int, float] = {}
     for word, numbers in holders.items():
@@ -116,7 +111,7 @@ def _representative(holders: Mapping[str, set[int]], scores: Mapping[str, float]
             covered[number] = covered.get(number, 0) + scores[word]
 
     def merit(number: int) -> tuple[float, int, int]:
-        length = len(sample[number][0])
+        length = len(sample[number])
         return covered[number] / max(1, length / (2 * READABLE_CHARACTERS)), -abs(length - READABLE_CHARACTERS), -number
 
-    return " ".join(sample[max(covered, key=merit)][0].split()) if covered else None
+    return " ".join(sample[max(covered, key=merit)].split()) if covered else None

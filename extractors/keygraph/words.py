@@ -3,10 +3,14 @@
 import html
 import re
 import unicodedata
+from bisect import bisect
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from itertools import filterfalse, pairwise
+from itertools import accumulate, chain, filterfalse, pairwise
 from typing import TypeVar
+
+from turbohtml.detect import normalize
 
 from saguru.extractors.keygraph import compounds
 from saguru.extractors.keygraph.options import Options
@@ -20,6 +24,8 @@ Bag = tuple[tuple[str, ...], tuple[str, ...]]
 
 LONGEST_POST = 20_000  # characters that are read
 MOST_WORDS = 200  # of one post: its pairs grow with the square
+LEAD_WORDS = 40  # more than a post of 280 letters has
+RECURRING_USES = 4
 LONGEST_WORD = 64
 STEP_POSTS = 500
 CACHED = 2**17  # runs of nouns: more than a month of national news has
@@ -29,9 +35,10 @@ EMOJI = re.compile(f"[\U0001f1e6-\U0001f1ff]{{2}}|{_PICTURE}(?:\u200d{_PICTURE})
 _SHADE = re.compile("[\U0001f3fb-\U0001f3ff\ufe0f]")
 _ORNAMENTS = frozenset("★☆♪♫♬♡✓✔✕✖➡➤❯☞")
 _SIGN = re.compile("[①-⒛™℠]")  # NFKC would make digits and letters of these, stuck to the next word
-_MARKED = re.compile("[#@:&<\u200b⌚-⭕\U0001f1e6-\U0001faff]|www\\.")
+_MARKED = re.compile("[#@:&<\u200b⌚-⭕\U0001f1e6-\U0001faff]|www\\.|\\.[a-z]{2,3}/")
 _NOISE = re.compile(
-    r"(?:https?://|\bwww\.(?=[a-z0-9-]+\.))[!-~]+|(?<![\w.+-])[a-z0-9._+-]+@[a-z0-9.-]+"
+    r"(?:https?://|\bwww\.(?=[a-z0-9-]+\.)|(?<![a-z0-9.-])[a-z0-9.-]{1,60}\.[a-z]{2,3}/)[!-~]+"
+    r"|(?<![\w.+-])[a-z0-9._+-]+@[a-z0-9.-]+"
     r"|@[a-z0-9_][a-z0-9_.-]*|(?<!\S)@[^\s\d]\S{0,19}(?!\S)|</?[a-z][^<>]{0,200}>"
     r"|:[a-z_][\w-]{1,60}:"  # a chat's own stamps
 )
@@ -153,15 +160,27 @@ def _merged(bags: list[Bag]) -> Bag:
     for own_words, own_terms in bags:
         words += own_words
         terms += own_terms
-    if len(set(terms)) < len(terms) or len(words) > MOST_WORDS:
-        return tuple(dict.fromkeys(words))[:MOST_WORDS], tuple(dict.fromkeys(terms))
+    if len(words) > LEAD_WORDS:
+        return _gist(bags, words, terms)
+    if len(set(terms)) < len(terms):
+        return tuple(dict.fromkeys(words)), tuple(dict.fromkeys(terms))
     return tuple(words), tuple(terms)
 
 
+def _gist(bags: list[Bag], words: list[str], terms: list[str]) -> Bag:
+    """An article is about what it opens with or keeps saying. The rest of its words are those of every article."""
+    lead = bags[: bisect(list(accumulate(len(own) for own, _ in bags)), LEAD_WORDS) + 1]
+    recurring = (term for term, uses in Counter(terms).items() if uses >= RECURRING_USES)
+    kept = dict.fromkeys(chain(*(own for _, own in lead), recurring))
+    return tuple(filter(kept.__contains__, dict.fromkeys(words)))[:MOST_WORDS], tuple(kept)
+
+
+def one_width(text: str) -> str:
+    return text if unicodedata.is_normalized("NFKC", text) else normalize("NFKC", _SIGN.sub(" ", text))
+
+
 def _fold(text: str) -> str:
-    if not unicodedata.is_normalized("NFKC", text):
-        text = unicodedata.normalize("NFKC", _SIGN.sub(" ", text))
-    return text.lower()
+    return one_width(text).lower()
 
 
 def _finder(words: set[str]) -> re.Pattern[str]:

@@ -3,10 +3,13 @@
 import json
 import random
 import signal
+import sqlite3
 import subprocess
 import sys
 import threading
 import time
+import zlib
+from contextlib import closing
 from email.utils import formatdate
 from importlib.resources import files
 from urllib.parse import parse_qs, urlsplit
@@ -115,10 +118,31 @@ def test_a_silent_pipe_still_gets_its_summary_and_ctrl_c_the_last(running, tmp_p
 def test_scheduled_runs_on_a_growing_file(crawl, write):
     for count in (20, 20, 52):
         write("posts.jsonl", "".join(LINES[:count]))
-        result = crawl("keygraph", "-o", "out.jsonl", source="posts.jsonl", settings=STORE)
+        result = crawl("keygraph", "-o", "out.jsonl", source="posts.jsonl", interval=600, settings=STORE)
     assert [(r["posts"], r["complete"]) for r in result.records] == [(15, True), (5, False), (17, True), (20, False)]
     assert own(result.records[:1] + result.records[2:]) == expected()
     assert result.summary["posts"]["counted in an earlier run"] == 20
+
+
+def test_a_chosen_interval_is_told_and_kept(crawl, write):
+    write("posts.jsonl", "".join(LINES))
+    assert "interval=10m" in crawl("keygraph", source="posts.jsonl", settings=STORE).stderr
+    later = [json.dumps({"time": 1_785_600_000 + 900 * n, "text": "花火"}) + "\n" for n in range(300)]
+    assert saguru.KeyGraph().read(write("posts.jsonl", "".join(LINES + later)))[0].end.endswith("00:00:00+09:00")
+    result = crawl("keygraph", source="posts.jsonl", settings=STORE)
+    assert (len(result.records), "interval=" in result.stderr) == (301, False)
+
+
+def test_a_checkpoint_from_before_intervals_were_chosen(tmp_path):
+    """It has the name that interval=600 gives, and neither that number nor any letter case."""
+    store = {"SAGURU_STORE": "store.db"}
+    run_spider(tmp_path, "saguru.Post(**post)", SAGURU_KEYGRAPH={"interval": 600}, **store)
+    with closing(sqlite3.connect(tmp_path / "store.db")) as db, db:
+        [(packed,)] = db.execute("SELECT state FROM checkpoints")
+        state = json.loads(zlib.decompress(packed))
+        del state["interval"], state["counts"][5]
+        db.execute("UPDATE checkpoints SET state = ?", [zlib.compress(json.dumps(state).encode())])
+    assert run_spider(tmp_path, "saguru.Post(**post)", **store)[1] == []
 
 
 @pytest.mark.parametrize(("flag", "how"), [("-o", "SIGKILL"), ("-O", "SIGKILL"), ("-O", "SIGINT")])
@@ -177,7 +201,7 @@ def jetstream():
     def answer(socket):
         cursors.append(int(parse_qs(urlsplit(socket.request.path).query).get("cursor", [0])[0]))
         left = [event for event in events if event["time_us"] >= cursors[-1]]
-        for message in ["not JSON", *map(json.dumps, left[:30])]:
+        for message in ["not JSON", " " * 2**21, *map(json.dumps, left[:30])]:
             socket.send(message)
         if len(left) <= 30:
             list(socket)

@@ -66,6 +66,10 @@ FILES = {
     "unnamed.csv": table(["when", "text"]),
     "serial.csv": table(["time", "text"], lambda time, text: [day_number(time), text]),
     "utc.csv": table(["time (UTC)", "text"], lambda time, text: [f"{utc(time):%Y-%m-%d %H:%M}", text]),
+    "camel.csv": table(["TweetDate", "TweetText"], lambda time, text: [tweet(time, text)["created_at"], text]),
+    "reviews.tsv": table(["day", "verified_reviews"], lambda t, text: [f"{t:%d-%b-%y %H:%M}", text], delimiter="\t"),
+    "loose.csv": table(["再生時間", "レビュー投稿日時", "レビュー本文"], lambda time, text: [300, time, text]),
+    "2026_01.js": "Archive.tweets_2026_01 = \n " + json.dumps([tweet(*post) for post in POSTS], indent=2),
     "book.xlsx": workbook(),
 }
 
@@ -73,13 +77,45 @@ FILES = {
 @pytest.mark.parametrize("name", FILES)
 def test_every_form_gives_the_same(name, write, monkeypatch):
     monkeypatch.setattr(files, "CHUNK_LINES", 3)
-    zone = {} if name == "utc.csv" else {"timezone": "+09:00"}
-    assert saguru.KeyGraph(**zone).read(write(name, FILES[name])) == saguru.KeyGraph().read(POSTS)
+    assert saguru.KeyGraph().read(write(name, FILES[name])) == saguru.KeyGraph().read(POSTS)
 
 
 def test_fields_by_their_given_names(write):
     path = write("a.jsonl", lines(lambda time, text: {"time": 0, "text": "x", "a": {"at": str(time), "said": text}}))
     assert saguru.KeyGraph(time_field="a.at", text_field="said").read(path) == saguru.KeyGraph().read(POSTS)
+
+
+def test_a_folder_is_one_stream(write, tmp_path):
+    write("a.jsonl", lines(tweet))
+    write("b.csv", table(["time", "text"]))
+    write("picture.png", b"\x89PNG\0\0\0")
+    assert saguru.KeyGraph().read(tmp_path) == saguru.KeyGraph().read(POSTS * 2)
+
+
+@pytest.mark.parametrize("form", ["%m/%d/%y", "%d.%m.%Y"])
+def test_a_later_date_shows_which_is_the_month(form, write):
+    days = [datetime(2026, 1, 5)] * 60 + [datetime(2026, 1, 13)]
+    path = write("a.csv", "date,text\n" + "".join(f"{day:{form}},花火\n" for day in days))
+    assert [s.start[:10] for s in saguru.KeyGraph(interval="1d").read(path)] == ["2026-01-05", "2026-01-13"]
+
+
+@pytest.mark.parametrize(
+    ("times", "starts"),
+    [
+        (["00:00:02", "01:15:00"], ["00:00", "01:10"]),
+        (["-3:20", "0:05", "25:00", "1:15:00"], ["00:00", "00:20", "01:10"]),
+        (["19:03", "21:15"], ["19:00", "21:10"]),
+    ],
+)
+def test_times_without_a_date(times, starts, write):
+    path = write("a.csv", "timestamp,text\n" + "".join(f"{time},花火\n" for time in times))
+    assert [summary.start[11:16] for summary in saguru.KeyGraph(interval=600).read(path)] == starts
+
+
+@pytest.mark.parametrize(("titles", "is_read"), [(20, True), (1, False)])
+def test_a_posts_own_title_is_read_with_it(titles, is_read):
+    [summary] = saguru.KeyGraph().read({"title": f"花火 {n % titles}", "body": "屋台"} for n in range(20))
+    assert ("花火" in [keyword.word for keyword in summary.keywords]) == is_read
 
 
 def test_bad_lines_are_counted_and_cost_nothing_else(write):
@@ -95,7 +131,7 @@ def test_bad_lines_are_counted_and_cost_nothing_else(write):
         ("a.csv", "a,b\n1,2\n", "text_field"),
         ("a.jsonl", '{"said": "x"}\n', "text_field: said"),
         ("a.csv", "time,text\n1/5/2026 9:03,x\n", "line 2.*date_order"),
-        ("a.csv", "time,text\n9:03,x\n", "No time"),
+        ("a.csv", "time,text\nsoon,x\n", "No time"),
         ("a.jsonl.gz", FILES["chat.jsonl.gz"][:-30], "Cannot read"),
         ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0", "not text"),
     ],

@@ -2,8 +2,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from saguru.pipelines import keygraph_arrivals
-from saguru.pipelines.keygraph_arrivals import Arrivals
+from saguru.pipelines.posts import arrivals as module
+from saguru.pipelines.posts.arrivals import Arrivals
 
 NOW = 1_767_582_000
 
@@ -13,10 +13,10 @@ def released(monkeypatch):
     """Lets a post arrive every quarter of a second, and says how many came out before the end."""
     clock = [0.0]
     stand_in = SimpleNamespace(monotonic=lambda: clock[0], time=lambda: NOW + clock[0])
-    monkeypatch.setattr(keygraph_arrivals, "time", stand_in)
+    monkeypatch.setattr(module, "time", stand_in)
 
     def feed(time_of, *, is_pipe):
-        arrivals, out = Arrivals(600), []
+        arrivals, out = Arrivals(600, lambda times, posts: None), []
         arrivals.is_pipe = is_pipe
         for number in range(200):
             clock[0] += 0.25

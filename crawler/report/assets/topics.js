@@ -4,7 +4,11 @@ const TIMELINE_BARS = 96;
 const SHOWN_MOMENTS = 12;
 const SHOWN_TOPICS = 3;
 const LABEL_WORDS = 6;
-const topicLabel = (topic) => topic.words.slice(0, LABEL_WORDS).join(" · ");
+const NO_DATE = "1970-01-01"; // where times fall that count from the start of a broadcast
+const isPartOf = (word, other) => other !== word && (/^[ -~]+$/.test(word) ? ` ${other} `.includes(` ${word} `) : other.includes(word));
+/** 熊本 adds nothing to 熊本地震. */
+const topicLabel = ({ words }) =>
+  words.filter((word) => !words.slice(0, LABEL_WORDS).some((other) => isPartOf(String(word), String(other)))).slice(0, LABEL_WORDS).join(" · ");
 const isSoughtTopic = (topic) => isSought([topic.words, topic.post]);
 const timeOf = (summary) => Date.parse(summary.start);
 const isMidnight = (time) => time.slice(11, 19) === "00:00:00";
@@ -13,10 +17,12 @@ const isMidnight = (time) => time.slice(11, 19) === "00:00:00";
 function clockOf(summaries) {
   const times = summaries.map((summary) => summary.start).filter(Boolean);
   const inDays = summaries.every(({ start, end }) => start && end && isMidnight(start) && isMidnight(end));
-  const oneDay = times.every((time) => time.slice(0, 10) === times[0].slice(0, 10));
+  const share = (length) => times.every((time) => time.slice(0, length) === times[0].slice(0, length));
+  const undated = times.every((time) => time.startsWith(NO_DATE));
   const stop = inDays ? 10 : times.every((time) => time.slice(17, 19) === "00") ? 16 : 19;
   const cut = (time, from) => (time ? time.slice(from, stop).replace("T", " ") : "The whole text");
-  return { long: (time) => cut(time, 0), short: (time) => cut(time, oneDay && !inDays ? 11 : 5) };
+  const shortFrom = share(10) && !inDays ? 11 : share(4) ? 5 : 0;
+  return { long: (time) => cut(time, undated ? 11 : 0), short: (time) => cut(time, shortFrom), zone: !undated && times[0].slice(19) };
 }
 
 /** The topics whose words most exceed their usual number of posts: one an interval, each at its peak, in order of time. */
@@ -65,13 +71,13 @@ function graphOf(summary) {
   return el("div.scroll", el("img.graph", props({ src, alt: `Graph of ${summary.topics.map(topicLabel).join("; ")}` })));
 }
 
-function topicLine(topic) {
-  return el("div", el("p", el("strong", topicLabel(topic)), " ", topic.new && badge("new topic", "info")), topic.post && el("p.post", topic.post));
+function topicLine(topic, isFirstInterval) {
+  return el("div", el("p", el("strong", topicLabel(topic)), " ", topic.new && !isFirstInterval && badge("new topic", "info")), topic.post && el("p.post", topic.post));
 }
 
-function intervalCard(summary, clock, open) {
+function intervalCard(summary, clock, open, isFirst) {
   const parts = groupBy(summary.topics.entries(), ([place, topic]) => place < SHOWN_TOPICS || isSoughtTopic(topic));
-  const lines = (part) => parts.get(part)?.map(([, topic]) => topicLine(topic));
+  const lines = (part) => parts.get(part)?.map(([, topic]) => topicLine(topic, isFirst));
   return el("article.card.stack.tight.interval",
     el("div.row", el("h2", clock.long(summary.start)), changeBadge(summary), summary.complete === false && badge("unfinished"),
       el("span.quiet", dotted(summary.end && `to ${clock.short(summary.end)}`, counted(summary.posts, "post")))),
@@ -85,7 +91,7 @@ function streamView(summaries, all) {
   const clock = clockOf(all);
   const list = el("div.stack");
   function showFrom(start, isChosen) {
-    const card = (summary) => intervalCard(summary, clock, summary === summaries[start] && (isChosen || summaries.length === 1));
+    const card = (summary) => intervalCard(summary, clock, summary === summaries[start] && (isChosen || summaries.length === 1), summary === all[0]);
     list.replaceChildren(...(start ? [button("more", () => showFrom(0), `Show the ${number(start)} earlier`)] : []));
     paged(list, summaries.slice(start), 24, card);
   }
@@ -95,12 +101,11 @@ function streamView(summaries, all) {
   }
   showFrom(0);
   const moment = ({ summary, topic }) => button("moment", () => goTo(summary),
-    el("span.when", clock.short(summary.start)), el("strong.oneline", topicLabel(topic)), el("span.post.oneline", topic.post));
-  const zone = all[0].start?.slice(19);
+    el("span.when", clock.short(summary.start)), el("strong.oneline", topicLabel(topic)), el("span.post.oneline", props({ title: topic.post ?? "" }), topic.post));
   return [
     all.length > 1 && el("section.card.stack",
       el("div.row", el("h3", dotted(all[0].keyword, "Timeline")),
-        el("span.quiet.end", dotted(counted(sum(all.map((summary) => summary.posts)), "post"), zone && `UTC${zone}`))),
+        el("span.quiet.end", dotted(counted(sum(all.map((summary) => summary.posts)), "post"), clock.zone && `UTC${clock.zone}`))),
       timeline(all, new Set(summaries), clock, goTo),
       el("h3", "What stood out"),
       el("div", moments(summaries, SHOWN_MOMENTS).map(moment))),

@@ -3,6 +3,7 @@ import random
 import subprocess
 import sys
 import zlib
+from datetime import datetime
 from importlib.resources import files
 
 import jsonschema
@@ -42,10 +43,51 @@ def test_events_are_named_and_marked_new():
 
 def test_a_topic_keeps_its_id():
     texts = [["tea and cake", "cake with tea", "rain, wind"], ["bus strike", "tea, cake, scones", "more cake, tea"]]
-    first, second = saguru.KeyGraph().read((NOON + 600 * n, text) for n, row in enumerate(texts) for text in row)
+    first, second = saguru.KeyGraph(interval=600).read(
+        (NOON + 600 * n, text) for n, row in enumerate(texts) for text in row
+    )
     ids = [{word: topic.id for topic in summary.topics for word in topic.words} for summary in (first, second)]
     assert ids[0]["tea"] == ids[1]["tea"] == ids[1]["scones"]
     assert ids[1]["bus strike"] not in ids[0].values()
+
+
+@pytest.mark.parametrize(
+    ("times", "seconds"),
+    [
+        (range(0, 7200), 300),  # a chat
+        (range(0, 30 * 86400, 600), 86400),  # a month of news
+        ([day * 86400 for day in range(20) for _ in range(50)], 86400),  # dates without times
+        ([-n * 30 * 86400 for n in range(1, 40)] + list(range(0, 4 * 86400, 1500)), 86400),  # a few old ones
+        (range(0, 700 * 86400, 40_000), 30 * 86400),
+        ([0, 100], 600),
+    ],
+)
+def test_the_interval_suits_the_posts(times, seconds):
+    last = saguru.KeyGraph().read((NOON + time, "tea") for time in times)[-1]
+    assert (datetime.fromisoformat(last.end) - datetime.fromisoformat(last.start)).total_seconds() == seconds
+
+
+@pytest.mark.parametrize(
+    ("texts", "shown"),
+    [
+        (["NHKの中継", "ＮＨＫで見た", "nhkが速い"], {"NHK"}),
+        (["Rain in Oslo", "Rain again", "more rain, wind, says @oslo", "so cold in Oslo"], {"rain", "Oslo"}),
+        (["きょうは終戦の日", "終戦の日に黙とう", "81回目の終戦の日です", "終戦から81年"], {"終戦の日"}),
+        (["青木このみ！", "え、青木このみが登場", "主題歌は青木このみさん"], {"青木このみ"}),
+        (["青木うまい！", "え、青木うまいな", "今日の青木うまい", "青木がんばれ"], {"青木"}),
+        (["夕立の中で花火", "夕立の中で花火 1位", "夕立の中で花火 中止"], {"夕立"}),
+        (["I saw Blue Lake Park", "Blue Lake Park is shut", "to Blue Lake Park, now"], {"Blue Lake Park"}),
+    ],
+)
+def test_words_are_shown_as_they_are_written(texts, shown):
+    [summary] = saguru.KeyGraph().read(texts)
+    assert set(top(summary, len(shown))) == shown
+    assert {word for topic in summary.topics for word in topic.words} == set(top(summary, 99))
+
+
+def test_a_plural_or_a_hashtag_is_not_listed_again():
+    [summary] = saguru.KeyGraph().read(["flight, bag", "flight, gate", "flight, crew", "flights, fog", "#flight"])
+    assert [word for word in top(summary, 99) if "flight" in word] == ["flight"]
 
 
 def test_order_does_not_matter():
@@ -83,6 +125,7 @@ def test_late_posts_leaps_and_gaps_in_a_live_stream():
     [
         ("2026-01-05T23:30:00-05:00", {}, "2026-01-05T00:00:00-05:00"),
         ("2026-01-05T23:30:00Z", {"timezone": "Asia/Tokyo"}, "2026-01-06T00:00:00+09:00"),
+        ("2026-01-05T23:30:00Z", {}, "2026-01-06T00:00:00+09:00"),
         (NOON, {}, "2026-01-05T00:00:00+09:00"),
     ],
 )
@@ -95,7 +138,10 @@ def test_a_checkpoint_anywhere_gives_the_same_summaries(seed, monkeypatch):
     for name, size in (("BLOCK_POSTS", 7), ("SAMPLE_POSTS", 8), ("REMEMBERED_POSTS", 12), ("INTERVAL_TERMS", 30)):
         monkeypatch.setattr(summariser, name, size)
     rng, options = random.Random(seed), Options(interval=60, capacity=30, foundations=5)
-    posts = sorted((NOON + 20 * rng.choice([*range(24), 90, 91]), rng.choice(POSTS)[1], None) for _ in range(300))
+    posts = sorted(
+        (NOON + 20 * rng.choice([*range(24), 90, 91]), rng.choice(POSTS)[1] + rng.choice(["", " NHK", " nhk"]), None)
+        for _ in range(300)
+    )
 
     def feed(stream, some):
         some = stream.unseen(some)
@@ -164,4 +210,4 @@ def test_pictures_keep_text_as_text_and_words_apart():
         graph = networkx.parse_graphml(graphml.OPENING + graphml.elements(summary, 1) + graphml.CLOSING)
         assert {k["word"] for k in summary["keywords"]} <= {label for _, label in graph.nodes("label")}
         assert graph.edges
-    assert {"r&d", "<1"} <= labels.keys()
+    assert {"R&D", "<1"} <= labels.keys()

@@ -2,7 +2,8 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from saguru.extractors.keygraph.times import JAPAN, AmbiguousTime, interval_around, local, read_time, zone_named
+from saguru.extractors.keygraph.intervals import interval_around
+from saguru.extractors.keygraph.times import JAPAN, AmbiguousTime, local, read_time, zone_named
 
 MOMENT = datetime(2026, 1, 5, 0, 3, tzinfo=UTC).timestamp()
 

@@ -25,7 +25,7 @@ def words(text, **options):
         ("美味しかった。美味しい", {"美味しい"}),
         ("#青葉港まつり ＃Ｍ１グランプリ", {"#青葉港まつり", "#m1グランプリ"}),
         ("👨‍👩‍👧👍🏽👍🇯🇵", {"👨‍👩‍👧", "👍", "🇯🇵"}),
-        ("RT @aoba_1: https://a.example/花 www.b.example me@c.example :party_face:", set()),
+        ("RT @aoba_1: https://a.example/花 www.b.example me@c.example d.ly/x1 :party_face:", set()),
         ("123 4.5 1,000 8月18日の19時", set()),
         ("8月3日、3日の会見から41年。2026年、令和8年", {"会見", "41年"}),
         ("iPhone17を買う", {"iphone17"}),
@@ -42,6 +42,12 @@ def test_terms_are_the_stretches_that_could_be_words():
     [(_, japanese), (_, english)] = read_all(["台風13号の消費税減税", "a red card, ref"], Options())
     assert set(japanese) == {"台風", "台風13号", "13号", "消費", "消費税", "消費税減税", "減税"}
     assert set(english) == {"red", "card", "red card", "ref"}
+
+
+def test_an_article_is_its_opening_and_what_it_repeats():
+    filler = [f"{a}{b}x" for a in "bcdfg" for b in "abcdefghijklmnopqrst"]
+    found = words(". ".join(["harbour", *filler, "once", "passing", *["fireworks"] * 4]))
+    assert {"harbour", "fireworks"} <= found and "passing" not in found
 
 
 def test_a_users_lists():

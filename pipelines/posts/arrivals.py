@@ -2,11 +2,11 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from operator import itemgetter
 
 from saguru.extractors.keygraph.stream import Timed
-from saguru.pipelines.keygraph_backlog import Backlog
+from saguru.pipelines.posts.backlog import Backlog
 
 PIPE_SECONDS = 1.0  # A file pours through a pipe without a pause.
 CRAWL_SECONDS = 30.0  # A crawl waits between its pages.
@@ -18,13 +18,14 @@ class Arrivals:
     """Holds posts back, to sort them, until the stream proves to be live or the crawl ends.
 
     It is live once it has gone on for a while without stepping back in time, and either is a pipe or has
-    brought a post of the present.
+    brought a post of the present. If it ends first, ``fit`` is told the times and number of all its posts.
     """
 
-    def __init__(self, interval: int) -> None:
+    def __init__(self, interval: int, fit: Callable[[Iterable[float], int], object]) -> None:
         self.pending: list[Timed] = []
         self.is_pipe = False
         self._interval = interval
+        self._fit = fit
         self._backlog: Backlog | None = Backlog()
         self._newest = math.inf  # since the last step back, which the first post counts as
         self._has_fresh = False
@@ -43,6 +44,8 @@ class Arrivals:
         patience = PIPE_SECONDS if self.is_pipe else min(self._interval, CRAWL_SECONDS)
         if closing or ((self.is_pipe or self._has_fresh) and time.monotonic() - self._orderly_since >= patience):
             backlog, self._backlog = self._backlog, None
+            if closing:
+                self._fit(backlog.times(), backlog.posts)
             yield from backlog.in_order()
 
     def _observe(self, times: list[float]) -> None:

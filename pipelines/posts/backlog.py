@@ -14,9 +14,14 @@ class Backlog:
     def __init__(self) -> None:
         self._db = sqlite3.connect("")
         self._db.execute("CREATE TABLE posts (time REAL, text TEXT, zone INTEGER)")
+        self.posts = 0
 
     def add(self, posts: Iterable[Timed]) -> None:
-        self._db.executemany("INSERT INTO posts VALUES (?, ?, ?)", posts)
+        self.posts += self._db.executemany("INSERT INTO posts VALUES (?, ?, ?)", posts).rowcount
+
+    def times(self) -> Iterator[float]:
+        for (time,) in self._db.execute("SELECT time FROM posts ORDER BY time"):
+            yield time
 
     def in_order(self) -> Iterator[list[Timed]]:
         """Can be read once."""

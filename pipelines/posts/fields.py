@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import cache
 from typing import Any
 
@@ -16,15 +16,20 @@ from saguru.models.wordlists import words
 from saguru.pipelines.errors import CannotRun
 
 Path = tuple[str, ...]
+Values = dict[Path, list[Any]]  # what the first records have in each field
 
 NO_TEXT = "no text"
 BAD_TIME = "no readable time"
 DEEPEST_FIELD = 4
+LOOSE = 1000  # added to the rank of a name that only ends in a known one
+TITLES_TO_JUDGE = 10
 
 _REMARK = re.compile(r"\(.*|[ _-](?:utc|jst|gmt)$")
 _CLOCK = re.compile(r"\d\d?[:時]\d\d?\S{0,10}(?: ?[ap]m)?")
 _DATE = re.compile(r"\d+[-/.年]\d+[-/.月]\d+日?")
 _DAY_NUMBER = re.compile(r"[345]\d{4}(?:\.\d+)?")  # a spreadsheet's, from 1982 to 2064
+_ELAPSED = re.compile(r"(-?)(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?")
+_LAST_WORD = re.compile(r"[A-Z]?[a-z]+$|[A-Z]+$")
 _DAY_ZERO = datetime(1899, 12, 30)
 
 
@@ -33,7 +38,7 @@ class PostReader:
 
     def __init__(self, options: Options, notes: Counter[str]) -> None:
         self.zone = zone_named(options.timezone)
-        self._order = options.date_order
+        self.order = options.date_order
         self._notes = notes
         self._last: tuple[Any, tuple[float, int | None]] | None = None  # Neighbours often share their time.
 
@@ -55,7 +60,7 @@ class PostReader:
             return None
         if not self._last or type(time) is not str or time != self._last[0]:
             try:
-                self._last = time, read_time(time, self.zone, self._order)
+                self._last = time, read_time(time, self.zone, self.order)
             except AmbiguousTime:
                 raise
             except (ValueError, OverflowError):
@@ -78,14 +83,25 @@ class Layout:
 
     text: Path
     time: Path | None
+    title: Path | None = None  # a headline over the text
     clock: Path | None = None  # the time of day, where that has a column of its own
     day_numbers: bool = False
+    elapsed_unit: int = 0  # for times without a date: the seconds that the last part of 9:03 stands for
     in_utc: bool = False  # by the field's name
+
+    def text_of(self, record: Any) -> Any:
+        if not self.title:
+            return dig(record, self.text)
+        title, text = _joined(dig(record, self.title)), _joined(dig(record, self.text))
+        return text if text.startswith(title) else f"{title}\n{text}".strip()
 
     def time_of(self, record: Any) -> Any:
         value = dig(record, self.time or ())
         if self.day_numbers and _DAY_NUMBER.fullmatch(str(value)):
             return _DAY_ZERO + timedelta(seconds=round(float(value) * 86400))
+        if self.elapsed_unit and (match := _ELAPSED.fullmatch(fold(str(value)))):
+            seconds = (60 * int(match[2]) + int(match[3])) * (60 if match[4] else self.elapsed_unit)
+            return 0 if match[1] else seconds + float(match[4] or 0)  # A chat opens before its broadcast does.
         return f"{value} {dig(record, self.clock) or ''}" if self.clock else value
 
 
@@ -97,21 +113,24 @@ def dig(record: Any, path: Path) -> Any:
     return record
 
 
-def names_text(name: str, options: Options) -> bool:
-    return _key(name) == _key(options.text_field) if options.text_field else _key(name) in _ranks("text")
+def names_text(name: str, options: Options, *, loosely: bool) -> bool:
+    if options.text_field:
+        return _key(name) == _key(options.text_field)
+    return (rank := _rank(name, "text")) is not None and (loosely or rank < LOOSE)
 
 
 def names_time(name: str, options: Options) -> bool:
-    return _key(name) == _key(options.time_field) if options.time_field else _key(name) in _ranks("time")
+    return _key(name) == _key(options.time_field) if options.time_field else _rank(name, "time") is not None
 
 
 def has_text(record: Any, options: Options) -> bool:
-    return bool(_named(dict(_leaves(record, ())), options.text_field, "text"))
+    named = _named(dict(_leaves(record, ())), options.text_field, "text")
+    return any(options.text_field or names_text(path[-1], options, loosely=False) for path in named)
 
 
 def find_layout(records: Sequence[Any], options: Options, source: str) -> Layout:
     """By the fields' names and the first records' values. A shallow field wins: a tweet's time before its author's."""
-    values: dict[Path, list[Any]] = {}
+    values: Values = {}
     for record in records:
         for path, value in _leaves(record, ()):
             values.setdefault(path, []).extend([] if value in (None, "") else [value])
@@ -120,16 +139,51 @@ def find_layout(records: Sequence[Any], options: Options, source: str) -> Layout
     for option, found in (("text_field", texts), ("time_field", times or not options.time_field)):
         if not found:
             raise CannotRun(f"Cannot find the {option[:4]} in {source}. Name one of these as {option}: {known}")
-    text = next((path for path in texts if any(isinstance(v, str | list) for v in values[path])), texts[0])
-    unnamed = [p for p, found in values.items() if p != text and found and _DATE.match(fold(str(found[0])))]
-    candidates = times if options.time_field else times + unnamed
-    time = next((path for path in candidates if any(map(_is_time, values[path]))), times[0] if times else None)
+    text = next((path for path in texts if any(map(_is_writing, values[path]))), texts[0])
+    title = None if options.text_field else _title(values, text)
+    time = _time(values, times, [] if options.time_field else [path for path in values if path != text])
     if time is None:
-        return Layout(text, None)
-    clocks = (path for path in values if _all_match(_CLOCK, values[path]) and _key(path[-1]) in _ranks("time"))
-    clock = next(clocks, None) if _all_match(_DATE, values[time]) else None
-    in_utc = not options.timezone and bool(re.search(r"(?<![a-z])(utc|gmt)", fold(time[-1])))
-    return Layout(text, time, clock, _all_match(_DAY_NUMBER, values[time]), in_utc)
+        return Layout(text, None, title)
+    clocks = (path for path in _named(values, "", "time") if _all_match(_CLOCK, values[path]))
+    return Layout(
+        text,
+        time,
+        title,
+        clock=next(clocks, None) if _all_match(_DATE, values[time]) else None,
+        day_numbers=_all_match(_DAY_NUMBER, values[time]),
+        elapsed_unit=_elapsed_unit(values[time]),
+        in_utc=not options.timezone and bool(re.search(r"(?<![a-z])(utc|gmt)", fold(time[-1]))),
+    )
+
+
+def _title(values: Values, text: Path) -> Path | None:
+    """Each post's own, and not that of the video or thread which they are all under."""
+    beside = (path for path in _named(values, "", "title") if path != text and path[:-1] == text[:-1])
+    own = (path for path in beside if len(set(map(str, values[path]))) > max(0.8 * len(values[path]), TITLES_TO_JUDGE))
+    return next(own, None)
+
+
+def _time(values: Values, named: list[Path], others: list[Path]) -> Path | None:
+    """A date under a time's name, a date under any name, or a time without a date.
+
+    A number is a time only under a sure name: ``play_time`` is none.
+    """
+    sure = [path for path in named if not others or _key(path[-1]) in _ranks("time")]
+    dated = [path for path in named + others if any(map(_is_date, values[path]))]
+    found = (
+        [path for path in named if path in dated or (path in sure and any(map(_is_time, values[path])))]
+        or dated
+        or [path for path in named if _elapsed_unit(values[path])]
+        or sure
+    )
+    return found[0] if found else None
+
+
+def _elapsed_unit(values: list[Any]) -> int:
+    """A replay's chat starts at 0:00 or before, and counts minutes and seconds. Other times are of the day."""
+    if not _all_match(_ELAPSED, values):
+        return 0
+    return 1 if str(values[0]).startswith(("-", "0:0", "00:0")) else 60
 
 
 def _leaves(record: Any, path: Path) -> Iterator[tuple[Path, Any]]:
@@ -145,8 +199,18 @@ def _named(values: Mapping[Path, Any], given: str, kind: str) -> list[Path]:
     if given:
         whole = [path for path in values if fold(".".join(path)) == fold(given)]
         return whole or sorted((path for path in values if _key(path[-1]) == _key(given)), key=len)
-    ranks = _ranks(kind)
-    return sorted((path for path in values if _key(path[-1]) in ranks), key=lambda p: (len(p), ranks[_key(p[-1])]))
+    ranks = {path: rank for path in values if (rank := _rank(path[-1], kind)) is not None}
+    return sorted(ranks, key=lambda path: (ranks[path] >= LOOSE, len(path), ranks[path]))
+
+
+def _rank(name: str, kind: str) -> int | None:
+    """The place in a list of names. ``TweetText``, ``verified_reviews`` and レビュー本文 go by how they end."""
+    ranks, key = _ranks(kind), _key(name)
+    if key in ranks:
+        return ranks[key]
+    last = _LAST_WORD.search(str(name))
+    endings = [last[0].lower(), last[0].lower().removesuffix("s")] if last else [key[-size:] for size in (4, 3, 2)]
+    return next((LOOSE + ranks[ending] for ending in endings if ending in ranks), None)
 
 
 def _key(name: str) -> str:
@@ -161,6 +225,14 @@ def _ranks(kind: str) -> dict[str, int]:
 def _all_match(pattern: re.Pattern[str], values: list[Any]) -> bool:
     """But for the odd fault."""
     return sum(bool(pattern.fullmatch(fold(str(value)))) for value in values) > 0.8 * len(values)
+
+
+def _is_writing(value: Any) -> bool:
+    return isinstance(value, list) or (isinstance(value, str) and not value.lstrip("-").replace(".", "", 1).isdecimal())
+
+
+def _is_date(value: Any) -> bool:
+    return (isinstance(value, date) or _is_writing(value)) and _is_time(value)
 
 
 def _is_time(value: Any) -> bool:

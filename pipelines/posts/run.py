@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import Any
@@ -16,6 +16,7 @@ from scrapy.utils.defer import deferred_from_coro, maybe_deferred_to_future
 from twisted.internet.defer import DeferredLock
 
 from saguru.extractors.keygraph.findings import Summary
+from saguru.extractors.keygraph.intervals import PAPERS_LENGTH, spelled
 from saguru.extractors.keygraph.options import Options
 from saguru.extractors.keygraph.stream import Stream
 from saguru.extractors.keygraph.summariser import Text
@@ -25,11 +26,11 @@ from saguru.pipelines.closing import stop_crawl
 from saguru.pipelines.emit import EmitPipeline
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.items import Batch, Seed
-from saguru.pipelines.keygraph_arrivals import Arrivals
-from saguru.pipelines.keygraph_backlog import BATCH_POSTS
-from saguru.pipelines.keygraph_fields import PostReader
 from saguru.pipelines.keygraph_items import Posts
 from saguru.pipelines.ledger import Ledger
+from saguru.pipelines.posts.arrivals import Arrivals
+from saguru.pipelines.posts.backlog import BATCH_POSTS
+from saguru.pipelines.posts.fields import PostReader
 from saguru.pipelines.records import digest, make_records
 from saguru.pipelines.store import Store
 from saguru.pipelines.workers import WorkerLost, Workers, worker_count
@@ -48,18 +49,22 @@ class Run:
         assert crawler.spider
         self._crawler = crawler
         self._ledger = Ledger.of(crawler)
+        self.tell: Callable[[str], None] = logger.info
+        self._store = crawler.get_extension(Store)
+        self._job = getattr(crawler.spider, "job", crawler.spider.name)
+        # Earlier releases named a checkpoint after the paper's interval when none was given.
+        if not options.interval and self._checkpoint_of(papers := replace(options, interval=PAPERS_LENGTH)):
+            options = papers
         self.options = options
         self.stream = Stream(options)
+        self._restore()
         self._text = Text(options)
         self._untimed: list[str] = []
         self._reader = PostReader(options, self.stream.notes)
-        self._arrivals = Arrivals(options.interval)
-        # Counts made under other options are no use, so these are part of the checkpoint's name.
-        self._name = f"{getattr(crawler.spider, 'job', crawler.spider.name)}-{digest(repr(options))}"
+        self._arrivals = Arrivals(self.stream.interval, self.fit)
+        self._name = self._name_of(options)
         self._seed = Seed(keyword=getattr(crawler.spider, "given", {}).get("keyword", ""), id=digest(self._name))
-        self._store = crawler.get_extension(Store)
         self._saved_at = time.monotonic()
-        self._restore()
         self._worker_count = min(worker_count(crawler.settings), MOST_WORKERS) if is_asyncio_available() else 0
         self._workers = Workers(self._worker_count) if self._worker_count else None
         self._posts_to_go_alone = POSTS_BEFORE_WORKERS if crawler.settings.get("SAGURU_WORKERS") is None else 0
@@ -70,14 +75,27 @@ class Run:
         self._ticker.start(TICK_SECONDS, now=False)
         crawler.signals.connect(self._note_idle, signals.spider_idle)
 
-    def _restore(self) -> None:
+    def _name_of(self, options: Options) -> str:
+        """Counts made under other options are no use, so these are part of the checkpoint's name."""
+        return f"{self._job}-{digest(repr(options))}"
+
+    def _checkpoint_of(self, options: Options) -> bytes | None:
         query = "SELECT state FROM checkpoints WHERE name = ?"
-        if self._store and (row := self._store.db.execute(query, (self._name,)).fetchone()):
+        row = self._store and self._store.db.execute(query, (self._name_of(options),)).fetchone()
+        return row[0] if row else None
+
+    def _restore(self) -> None:
+        if self._store and (checkpoint := self._checkpoint_of(self.options)):
             try:
-                self.stream.restore(row[0])
+                self.stream.restore(checkpoint)
             except ValueError as error:
                 where = f"KeyGraph's checkpoint in {self._store.path}"
                 raise CannotRun(f"Cannot go on from {where}: {error}. Give SAGURU_STORE another path.") from None
+
+    def fit(self, times: Iterable[float], posts: int) -> None:
+        """For a source that knows all its posts' times before the first is counted."""
+        if self.stream.fit(times, posts):
+            self.tell(f"Using interval={spelled(self.stream.interval)}, which suits the times of these posts.")
 
     def _note_idle(self) -> None:
         self._ran_out = True

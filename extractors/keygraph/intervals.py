@@ -1,0 +1,55 @@
+"""The interval that a time falls in, and the length of interval that suits a stream."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from datetime import datetime, timedelta, tzinfo
+from itertools import islice
+
+from saguru.extractors.keygraph.times import DAY, local
+
+PAPERS_LENGTH = 600  # T_output and T_reduce, in seconds
+# There is none between an hour and a day: it would show the rhythm of the day rather than events.
+LENGTHS = (60, 300, PAPERS_LENGTH, 3600, DAY, 7 * DAY, 30 * DAY, 365 * DAY)
+FEWEST_POSTS = 15  # Below this, hardly a word comes twice.
+READABLE_INTERVALS = 40  # a month of days, with room for uneven ones
+SAMPLED_TIMES = 50_000
+
+
+def interval_around(time: float, length: int, zone: tzinfo) -> tuple[float, float]:
+    """Intervals start at multiples of their length since the epoch; whole days do so by the zone's calendar."""
+    if length % DAY:
+        start = time // length * length
+        return start, start + length
+    epoch = datetime(1970, 1, 1, tzinfo=zone)
+    days = (local(time, zone).date() - epoch.date()).days
+    first = epoch + timedelta(days - days % (length // DAY))
+    return first.timestamp(), (first + timedelta(length // DAY)).timestamp()
+
+
+def fitting_length(times: Iterable[float], posts: int) -> int:
+    """The shortest at which most posts are in a well-filled interval that has a neighbour. ``times`` are in order.
+
+    Well filled is by the square-root rule for histograms: more posts make both more intervals and fuller ones.
+
+    >>> fitting_length(range(0, 7200), 7200), fitting_length(range(0, 30 * DAY, 600), 4320)
+    (300, 86400)
+    """
+    sample = list(islice(times, 0, None, 1 + posts // SAMPLED_TIMES))
+    enough = max(FEWEST_POSTS, min(posts / READABLE_INTERVALS, 2 * math.sqrt(posts))) / max(posts, 1) * len(sample)
+    for length in LENGTHS:
+        sizes = Counter(time // length for time in sample)
+        well_placed = sum(size for n, size in sizes.items() if size >= enough and (n - 1 in sizes or n + 1 in sizes))
+        if 2 * well_placed > len(sample) or (len(sizes) <= 1 and length >= PAPERS_LENGTH):
+            break
+    return length
+
+
+def spelled(length: int) -> str:
+    """As the option ``interval`` takes it.
+
+    >>> spelled(600), spelled(7 * DAY)
+    ('10m', '7d')
+    """
+    size, unit = next(entry for entry in ((DAY, "d"), (3600, "h"), (60, "m"), (1, "s")) if not length % entry[0])
+    return f"{length // size}{unit}"
