@@ -9,15 +9,22 @@ from itertools import islice
 from saguru.extractors.keygraph.times import DAY, local
 
 PAPERS_LENGTH = 600  # T_output and T_reduce, in seconds
+MONTH, YEAR = 2_629_746, 31_556_952  # their mean lengths, which stand for the calendar's own
+UNITS = {"y": YEAR, "mo": MONTH, "d": DAY, "h": 3600, "m": 60, "s": 1}
 # There is none between an hour and a day: it would show the rhythm of the day rather than events.
-LENGTHS = (60, 300, PAPERS_LENGTH, 3600, DAY, 7 * DAY, 30 * DAY, 365 * DAY)
+LENGTHS = (60, 300, PAPERS_LENGTH, 3600, DAY, 7 * DAY, MONTH, YEAR)
 FEWEST_POSTS = 15  # Below this, hardly a word comes twice.
 READABLE_INTERVALS = 40  # a month of days, with room for uneven ones
 SAMPLED_TIMES = 50_000
 
 
 def interval_around(time: float, length: int, zone: tzinfo) -> tuple[float, float]:
-    """Intervals start at multiples of their length since the epoch; whole days do so by the zone's calendar."""
+    """Intervals start at multiples of their length since the epoch; days and months by the zone's calendar."""
+    if not length % MONTH:
+        moment, months = local(time, zone), length // MONTH
+        opening = (12 * moment.year + moment.month - 1) // months * months
+        start, end = (datetime(n // 12, n % 12 + 1, 1, tzinfo=zone).timestamp() for n in (opening, opening + months))
+        return start, end
     if length % DAY:
         start = time // length * length
         return start, start + length
@@ -51,5 +58,4 @@ def spelled(length: int) -> str:
     >>> spelled(600), spelled(7 * DAY)
     ('10m', '7d')
     """
-    size, unit = next(entry for entry in ((DAY, "d"), (3600, "h"), (60, "m"), (1, "s")) if not length % entry[0])
-    return f"{length // size}{unit}"
+    return next(f"{length // size}{unit}" for unit, size in UNITS.items() if not length % size)

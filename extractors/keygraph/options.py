@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any, Self
 
+from saguru.extractors.keygraph.intervals import UNITS
 from saguru.extractors.keygraph.times import zone_named
 from saguru.extractors.text import fold
 
 COUNTERS = ("space_saving", "lossy", "exact")
-_UNITS = {"": 1, "s": 1, "秒": 1, "m": 60, "min": 60, "分": 60, "h": 3600, "時間": 3600, "d": 86400, "日": 86400}
+_UNITS = UNITS | {"": 1, "秒": 1, "min": 60, "分": 60, "時間": 3600, "日": 86400}
 _LONGEST_INTERVAL = 3660 * 86400
 
 
@@ -56,7 +57,7 @@ def seconds(value: Any) -> int:
     """
     match = re.fullmatch(r"(\d+)(?:\.0)? ?(\D*)", fold(str(value)))
     if not match or match[2] not in _UNITS or not 0 < int(match[1]) * _UNITS[match[2]] <= _LONGEST_INTERVAL:
-        raise ValueError("expected whole seconds, or a span such as 10m, 6h or 1d")
+        raise ValueError("expected whole seconds, or a span such as 10m, 6h, 1d or 1mo")
     return int(match[1]) * _UNITS[match[2]]
 
 

@@ -21,7 +21,7 @@ REMEMBERED_WORDS = 1000
 _SPEECH = ("動詞", "形容詞", "形状詞", "助動詞", "副詞", "感動詞")
 _LATIN = re.compile("[a-z]")
 _NOUN = "[㐀-鿿々ァ-ヺー]"
-_AFTER = re.compile(f"の{_NOUN}+| [a-z]+|[ぁ-ゖ]{{2,4}}")
+_AFTER = re.compile(f"の{_NOUN}+| [a-z]+|[ぁ-ゖ]{{2}}[ぁ-ゖー]{{0,2}}")
 _BEFORE = re.compile(f"{_NOUN}+の$")
 _SENTENCE_START = re.compile(r"(?:^|[.!?:\n])\W*$")
 
@@ -53,7 +53,7 @@ def _usual_name(word: str, posts: Sequence[str], holders: Holders) -> str | None
 
 def _longer(post: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     if after := _AFTER.match(post, end):
-        is_kana = after[0][-1] <= "ゖ" and after[0][0] != " "
+        is_kana = after[0][0] != " " and after[0][1] <= "ゖ"
         yield from ((start, stop) for stop in range(end + 2 if is_kana else after.end(), after.end() + 1))
     if post[start - 1 : start] == "の" and (before := _BEFORE.search(post, max(0, start - 12), start)):
         yield before.start(), end
@@ -65,7 +65,7 @@ def _is_name(name: str, word: str, holders: Holders) -> bool:
     if rest.startswith(" "):
         with_end = holders.get(word.rpartition(" ")[2] + rest, set())
         return " " in word and len(with_end & holders[word]) >= USUAL_SHARE * len(with_end) > 0
-    if rest[-1] > "ゖ" or not name.startswith(word):
+    if not name.startswith(word) or rest[1] > "ゖ":
         return len(rest) == 2
     surname, *given = tokenise(name)
     if surname.surface != word or surname.pos3 != "人名" or any(token.pos in _SPEECH for token in given):

@@ -218,5 +218,6 @@ def _reader(options: Options) -> WordReader:
 
 def read_all(texts: Sequence[str], options: Options) -> list[Bag]:
     """Each text's words. This is the work that a crawl gives to other processes."""
-    read = _reader(options).read
-    return [bag for start in range(0, len(texts), STEP_POSTS) for bag in read(texts[start : start + STEP_POSTS])]
+    read, distinct = _reader(options).read, list(dict.fromkeys(texts))  # A chat says much of it many times.
+    steps = (read(distinct[start : start + STEP_POSTS]) for start in range(0, len(distinct), STEP_POSTS))
+    return list(map(dict(zip(distinct, chain.from_iterable(steps), strict=True)).__getitem__, texts))

@@ -94,6 +94,8 @@ class Run:
 
     def fit(self, times: Iterable[float], posts: int) -> None:
         """For a source that knows all its posts' times before the first is counted."""
+        if posts > 2 * POSTS_BEFORE_WORKERS:
+            self._posts_to_go_alone = 0
         if self.stream.fit(times, posts):
             self.tell(f"Using interval={spelled(self.stream.interval)}, which suits the times of these posts.")
 

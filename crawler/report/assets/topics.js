@@ -41,10 +41,10 @@ function moments(summaries, limit) {
 /** Equal spans of time, each with its intervals. A quiet spell stays a gap. */
 function spansOf(summaries) {
   const [first, last] = [summaries[0], summaries.at(-1)];
-  const interval = Date.parse(first.end) - timeOf(first);
+  const interval = sum(summaries.map((summary) => Date.parse(summary.end) - timeOf(summary))) / summaries.length; // months differ
   if (!(interval > 0 && timeOf(last) >= timeOf(first))) return [summaries];
   const step = interval * Math.ceil(((timeOf(last) - timeOf(first)) / interval + 1) / TIMELINE_BARS);
-  const place = (summary) => Math.floor((timeOf(summary) - timeOf(first)) / step);
+  const place = (summary) => Math.floor((timeOf(summary) - timeOf(first) + interval / 2) / step);
   const groups = groupBy(summaries, place);
   return Array.from({ length: place(last) + 1 }, (_, each) => groups.get(each) ?? []);
 }

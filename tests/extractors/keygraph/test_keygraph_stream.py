@@ -58,7 +58,7 @@ def test_a_topic_keeps_its_id():
         (range(0, 30 * 86400, 600), 86400),  # a month of news
         ([day * 86400 for day in range(20) for _ in range(50)], 86400),  # dates without times
         ([-n * 30 * 86400 for n in range(1, 40)] + list(range(0, 4 * 86400, 1500)), 86400),  # a few old ones
-        (range(0, 700 * 86400, 40_000), 30 * 86400),
+        (range(0, 700 * 86400, 40_000), 31 * 86400),  # December
         ([0, 100], 600),
     ],
 )

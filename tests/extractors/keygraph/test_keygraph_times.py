@@ -3,6 +3,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 from saguru.extractors.keygraph.intervals import interval_around
+from saguru.extractors.keygraph.options import seconds
 from saguru.extractors.keygraph.times import JAPAN, AmbiguousTime, local, read_time, zone_named
 
 MOMENT = datetime(2026, 1, 5, 0, 3, tzinfo=UTC).timestamp()
@@ -38,3 +39,11 @@ def test_a_day_follows_the_zones_calendar():
     zone = zone_named("America/New_York")
     bounds = interval_around(read_time("2026/3/8 12:00", zone)[0], 86400, zone)
     assert [local(t, zone).isoformat() for t in bounds] == ["2026-03-08T00:00:00-05:00", "2026-03-09T00:00:00-04:00"]
+
+
+@pytest.mark.parametrize(
+    ("span", "bounds"), [("1mo", ["2026-02-01", "2026-03-01"]), ("1y", ["2026-01-01", "2027-01-01"])]
+)
+def test_months_and_years_are_the_calendars(span, bounds):
+    around = interval_around(read_time("2026/2/28 23:59", JAPAN)[0], seconds(span), JAPAN)
+    assert [local(time, JAPAN).isoformat() for time in around] == [f"{day}T00:00:00+09:00" for day in bounds]
