@@ -152,9 +152,8 @@ def _japanese() -> re.Pattern[str]:
 
 @cache
 def _bare_number() -> re.Pattern[str]:
-    return re.compile(
-        rf"(?:(?<![^ .…‥・:×\0ぁ-鿿])|(?<=[ぁ-鿿 ]x))(?<!\d:)(?P<low>{_FIGURE})(?: ?[~-] ?(?P<high>{_FIGURE}))?(?=[ \0]*$)"
-    )
+    start = r"(?:(?<![^ .…‥・:×\0ぁ-鿿])|(?<=[ぁ-鿿 ]x))(?<!\d:)"
+    return re.compile(rf"{start}(?P<low>{_FIGURE})(?: ?[~-] ?(?P<high>{_FIGURE}))?(?=[ \0]*$)")
 
 
 @cache

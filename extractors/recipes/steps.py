@@ -77,13 +77,9 @@ def _read(layout: Layout, start: int, stop: int, heading: Row | None) -> Method 
         steps, numbered = loose, False
     elif heading:
         steps = [*([row] for row in lead[:first] if _comes_ahead(layout, row)), *steps]
-    # Where few steps open with a number, one out of its turn belongs to the sentence: 2、3分ゆでる.
-    by_hand = 2 * sum(step[0].number is not None for step in steps) > len(steps)
-    numbers = (
-        number if (number := step[0].number) and (by_hand or number.value in (1, turn)) else None
-        for turn, step in enumerate(steps, 1)
-    )
-    texts = [text for step, number in zip(steps, numbers, strict=True) if (text := _text(step, number, numbered))]
+    texts = [
+        text for step, number in zip(steps, _own_numbers(steps), strict=True) if (text := _text(step, number, numbered))
+    ]
     links = sum(any(row.is_link for row in step[:2]) for step in steps)  # a ranking or a table of contents
     if not texts or links > len(steps) * MAX_LINK_SHARE or not _are_sentences(layout, texts, heading is not None):
         return None
@@ -221,6 +217,14 @@ def _refers(row: Row) -> bool:
     if row.number is None or row.narrowed[row.number.end - 1] in ".:、":
         return False
     return _PARTICLE.match(row.narrowed, row.number.end) is not None
+
+
+def _own_numbers(steps: Steps) -> Iterator[Number | None]:
+    """Where few steps open with a number, one out of its turn belongs to the sentence: 2、3分ゆでる."""
+    numbers = [step[0].number for step in steps]
+    written = [number.value for number in numbers if number]
+    by_hand = 2 * len(written) > len(steps) or 1 in written
+    return (number if number and (by_hand or number.value == turn) else None for turn, number in enumerate(numbers, 1))
 
 
 def _text(step: list[Row], own: Number | None, numbered: bool) -> str:

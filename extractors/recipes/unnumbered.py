@@ -127,7 +127,7 @@ def _without_chatter(layout: Layout, rows: list[Row]) -> list[Row]:
 
 
 def _afterword(layout: Layout, rows: list[Row]) -> int:
-    """Where a wider gap than any between the steps leads to the author's day: the paper's third rule, without numbers."""
+    """Where a wider gap than any between the steps leads to the author's day: the paper's third rule."""
     widest, is_story = 0, False
     for place, row in enumerate(rows):
         gap, is_past = layout.gap_before(row) if place else 0, _PAST.search(row.narrowed) is not None
