@@ -5,6 +5,7 @@ This is not in the paper. Each is a ``Pair`` under the label that it would have 
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from urllib.parse import unquote
 
 from saguru.extractors.attributes.lexicon import cues
@@ -18,6 +19,8 @@ from saguru.extractors.values import find_phones
 from saguru.extractors.values.contacts import BARE_PHONE, PREFECTURE
 
 MAX_LINE = 150
+MAX_LINKS = 10
+MAX_SESSIONS = 8  # a longer table is a programme
 MAX_BUILDING = 40  # characters after the house number
 
 _DASH = "[-‐‑–—―−ー－]"
@@ -51,7 +54,7 @@ def read_forms(page: Page) -> list[Pair]:
     readers = (_address, _phone, _head)
     lines = (line for line in page.lines if len(line.text) <= MAX_LINE and line.block.tag not in ("title", "option"))
     pairs = [pair for line in lines for read in readers if (pair := read(page, line))]
-    return [*pairs, *_timetables(page), *_phone_links(page)]
+    return [*pairs, *_timetables(page), *islice(_phone_links(page), MAX_LINKS)]
 
 
 def _pair(page: Page, labels: tuple[str, str], value: str, lines: range) -> Pair:
@@ -130,7 +133,11 @@ def _timetables(page: Page) -> Iterator[Pair]:
     for table in page.document.tree.iter("table"):
         days, *rows = (grid_of(page, table) if page.spans.get(table) else None) or [[]]
         columns = weekdays(days)
-        if columns and (sessions := [one for row in rows if (one := _session(row, columns))]):
+        if (
+            columns
+            and len(rows) <= MAX_SESSIONS
+            and (sessions := [one for row in rows if (one := _session(row, columns))])
+        ):
             yield _pair(page, ("営業時間", "Hours"), "\n".join(sessions), page.spans[table])
 
 

@@ -13,14 +13,20 @@ from saguru.extractors.profiles.addresses import read_address
 from saguru.extractors.profiles.asides import separated
 from saguru.extractors.profiles.findings import Fact, SourcePage, Statement, Value
 from saguru.extractors.text import fold, has_japanese
-from saguru.extractors.values import find_phones
+from saguru.extractors.values import find_phones, parse_number
 from saguru.models.wordlists import rows
 
 _RESPELLINGS = [
     (re.compile(r"(\d+)時(\d+)分"), lambda time: f"{time[1]}:{int(time[2]):02}"),
     (re.compile(r"(\d+)時半"), r"\1:30"),
     (re.compile(r"(\d+)時(?!間)"), r"\1:00"),
-    (re.compile(r"(?<!\d)0(?=\d:)|毎週|(?<=曜)日|から|まで|定休|(?<=\d),(?=\d{3})|https?://(?:www\.)?"), ""),
+    (
+        re.compile(
+            r"(?<!\d)0(?=\d:)|毎週|(?<=[月火水木金土日])曜日?|から|まで|定休|(?<=\d),(?=\d{3})|https?://(?:www\.)?"
+        ),
+        "",
+    ),
+    (re.compile("(?<=第)[一二三四五]"), lambda number: str(parse_number(number[0]))),
     (re.compile("無し|無休|年中無休"), "なし"),
     (re.compile("有り|^有$"), "あり"),
 ]
