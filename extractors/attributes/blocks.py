@@ -175,7 +175,7 @@ class _Finder:
         return (claim for _, claim in sorted(claims, key=lambda entry: entry[0]))
 
     def _site_contacts(self, block: Block, region: str) -> tuple[Block, str | None]:
-        contacts = [pair for pair in block.pairs if meaning(pair.label) in CONTACTS]
+        contacts = [pair for pair in block.pairs if self._is_contact(pair)]
         if region == "side" and self.outline.owner is Owner.PAGE and len(block.pairs) > 2:
             return block, self._objection(block, Owner.SITE)
         if (
@@ -186,6 +186,11 @@ class _Finder:
         ):
             return Block(contacts), None
         return block, "outside the page's main part"
+
+    def _is_contact(self, pair: Pair) -> bool:
+        """What a site says of its owner on every page. Other words in a footer head its menus."""
+        is_plain = pair.layout is Layout.DECORATION and self.page.lexicon.is_sure(pair.label)
+        return meaning(pair.label) in CONTACTS or (is_plain and self.page.region(pair.element) == "footer")
 
     def _objection(self, block: Block, owner: Owner, follows_on: bool = False) -> str | None:
         if owner is Owner.PUBLISHER:
@@ -216,6 +221,9 @@ class _Finder:
         lexicon = self.page.lexicon
         labels = [pair.label for pair in block.pairs]
         if shipped_words(self.page.subject.hypernym):
+            heading = self.outline.heading_over(block.start)
+            if heading and block.layout in SOLID and block.start == heading.number + 1:
+                labels.append(heading.text)  # 電車 and 車 under アクセス
             return any(map(lexicon.is_own, labels)) and not self._is_event_held(labels[0])
         return any(map(lexicon.is_sure, labels)) or sum(map(lexicon.is_likely, labels)) > 1
 

@@ -44,6 +44,7 @@ _PROSE = re.compile(r"[。！!]|[\d目地号](?:[にでをへのはが](?!\d)|�
 _BUILDING = re.compile(r"ビル|タワー|ハイツ|マンション|号室|\d\s?(?:階|[FＦ]\b)")
 _PHONE = re.compile(BARE_PHONE)
 _FAX = re.compile("(?i)fax|ｆａｘ|ファッ?クス")
+_NOTE = re.compile(r"\s?[(（][^)）\d]{1,8}[)）]")
 _TIME = re.compile(r"\d[:：時]")
 _OPEN, _SHUT = re.compile("[○◯〇●◎⚪⚫✓✔]"), re.compile(r"[\Wー休xｘ]*|休診|休み|closed")
 _HEAD = re.compile(r"(?:^|\s)(院長|代表取締役(?:社長)?|代表理事|理事長)\s+(\w{1,4}\s?\w{1,4})$")
@@ -98,7 +99,8 @@ def _phone(page: Page, line: Line) -> Pair | None:
 def _is_fax(line: Line, number: re.Match[str]) -> bool:
     """By a word beside the number, or by its icon."""
     names = (part.get(name, "") for part in line.block.iter() for name in ("class", "alt", "src"))
-    beside = line.text[max(number.start() - 8, 0) : number.start()] + line.text[number.end() :].partition(")")[0][:5]
+    note = _NOTE.match(line.text, number.end())
+    beside = line.text[max(number.start() - 8, 0) : number.start()] + (note[0] if note else "")
     return bool(_FAX.search(beside) or (len(line.block) <= 2 and any(map(_FAX.search, names))))
 
 

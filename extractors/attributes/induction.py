@@ -29,6 +29,7 @@ MAX_STACKED_VALUE = 300
 MAX_EDGE_VALUE = 30  # a motto may be a sentence
 PRICE_LIST_SHARE = 0.7
 
+_TIMETABLE = "月\n火\n水\n木\n金"
 _UNVOUCHED = "no attribute word is written this way"
 _PRICE = re.compile(r"[¥￥$£€]\s?\d|\d\s?円")
 _SENTENCE = re.compile(r"[。！？!?]|ます$|です$|ください|[a-z]{2}\.(?:\s|$)")
@@ -39,11 +40,13 @@ _DIGIT = re.compile(r"\d")
 _VALUE_FORMS = {
     **dict.fromkeys(("phone", "fax", "toll-free"), re.compile(r"\d\D{0,3}\d{3}|なし|非公開")),
     **dict.fromkeys(("capital", "postal code", "isbn"), re.compile(r"\d|[万億]|非公開")),
+    "address": re.compile(r"[^\W\d]|〒"),  # 本社 may label a phone number
     "email": re.compile(r"[@＠★☆●■]|\bat\b|\.\w\w"),
 }
 _VAGUE_VALUE_FORMS = {
-    **dict.fromkeys(("hours", "founded", "date", "time", "born", "employees", "check-in", "check-out"), _DIGIT),
+    **dict.fromkeys(("hours", "date", "time", "born", "employees", "check-in", "check-out"), _DIGIT),
     **dict.fromkeys(("price", "admission", "budget"), re.compile(r"\d|無料|free|\$", re.IGNORECASE)),
+    "founded": re.compile(r"年|(?:1[5-9]|20)\d\d|\d[./]\d"),
     "address": re.compile(r"\d|[都道府県市区町村,]"),
 }
 
@@ -142,14 +145,16 @@ def _fault(page: Page, pair: Pair) -> str | None:
     value, vague = pair.value, pair.layout not in CLEAR
     if not value.strip(" -－—―ー:：|") or len(value) > (MAX_STACKED_VALUE if vague else MAX_VALUE_LENGTH):
         return "the value is empty or too long"
+    if value == pair.label or _TIMETABLE in value:
+        return "the value is a button or a timetable"
     if page.name.found_in(pair.label) or _SECTION.fullmatch(pair.label):
         return "the label is a heading"
     is_prose = len(value) > MAX_LONE_VALUE and _SENTENCE.search(value)
     if is_prose and pair.layout is Layout.DECORATION and not page.lexicon.is_likely(pair.label):
         return "the value is prose"
     sense = meaning(pair.label)
-    form = _VALUE_FORMS.get(sense) or (_VAGUE_VALUE_FORMS.get(sense) if vague else None)
-    if form and not form.search(value):
+    forms = (_VALUE_FORMS.get(sense), _VAGUE_VALUE_FORMS.get(sense) if vague else None)
+    if any(form and not form.search(value) for form in forms):
         return "the value is not of the label's kind"
     if vague and _COUNTER_AT_REST.fullmatch(value):
         return "a script fills in the value"

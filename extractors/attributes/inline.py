@@ -13,6 +13,7 @@ from saguru.extractors.text import has_japanese
 from saguru.extractors.values.contacts import PHONE
 
 MAX_CONTINUATION = 6
+_ONE_LINE = ("phone", "fax", "email", "website")
 
 _OPEN, _CLOSE = re.escape("".join(BRACKETS)), re.escape("".join(BRACKETS.values()))
 _BRACKETED = re.compile(rf"[^\w{_OPEN}]{{0,3}}([{_OPEN}])([^{_CLOSE}]{{1,{MAX_LABEL}}})[{_CLOSE}][\s:：]*")
@@ -79,6 +80,8 @@ def continue_values(page: Page, pairs: list[Pair], labels: dict[int, str]) -> No
         for line in page.lines[pair.stop : pair.stop + MAX_CONTINUATION + 1]:
             if line.block is not pair.element or line.number in labels or _BULLET.match(line.text):
                 break
+            if line.text.startswith("〒") and meaning(pair.label) == "representative":
+                break
             is_remark = _POLITE.search(line.text) and not _POLITE.search(pair.value) and not _ASIDE.match(line.text)
             if is_remark or page.begins_afresh(line):
                 break
@@ -86,7 +89,7 @@ def continue_values(page: Page, pairs: list[Pair], labels: dict[int, str]) -> No
         stop = pair.stop + len(lines)
         closed = stop in labels and labels[stop] not in seen and page.lines[stop].block is pair.element
         ends = stop == page.spans[pair.element].stop and len(lines) <= 2
-        if meaning(pair.label) in ("phone", "fax", "email", "website") or not (closed or ends):
+        if meaning(pair.label) in _ONE_LINE or not (closed or ends):
             lines = lines[:1] if lines and _ASIDE.match(lines[0].text) else []
         pair.value = "\n".join(filter(None, [pair.value, *map(without_actions, lines)]))
         pair.stop += len(lines)

@@ -71,7 +71,8 @@ class Outline:
             return bool(self._title)
         if self._title and page.names(self._title[-1]) and len(self._title) == 1:
             # The notice may be in other letters. A product's page has its maker's.
-            is_place = page.lexicon.is_own("phone") and page.name.equals(self._title[0])
+            _, after = page.name.around(self._title[0]) or ("", "")
+            is_place = page.lexicon.is_own("phone") and not squash(after)
             return is_place or not any(COPYRIGHT.search(line.text) for line in page.lines[-5:]) or self._is_signed()
         return self._is_signed() or (len(self._title) > 1 and page.names(self._title[-1]))
 

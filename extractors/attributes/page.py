@@ -83,6 +83,7 @@ class Page:
         """Whether a line after a line break looks like the next name, rather than the rest of a value."""
         text, owner = line.runs[0]
         is_bold = len(line.runs) <= 2 and owner.tag in ("b", "strong") and text.strip() == line.text
+        is_bold = is_bold and self.lines[line.number - 1].runs[-1][1] is not owner
         return is_bold or text in self._after_blank_lines or self.name.equals(line.text)
 
     @cached_property

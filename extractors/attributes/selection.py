@@ -30,7 +30,7 @@ def stop_at_repeat(page: Page, claims: list[Claim]) -> Iterator[tuple[Pair, Tie]
         clashes = {pair for pair in pairs if rivals[pair] and not any(agree(pair, one) for one in rivals[pair])}
         if clashes and (2 * len(clashes) >= len(pairs) or any(meaning(pair.label) == "name" for pair in clashes)):
             page.turn_down(pairs, "the block repeats an attribute with another value")
-            last_rival = block
+            last_rival = block if len(clashes) > 1 else None
             continue
         if last_rival and tie is Tie.HEADED and block.start == last_rival.stop:
             page.turn_down(pairs, "the block goes on from another thing's")

@@ -47,8 +47,10 @@ def _is_twin(pair: Pair) -> bool:
 def _may_stand_over_value(page: Page, line: Line) -> bool:
     """A short line that is no link, and is not for the readers of tables and definition lists."""
     block = line.block
-    if len(line.text) > MAX_LABEL or (tag := block.tag) in _NEVER or is_all_link(line):
+    if len(line.text) > MAX_LABEL or (tag := block.tag) in _NEVER:
         return False
+    if is_all_link(line):  # Templates wrap headings in links that lead nowhere.
+        return tag in HEADING_RANKS and line.runs[0][1].get("href", "").startswith("javascript:")
     if tag == "dt":
         return (following := block.getnext()) is None or following.tag != "dd"
     return tag not in ("td", "dd") or len(page.spans[block]) > 1
@@ -127,6 +129,8 @@ class _Reader:
     def _value_lines(self, label: Line, first: int, container: Element) -> Iterator[Line]:
         page = self.page
         span, style = page.spans[container], page.style(label)
+        if self._is_row(label, container):
+            return iter(page.lines[first : span.stop])
         lines: list[Line] = []
         closed = span.start >= label.number - 1 and span.stop - first <= MAX_STACKED_LINES
         for line in page.lines[first : min(span.stop, first + MAX_STACKED_LINES)]:
@@ -147,6 +151,16 @@ class _Reader:
             following = page.parent_block(following)
         stop = first + 1 if following is container else page.spans[following].stop
         return iter(lines[: stop - first] if stop - first <= MAX_STACKED_LINES else [])
+
+    def _is_row(self, label: Line, container: Element) -> bool:
+        """A label's box and a value's, like a table's cells. Labels inside the second belong to the value."""
+        page = self.page
+        if len(container) != 2 or label.block.tag in HEADING_RANKS or not page.lexicon.is_sure(label.text):
+            return False
+        left, right = (page.spans.get(cell, range(0)) for cell in container)
+        if left != range(label.number, label.number + 1) or not 0 < len(right) <= MAX_STACKED_LINES:
+            return False
+        return page.lines[right.start].block.tag not in HEADING_RANKS
 
     @staticmethod
     def _may_be_label(label: Line, line: Line) -> bool:
