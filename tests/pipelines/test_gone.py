@@ -1,11 +1,17 @@
 """Records that are edited or vanish between scheduled runs."""
 
+import random
+
 import jsonschema
 import pytest
 from loopback import Reply, shop
 
 import saguru
+from saguru.pipelines.last_run import LastRun
+from saguru.pipelines.ledger import Account
+from saguru.pipelines.mergers import Merger
 from saguru.pipelines.reviews import ReviewMerger
+from saguru.pipelines.store import Store
 
 NIGHTLY = {"SAGURU_STORE": "store.db", "SAGURU_ONLY_NEW": True}
 WITH_GONE = NIGHTLY | {"SAGURU_REPORT_GONE": True}
@@ -100,3 +106,19 @@ def test_a_review_that_is_dated_anew_is_an_edit():
     merger = ReviewMerger()
     merger.add([new])
     assert merger.account_for([old], [new]) == ({"2": old}, [])
+
+
+def test_what_was_met_and_has_not_gone_is_what_each_page_showed_when_last_read():
+    chance, store = random.Random(12), Store(None)
+    held, shown = set(), {}
+    for _ in range(60):
+        account, last_run = Account(saguru.Seed(), Merger()), LastRun(store.db, "job")
+        for url in chance.sample("abcd", chance.randint(0, 4)):
+            shown[url] = {f"{url}{number}" for number in range(5) if chance.random() < 0.6}
+            held |= shown[url]
+            account.known_pages.add(url)
+            last_run.compare(account, [{"url": url, "key": key} for key in shown[url]], is_last=False)
+        for record in last_run.compare(account, [], is_last=True).gone:
+            held.remove(record["key"])
+        assert held == set().union(*shown.values())
+    store.close()
