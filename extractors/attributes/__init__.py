@@ -15,7 +15,7 @@ Each module says where it departs from the paper. The cost is linear in the size
 [('定休日', '水曜'), ('看板猫', 'ミケ')]
 """
 
-from saguru.extractors.attributes.blocks import Tie, process_block
+from saguru.extractors.attributes.blocks import CONTACTS, Tie, process_block
 from saguru.extractors.attributes.findings import Attribute
 from saguru.extractors.attributes.induction import induce_patterns, read_candidates
 from saguru.extractors.attributes.labels import canonical_attribute
@@ -83,11 +83,14 @@ def _open(document: Document, subject: Subject, paper_only: bool) -> Page:
 def _choose(page: Page) -> list[tuple[Pair, Tie]]:
     blocks = induce_patterns(page, read_candidates(page))
     chosen = sorted(stop_at_repeat(page, process_block(page, blocks)), key=lambda entry: entry[0].start)
-    if len(chosen) < FEW_PAIRS and page.lexicon.general and (markup := read_markup(page)):
-        shown = {meaning(pair.label) for pair, _ in chosen}
-        chosen += [(pair, Tie.MARKUP) for pair in markup.pairs if meaning(pair.label) not in shown]
-    if page.subject.options.get("unlabelled") == "yes":
+    shows_little = len(chosen) < FEW_PAIRS and page.lexicon.general
+    wants_unlabelled = page.subject.options.get("unlabelled") == "yes"
+    if wants_unlabelled:
         chosen += read_unlabelled(page, blocks, [pair for pair, _ in chosen])
+    if (shows_little or wants_unlabelled) and (markup := read_markup(page)):
+        shown = {meaning(pair.label) for pair, _ in chosen}
+        unshown = (pair for pair in markup.pairs if meaning(pair.label) not in shown)
+        chosen += [(pair, Tie.MARKUP) for pair in unshown if shows_little or meaning(pair.label) in CONTACTS]
     return chosen
 
 

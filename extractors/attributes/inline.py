@@ -113,7 +113,10 @@ def _read_line(line: Line, lexicon: Lexicon) -> Iterator[_Split]:
 
 def _is_no_label(split: _Split, phones: list[re.Match[str]]) -> bool:
     """Whether a line's TEL is a better label than the unknown words that it begins with."""
-    return split.layout is not Layout.DECORATION or len(phones) > 1 or phones[0].start() < len(split.label)
+    if split.layout is not Layout.DECORATION or len(phones) > 1:
+        return True
+    before = split.label[: phones[0].start()].rstrip()
+    return not before[-1:].isalnum()  # "Support Phone" is one label; 「徒歩5分（北口）・TEL」 is not.
 
 
 def _phones(text: str, phones: list[re.Match[str]]) -> Iterator[_Split]:
