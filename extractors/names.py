@@ -125,8 +125,9 @@ def _legal_forms() -> re.Pattern[str]:
 
 def _searchable(folded: str) -> str:
     """Letter for letter, so that a match has the same place in both texts."""
-    for mark, plain in _PLAIN_MARKS.items():
-        folded = folded.replace(mark, plain)
+    if not folded.isalnum():
+        for mark, plain in _PLAIN_MARKS.items():
+            folded = folded.replace(mark, plain)
     return _in_usual_letters(folded)
 
 

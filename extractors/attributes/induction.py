@@ -110,9 +110,11 @@ def _group(page: Page, pairs: Iterable[Pair]) -> list[Block]:
 def _is_near(page: Page, last: Pair, pair: Pair) -> bool:
     if pair.layout is Layout.DEFINITION and last.element.getparent() is pair.element.getparent():
         return True
-    if pair.start - last.stop > MAX_GAP or page.region(last.element) != page.region(pair.element):
+    if pair.start - last.stop > MAX_GAP:
         return False
-    return not any(line.block.tag in HEADING_RANKS for line in page.lines[last.stop : pair.start])
+    if any(line.block.tag in HEADING_RANKS for line in page.lines[last.stop : pair.start]):
+        return False
+    return last.element is pair.element or page.region(last.element) == page.region(pair.element)
 
 
 def _split_at_repeats(block: Block) -> Iterator[Block]:

@@ -60,11 +60,14 @@ def read_inline(page: Page) -> list[Pair]:
 
 def _may_hold_pair(line: Line) -> bool:
     """A cheap test that most lines, and nearly all links, fail."""
-    if len(line.text) > MAX_VALUE_LENGTH or line.block.tag in ("title", "option", "dt"):
+    text = line.text
+    if len(text) > MAX_VALUE_LENGTH or (len(line.runs) == 1 and text.isalpha()):
         return False
-    if _CLEAR_MARK.search(line.text) or _PHONE_LIKE.search(line.text):
+    if line.block.tag in ("title", "option", "dt"):
+        return False
+    if _CLEAR_MARK.search(text) or _PHONE_LIKE.search(text):
         return True
-    return (len(line.runs) > 1 or _ANY_GAP.search(line.text) is not None) and not is_all_link(line)
+    return (len(line.runs) > 1 or _ANY_GAP.search(text) is not None) and not is_all_link(line)
 
 
 def continue_values(page: Page, pairs: list[Pair], labels: dict[int, str]) -> None:

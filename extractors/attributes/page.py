@@ -67,7 +67,7 @@ class Page:
             block = line.block
             owner = next((owner for text, owner in line.runs if _ALPHANUMERIC.search(text)), block)
             inline = ("", "") if owner is block else (str(owner.tag), _class_of(owner))
-            style = Style(str(block.tag), _class_of(block), *inline, self.spans[block].start == line.number)
+            style = Style(*box_of(line), *inline, self.spans[block].start == line.number)
             self._styles[line.number] = style
         return style
 
@@ -75,7 +75,7 @@ class Page:
         """The numbers of the lines that are styled like one, itself included."""
         style = self.style(line)
         if style not in self._alike:
-            same_tag = (other for other in self.lines if other.block.tag == style.block)
+            same_tag = (other for other in self.lines if other.block.tag == style.block and box_of(other) == style[:2])
             self._alike[style] = [other.number for other in same_tag if self.style(other) == style]
         return self._alike[style]
 
@@ -138,6 +138,11 @@ class Page:
                         break
                     holders.add(ancestor)
         return holders
+
+
+def box_of(line: Line) -> tuple[str, str]:
+    """The part of a style that is quick to tell."""
+    return str(line.block.tag), _class_of(line.block)
 
 
 def _class_of(element: Element) -> str:

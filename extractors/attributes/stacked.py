@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from saguru.extractors.attributes.labels import BRACKETS, MAX_LABEL, as_label
 from saguru.extractors.attributes.lexicon import meaning
-from saguru.extractors.attributes.page import Page
+from saguru.extractors.attributes.page import Page, box_of
 from saguru.extractors.attributes.pairs import Layout, Pair, is_all_link, value_of
 from saguru.extractors.lines import HEADING_RANKS, Line
 from saguru.extractors.tidy import Element
@@ -23,11 +23,11 @@ def read_stacked(page: Page, inline: list[Pair]) -> list[Pair]:
     alone = [line for line in page.lines[:-1] if line.number not in known_inline and _may_stand_over_value(page, line)]
     seeds = {line.number for line in alone if (page.lexicon.knows(line.text) or _mark(line)) and as_label(line.text)}
     patterns = {_pattern(page, page.lines[number]) for number in seeds}
-    tags = {page.lines[number].block.tag for number in seeds}
+    boxes = {box_of(page.lines[number]) for number in seeds}
     reader = _Reader(page, seeds, known_inline, {pair.start for pair in inline if pair.layout is Layout.DECORATION})
     pairs = []
     for line in alone:
-        if line.block.tag not in tags or (pattern := _pattern(page, line)) not in patterns:
+        if box_of(line) not in boxes or (pattern := _pattern(page, line)) not in patterns:
             continue
         label = as_label(line.text) if line.number in seeds or _stands_out(page, line) else None
         if label and (pair := reader.read(line, label, pattern)):
@@ -49,11 +49,11 @@ def _may_stand_over_value(page: Page, line: Line) -> bool:
     block = line.block
     if len(line.text) > MAX_LABEL or (tag := block.tag) in _NEVER:
         return False
+    if tag in ("td", "dd") and len(page.spans[block]) == 1:
+        return False
     if is_all_link(line):  # Templates wrap headings in links that lead nowhere.
         return tag in HEADING_RANKS and line.runs[0][1].get("href", "").startswith("javascript:")
-    if tag == "dt":
-        return (following := block.getnext()) is None or following.tag != "dd"
-    return tag not in ("td", "dd") or len(page.spans[block]) > 1
+    return tag != "dt" or (following := block.getnext()) is None or following.tag != "dd"
 
 
 def _mark(line: Line) -> str:
