@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import chain, zip_longest
 from typing import ClassVar
 
@@ -21,6 +22,10 @@ class ProfilesSpider(attributes.AttributesSpider):
     default_follow = 3
     fills_results = True
     arguments: ClassVar[dict[str, Argument]] = attributes.AttributesSpider.arguments | REVIEW_ARGUMENTS
+
+    @cached_property
+    def options(self) -> dict[str, str]:
+        return super().options | {"unlabelled": "yes"}
 
     def lack(self, seed: Seed) -> str | None:
         return None if seed.keyword else "keyword is needed"

@@ -203,3 +203,10 @@ def test_a_recipe_of_another_taste_is_not_blamed_on_javascript(crawl, write):
         f'<meta charset="utf-8"><script src=a.js></script><script type="application/ld+json">{review}</script>',
     )
     assert "only older reviews" in crawl("reputation", source="b.html", keyword="青葉食堂", since="2026").stderr
+
+
+def test_a_profile_takes_the_address_that_the_shops_own_footer_gives_without_a_label(crawl, write):
+    footer = "<footer><p>喫茶こもれび<br>〒999-0001 架空県青葉市緑町1-2-3</p><p>© 喫茶こもれび</p></footer>"
+    write("a.html", f'<meta charset="utf-8"><title>喫茶こもれび</title><h1>喫茶こもれび</h1><p>ようこそ</p>{footer}')
+    (profile,) = crawl("profiles", keyword="喫茶こもれび", source="a.html", attributes="住所").records
+    assert profile["attributes"][0]["values"][0]["value"] == "〒999-0001 架空県青葉市緑町1-2-3"
