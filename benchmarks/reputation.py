@@ -1,7 +1,7 @@
 """Score the reputation extractor, cross-validated by site, beside a naive baseline and the paper's method alone.
 
     python benchmarks/reputation.py CORPUS --scorer SCORE_PY [--records whole.jsonl]
-    python benchmarks/reputation.py CORPUS --polarity [--english RATED_SENTENCES]
+    python benchmarks/reputation.py CORPUS --polarity [--english REVIEWS]
 
 CORPUS holds ``cases.jsonl``, the pages that it names, and ``text/``. Patterns, the SVM, and the line and passage
 models are all trained again for each of five folds.
@@ -30,7 +30,6 @@ from saguru.models import polarity
 from saguru.models.linear import shipped
 
 Found = tuple[Example, str, float]
-CLEARLY_RATED = 1.0  # on the scale of -4 to 4
 
 
 def all_prose(learner: Learner) -> Iterator[Found]:
@@ -88,11 +87,7 @@ def score_polarity(options: argparse.Namespace) -> None:
     negated = [one for one in test if any(polarity.NEGATED in word for s in polarity.sentences(one.text) for word in s)]
     sets = {"Japanese": test, "Japanese, with a negation": _balanced(negated)}
     if options.english:
-        rows = [line.split("\t") for line in options.english.read_text(encoding="utf-8").splitlines()]
-        rated = [(text, float(rating)) for _, rating, text in rows if abs(float(rating)) >= CLEARLY_RATED]
-        sets["English"] = _balanced(
-            [polarity_training.Labelled(text, "positive" if rating > 0 else "negative") for text, rating in rated]
-        )
+        sets["English"] = _balanced(polarity_training.read_reviews(options.english))
     for name, texts in sets.items():
         print(f"{name}:", polarity_training.accuracy(model, texts))
 
@@ -109,7 +104,7 @@ def main() -> None:
     task.add_argument("--scorer", type=Path, help="the script that scores a file of records")
     task.add_argument("--polarity", action="store_true", help="score the shipped polarity model on held-out answers")
     parser.add_argument("--records", type=Path, help="keep the cross-validated records of the whole in this file")
-    parser.add_argument("--english", type=Path, help="lines of id, rating and sentence, as in VADER's ground truth")
+    parser.add_argument("--english", type=Path, help="reviews as `saguru train polarity --english` takes them")
     options = parser.parse_args()
     (score_polarity if options.polarity else score_extraction)(options)
 

@@ -56,3 +56,10 @@ def test_training_learns_from_answers_and_keeps_the_lexicons_words(tmp_path):
     model = linear.load(tmp_path / "model.json", TASK)
     assert model.held_out["accuracy"] == 1
     assert [polarity(text, model) for text in ("晴天", "停電", "gloomy")] == ["positive", "negative", "negative"]
+    assert polarity("It rattles.", model) == "neutral"
+
+    rows = [f"It {word} on day {day},{rating}" for day in range(20) for word, rating in (("rattles", 1), ("hums", 5))]
+    (tmp_path / "english.csv").write_text("\n".join(["text,rating", *rows]))
+    main([str(tmp_path), "--english", str(tmp_path / "english.csv"), "--out", str(tmp_path / "both.json")])
+    model = linear.load(tmp_path / "both.json", TASK)
+    assert [polarity(text, model) for text in ("It rattles.", "It hums.")] == ["negative", "positive"]
