@@ -1,6 +1,5 @@
 """How a page's rows are arranged: their tags, their common ancestors, and what separates them."""
 
-import re
 from bisect import bisect_left
 from collections import Counter
 from functools import cached_property, lru_cache
@@ -12,6 +11,7 @@ from saguru.extractors.recipes.cells import read_rows
 from saguru.extractors.recipes.headings import read_heading
 from saguru.extractors.recipes.rows import Row
 from saguru.extractors.recipes.vocabulary import narrow
+from saguru.extractors.templates import signature
 from saguru.extractors.text import squash
 from saguru.extractors.tidy import Element
 
@@ -27,7 +27,7 @@ class Layout:
         self.document = document
         self.extended = not paper_only
         self._shapes: dict[Element | None, int] = {None: 0}
-        self._paths: dict[tuple[int, object, str], int] = {}
+        self._paths: dict[tuple[int, str], int] = {}
         self._places: dict[Element, tuple[int, bool]] = {}
         self.rows = read_rows(document, self.extended, self._pictured_headings() if self.extended else {})
 
@@ -53,7 +53,7 @@ class Layout:
             element = element.getparent()
         shape = self._shapes[element]
         for step in reversed(path):
-            key = shape, step.tag, _plain_class(step.get("class", ""))
+            key = shape, signature(step)
             shape = self._shapes[step] = self._paths.setdefault(key, len(self._paths) + 1)
         return shape
 
@@ -170,9 +170,3 @@ class Layout:
 @lru_cache(maxsize=4)  # a long line is measured again for each of its pieces
 def _letters(text: str) -> int:
     return len("".join(text.split()))
-
-
-@lru_cache(maxsize=1024)
-def _plain_class(classes: str) -> str:
-    """The first class, less what tells one repetition from the next."""
-    return re.sub(r"\d+|odd|even|first|last|active", "", "".join(classes.split()[:1]))

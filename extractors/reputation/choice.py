@@ -12,7 +12,7 @@ from saguru.extractors.reputation.dating import article_date, looks_dated
 from saguru.extractors.reputation.findings import Candidate
 from saguru.extractors.reputation.lists import listed_reviews
 from saguru.extractors.reputation.model import Model
-from saguru.extractors.reputation.page import Page, common_ancestor, has_sentence, width
+from saguru.extractors.reputation.page import MAIN_SHARE, Page, common_ancestor, has_sentence, width
 from saguru.extractors.reputation.prose import DescribedSection, described_sections, mention_flags, node_lines
 from saguru.extractors.reputation.ratings import rating_in_text
 from saguru.extractors.reputation.schema import marked_reviews
@@ -26,6 +26,9 @@ KEEP_PASSAGE = 0.5
 GREATEST_DISTANCE = 200  # stands in for the paper's r_max, so that a page's scores do not depend on other pages
 PRIORITY_SHARE = 0.1  # of a score. The rest is the chance that the passage is right
 CUE_CHARACTERS = 3000
+OPENING = 300  # characters, by which a copy on the same page is known
+START = 20  # letters that two writers hardly share
+MANY_REVIEWS = 3
 DENSE_ENOUGH = 0.5  # past this, more signs of an opinion do not make it likelier to be of the keyword
 TYPICAL_SURENESS = 0.8
 TRUSTED = 2.0  # the value of a rare but telling feature, which regularisation then shrinks less
@@ -52,6 +55,10 @@ class Reading:
 def read(page: Page, wrapper: Wrapper) -> Reading:
     losers: list[Loser] = []
     listed, taken = listed_reviews(page, losers)
+    in_lists = sum(page.prose_in(one.lines) for one in listed)
+    if len(listed) >= MANY_REVIEWS and in_lists > MAIN_SHARE * page.prose_in(range(len(page.lines))):
+        # What is left is the site's own text, and the wrapper's one passage could only be among these.
+        return Reading(page, None, listed + marked_reviews(page), [], losers)
     output = wrapper.f(page.document, page.keyword_texts)
     sections = [] if page.is_by_keyword else described_sections(page, output, taken)
     return Reading(page, output, listed + marked_reviews(page), sections, losers)
@@ -88,8 +95,11 @@ def choose(reading: Reading, model: Model) -> tuple[list[Candidate], list[Loser]
 
 
 def _scaled_priority(page: Page, wrapper: Wrapper, candidate: Candidate) -> float:
-    """The paper's priority, from 0 to 1, for a passage of any source. Distance is counted in lines."""
-    margin = max(-1.0, wrapper.f_con(page.document, candidate.text.split("\n")))
+    """The paper's priority, from 0 to 1, for a passage of any source. Distance is counted in lines.
+
+    What a list or markup calls a review needs no classifier, and has the whole margin.
+    """
+    margin = max(-1.0, wrapper.f_con(page.document, candidate.text.split("\n"))) if candidate.is_article else 1.0
     start = candidate.lines.start
     mention = page.mention_before(start + 1)
     distance = GREATEST_DISTANCE if mention is None or not candidate.lines else start - mention
@@ -185,21 +195,30 @@ def _without_copies(page: Page, kept: list[Candidate], losers: list[Loser]) -> l
     ordered = sorted(kept, key=lambda one: (not one.lines, one.is_article, -len(one.text)))
     copies = Copies()
     by_ending: dict[str, Candidate] = {}
+    by_start: dict[str, Candidate] = {}
     winners = []
     for candidate in ordered:
-        number = copies.add(candidate.text)
+        number = copies.add(candidate.text[:OPENING])
         ending = squash(candidate.text.rpartition("\n")[2])
         original = ordered[number] if number is not None else by_ending.get(ending)
+        if original is None and not candidate.lines:  # the whole of a review that the page cuts short under a title
+            original = by_start.get(_start(candidate.text))
         if original is None and not candidate.lines and len(kept) == 2 and ordered[0].is_article:
             original = ordered[0]  # a critic's article, and its own summary in markup
         if original is None or (number is None and _differ(original, candidate)):
             by_ending.setdefault(ending, candidate)
+            if len(start := _start(candidate.text.partition("\n")[2])) == START:
+                by_start[start] = candidate
             winners.append(candidate)
             continue
         original.rating = candidate.rating if original.rating is None else original.rating
         original.date = original.date or candidate.date
         losers.append(candidate.lost(page.document, "a copy of another passage on the page"))
     return winners
+
+
+def _start(text: str) -> str:
+    return squash(text[: 3 * START])[:START]
 
 
 def _differ(first: Candidate, second: Candidate) -> bool:

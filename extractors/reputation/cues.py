@@ -17,6 +17,11 @@ def cues_in(name: str, folded: str) -> list[str]:
     return _list_pattern(name, has_japanese(folded)).findall(folded)
 
 
+def is_byline(folded: str) -> bool:
+    """Whether a label names or describes the writer."""
+    return has_cue("bylines", folded.replace(" ", "/") if has_japanese(folded) else folded)
+
+
 def aspects(text: str) -> tuple[str, ...]:
     """What a passage speaks of, in the order of first mention.
 

@@ -6,7 +6,7 @@ from itertools import chain
 
 from saguru.extractors.reputation.page import LABEL_WIDTH, Page, width
 from saguru.extractors.tidy import Element
-from saguru.extractors.values import find_dates
+from saguru.extractors.values.dates import ERA, MONTH, find_dates
 from saguru.models.wordlists import rows
 
 NEAR_TITLE = 4  # lines
@@ -17,10 +17,7 @@ _IN_FIGURES = re.compile(
     r"|\d{1,2}\.? (?:de )?[^\W\d]{3,9}\.?,? (?:de )?(?:19|20)\d\d|\d{1,2}(?:st|nd|rd|th)?, (?:19|20)\d\d"
     r"|\d{1,2} ?(?:時間|日|週間|[かヶカケ]月|年)前)"
 )
-_IN_WORDS = re.compile(
-    r"\b(?:hour|day|week|month|year)s? ago\b"
-    r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6} 20\d\d|(?:平成|令和)\d{1,2}年"
-)
+_IN_WORDS = re.compile(rf"\b(?:hour|day|week|month|year)s? ago\b|\b{MONTH} 20\d\d|{ERA}\d{{1,2}}年")
 # Far quicker to look for.
 _DIGIT = re.compile(r"\d")
 _SIGN_OF_WORDS = re.compile(" ago| 20|年")

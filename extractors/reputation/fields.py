@@ -8,23 +8,25 @@ from itertools import chain, groupby, pairwise
 
 from saguru.extractors.lines import Line
 from saguru.extractors.reputation import roles
-from saguru.extractors.reputation.cues import cues_in, has_cue
+from saguru.extractors.reputation.cues import cues_in, has_cue, is_byline
 from saguru.extractors.reputation.dating import is_date_line, looks_dated
 from saguru.extractors.reputation.page import LABEL_WIDTH, Page, has_sentence, in_link, looks_like_prose, width
 from saguru.extractors.reputation.ratings import rating_in_text
 from saguru.extractors.reputation.repeats import Item
-from saguru.extractors.reputation.roles import signature
+from saguru.extractors.templates import signature
 from saguru.extractors.text import fold, has_japanese, single_spaced, squash
 from saguru.extractors.tidy import Element
 
 DETAIL_WIDTH = 120  # an "author" or "rating" element with more prose than this wraps the review too
 BYLINE_WIDTH = 50
 CONTROL_WIDTH = 24
+FEW_TITLES = 5  # so few may all look like names by chance: "Great Value"
 SECOND_FIELD_SHARE = 0.25  # of the main field's text, for pros beside cons
 
 _NOT_BODY = roles.DETAIL | roles.TITLE
 _CUT = ("…", "...", "・・・")
 _DIGITS = re.compile(r"\d\d*")  # unlike \d+, this lets the engine skip ahead
+_REMARK = re.compile("[一-鿿ァ-ー][ぁ-ゖ]|[ぁ-ゖ][一-鿿]")  # grammar, which names and tags lack
 _LATIN_NAME = re.compile(r"[A-Z][\w.'-]*(?:,? [A-Z][\w.'-]*){0,2}|\S*[\d_]\S*")
 _SIGNATURE = re.compile(r"\s*(?:[(（][^()（）]{1,40}[)）]|(?<=[.!?。！”\"」])\s*[—–―-]{1,2}\s*[^.。!！]{1,30}\.?)$")
 
@@ -152,7 +154,7 @@ def _role_by_text(piece: Piece) -> int:
         role |= roles.DATE
     if not is_sentence and rating_in_text(piece.folded) and not _is_title(piece):
         role |= roles.RATING
-    if not is_sentence and has_cue("bylines", piece.folded):
+    if not is_sentence and is_byline(piece.folded):
         role |= roles.AUTHOR
     if (cues := cues_in("controls", piece.folded)) and (
         piece.text.startswith("※") or 4 * len(cues[0]) > len(piece.text)
@@ -177,7 +179,9 @@ def review_pieces(items: Sequence[Sequence[Piece]]) -> list[list[Piece]]:
         return [[] for _ in items]
     main = max(weights, key=weights.__getitem__)
     bodies = {main} | {field for field, pieces in by_field.items() if _is_body(pieces, weights[field] / weights[main])}
-    titles = {field for field, pieces in by_field.items() if field not in bodies and _are_titles(pieces)}
+    is_signed = 2 * sum(any(piece.role & roles.AUTHOR for piece in pieces) for pieces in items) > len(items)
+    titles = {field for field, pieces in by_field.items() if field not in bodies and _are_titles(pieces, is_signed)}
+    titles = titles or _unmarked_titles(usable, bodies)
     texts = _without_names([[piece for piece in pieces if piece.field in bodies] for pieces in usable])
     return [_with_title(body, pieces, titles) if body else [] for body, pieces in zip(texts, usable, strict=True)]
 
@@ -226,13 +230,31 @@ def _is_body(pieces: Sequence[Piece], share: float) -> bool:
     )
 
 
-def _are_titles(pieces: Sequence[Piece]) -> bool:
+def _are_titles(pieces: Sequence[Piece], is_signed: bool) -> bool:
     """Headings are titles, unless they read as people's names."""
     marked = [piece for piece in pieces if piece.role & roles.TITLE or piece.element.tag == "dt"]
     if 2 * len(marked) <= len(pieces):
         return False
-    says_title = "title" in pieces[0].field.rpartition(" ")[2].lower() and not has_japanese(pieces[0].text)
-    return says_title or 2 * sum(_is_name_like(piece.text) for piece in pieces) < len(pieces)
+    names = sum(_is_name_like(piece.text) for piece in pieces)
+    if has_japanese(pieces[0].text):  # where a name is told only by being short
+        return is_signed or 2 * names < len(pieces)
+    says_title = "title" in pieces[0].field.rpartition(" ")[2].lower()
+    return names < max(0.8 * len(pieces), FEW_TITLES) if says_title else 2 * names < len(pieces)
+
+
+def _unmarked_titles(items: Sequence[Sequence[Piece]], bodies: set[str]) -> set[str]:
+    """The field on the line just above most bodies, if it is short and reads as a remark rather than a label."""
+    above: dict[str, list[Piece]] = defaultdict(list)
+    for pieces in items:
+        first = next((place for place, piece in enumerate(pieces) if piece.field in bodies), 0)
+        if first and pieces[first - 1].line == pieces[first].line - 1:
+            above[pieces[first - 1].field].append(pieces[first - 1])
+    remarks = {field: sum(map(_is_remark, pieces)) for field, pieces in above.items()}
+    return {field for field, count in remarks.items() if count > 1 and 2 * count > len(items)}
+
+
+def _is_remark(piece: Piece) -> bool:
+    return width(piece.text) <= LABEL_WIDTH and _REMARK.search(piece.text) is not None and ":" not in piece.folded
 
 
 def _is_name_like(text: str) -> bool:
@@ -264,6 +286,6 @@ def _without_teasers(pieces: Sequence[Piece]) -> list[Piece]:
 
 def _without_signature(text: str) -> str:
     found = _SIGNATURE.search(text, max(1, len(text) - BYLINE_WIDTH))
-    if found and (not text.endswith((")", "）")) or has_cue("bylines", fold(found[0]))):
+    if found and (not text.endswith((")", "）")) or is_byline(fold(found[0]))):
         return text[: found.start()]
     return text

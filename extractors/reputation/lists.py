@@ -13,7 +13,7 @@ from saguru.extractors.reputation.dating import date_of, is_date_line
 from saguru.extractors.reputation.fields import Piece, Pieces, review_pieces
 from saguru.extractors.reputation.findings import Candidate
 from saguru.extractors.reputation.page import LABEL_WIDTH, Page, common_ancestor, link_share, looks_like_prose, width
-from saguru.extractors.reputation.ratings import rating_of
+from saguru.extractors.reputation.ratings import bare_ratings, rating_of
 from saguru.extractors.reputation.repeats import Item, is_lone_review, repeated_structures, split_at_headings
 
 SAMPLE = 6  # items, from which a list is judged
@@ -190,9 +190,12 @@ def _read(splitter: Pieces, items: Sequence[Item], evidence: dict[str, float]) -
     pieces = [splitter.of(item) for item in items]
     details = [[piece.folded for piece in one if piece.role & roles.DETAIL] for one in pieces]
     ratings = [rating_of(item.own_elements, texts, page.roles) for item, texts in zip(items, details, strict=True)]
+    reviews = review_pieces(pieces)
+    if not any(ratings):
+        ratings = bare_ratings([*map(_labels_above, pieces, reviews)])
     highest = max((rating.value for rating in ratings if rating), default=0)
     owned = _owned(page, items, pieces, evidence)
-    for item, chosen, texts, rating, is_ours in zip(items, review_pieces(pieces), details, ratings, owned, strict=True):
+    for item, chosen, texts, rating, is_ours in zip(items, reviews, details, ratings, owned, strict=True):
         if chosen:
             candidate = Candidate(
                 text="\n".join(piece.text for piece in chosen),
@@ -203,6 +206,12 @@ def _read(splitter: Pieces, items: Sequence[Item], evidence: dict[str, float]) -
                 date=date_of(item.own_elements, texts),
             )
             yield candidate, is_ours
+
+
+def _labels_above(pieces: Sequence[Piece], review: Sequence[Piece]) -> list[str]:
+    """The texts before a review's own, less those known to be something else."""
+    end = review[-1].line if review else 0
+    return [piece.folded for piece in pieces if piece.line < end and not piece.role & roles.DETAIL & ~roles.RATING]
 
 
 def _owned(

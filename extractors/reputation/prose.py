@@ -7,12 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from saguru.extractors.reputation import roles
-from saguru.extractors.reputation.cues import has_cue
+from saguru.extractors.reputation.cues import has_cue, is_byline
 from saguru.extractors.reputation.dating import is_date_line, looks_dated
 from saguru.extractors.reputation.page import LABEL_WIDTH, PROSE_WIDTH, Page, has_sentence, link_share, width
 from saguru.extractors.reputation.patterns import TEXT, Node
 from saguru.extractors.reputation.ratings import rating_in_text
-from saguru.extractors.reputation.roles import signature
 from saguru.extractors.reputation.sections import (
     HEADING_CUES,
     MAX_SECTION_LINES,
@@ -24,6 +23,7 @@ from saguru.extractors.reputation.sections import (
     sections,
 )
 from saguru.extractors.reputation.wrapper import Output
+from saguru.extractors.templates import signature
 from saguru.extractors.text import has_japanese
 from saguru.extractors.tidy import Element
 
@@ -89,11 +89,7 @@ def _is_terse_cell(page: Page, cell: Element) -> bool:
 
 
 def _is_detail(folded: str) -> bool:
-    return (
-        has_cue("bylines", folded)
-        or has_cue("box_labels", folded)
-        or bool(is_date_line(folded) or rating_in_text(folded))
-    )
+    return is_byline(folded) or has_cue("box_labels", folded) or bool(is_date_line(folded) or rating_in_text(folded))
 
 
 def _describe(page: Page, section: Section, lines: Sequence[int], chosen: range) -> Iterator[dict[str, float]]:

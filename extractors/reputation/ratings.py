@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from saguru.extractors.reputation import roles
@@ -30,8 +31,8 @@ _IN_CLASS = re.compile(
     r"(?:star|stars|rating|rated|rate|bubble|val|score)[-_]{0,2}(?:0(?=[1-5]\b))?([1-5])(?:[-_]?([05]))?(?![\w-])", re.I
 )
 _WIDTH = re.compile(r"(?<!-)width: ?(\d{1,3})(?:\.\d+)?%")
-_FULL_STAR = re.compile(r"full|fill|active|selected|checked|[-_ ]on\b", re.I)
-_EMPTY_STAR = re.compile(r"empty|ghost|inactive|blank|[-_ ]off\b|star-o\b|\bfar\b|half", re.I)
+_FULL_STAR = re.compile(r"full|fill|active|selected|checked|yellow|gold|[-_ ]on\b", re.I)
+_EMPTY_STAR = re.compile(r"empty|ghost|inactive|blank|white|gr[ae]y|[-_ ]off\b|star-o\b|\bfar\b|half", re.I)
 _OVERALL = re.compile("total|overall|average|main", re.I)
 _LABEL_ATTRIBUTES = ("aria-label", "title", "alt")
 _VALUE_ATTRIBUTES = ("data-rating", "data-score", "data-rate", "data-stars")
@@ -43,9 +44,12 @@ class Rating(NamedTuple):
     best: float | None = None  # None when the page does not say
 
     def out_of_five(self, highest: float = 0) -> float | None:
-        """``highest`` is the highest value among its neighbours, which tells a scale that is not stated."""
+        """``highest`` is the highest value among its neighbours, which tells a scale that is not stated.
+
+        Sites show 0 where a writer gave no rating.
+        """
         best = self.best or next((top for top in (SCALE, 10, 100) if max(self.value, highest) <= top), 0)
-        return round(SCALE * self.value / best, 2) if best and 0 <= self.value <= best else None
+        return round(SCALE * self.value / best, 2) if best and 0 < self.value <= best else None
 
 
 def stated(value: object, best: object = None) -> Rating | None:
@@ -55,6 +59,21 @@ def stated(value: object, best: object = None) -> Rating | None:
         return rating_in_text(text)
     top = _BARE.fullmatch(str(best).strip())
     return Rating(_number(number[1]), _number(top[1]) if top else None)
+
+
+def bare_ratings(columns: Sequence[Sequence[str]]) -> list[Rating | None]:
+    """Ratings that only a style sheet shows to be such: each review of a list has a lone 1 to 5 above its text.
+
+    ``columns`` has each review's folded texts there. Numbers that only count up are places in the list.
+
+    >>> bare_ratings([["はな", "4.5"], ["3", "12"]]), bare_ratings([["1"], ["2"]])
+    ([Rating(value=4.5, best=5), Rating(value=3.0, best=5)], [None, None])
+    """
+    firsts = [next(filter(_BARE.fullmatch, texts), "0") for texts in columns]
+    values = [_number(text.rstrip(" 点")) for text in firsts]
+    is_counting = all(later == earlier + 1 for earlier, later in pairwise(values))
+    are_ratings = not is_counting and all(1 <= value <= SCALE for value in values)
+    return [Rating(value, SCALE) if are_ratings else None for value in values]
 
 
 def star_scale(text: str) -> int:

@@ -10,7 +10,7 @@ from saguru.extractors.reputation import roles
 from saguru.extractors.reputation.cues import has_cue
 from saguru.extractors.reputation.dating import is_date_line
 from saguru.extractors.reputation.page import Page
-from saguru.extractors.reputation.roles import signature
+from saguru.extractors.templates import signature
 from saguru.extractors.tidy import Element
 
 LEVELS = 6  # how far above its prose an item may start

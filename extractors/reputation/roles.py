@@ -29,7 +29,6 @@ _NAMING_ATTRIBUTES = frozenset({"class", "id", "itemprop", "data-hook", "data-te
 _WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # Classes that tell a state, a topic or a style, and not what the element is.
 _NOT_A_ROLE = re.compile(r"(?:has|no|with|is|tag|category|text|bg|font|justify|items)-|.*[:\[]")
-_DIGITS = re.compile(r"\d+")
 
 
 def roles(element: Element) -> int:
@@ -40,17 +39,6 @@ def roles(element: Element) -> int:
             found |= _named_roles(element.get(name, ""))
     stated = _BY_ITEMPROP.get(element.get("itemprop", "")) if "itemprop" in names else None
     return found & ~FIELD | stated if stated else found
-
-
-def signature(element: Element) -> str:
-    """What elements that one template wrote have in common."""
-    return _signature(str(element.tag), element.get("class"))
-
-
-@lru_cache(maxsize=8192)
-def _signature(tag: str, classes: str | None) -> str:
-    first = classes.split()[:1] if classes else ()
-    return f"{tag}.{_DIGITS.sub('', first[0])}" if first else tag
 
 
 @lru_cache(maxsize=8192)

@@ -10,7 +10,7 @@ from typing import Literal
 
 from saguru.extractors.reputation.cues import has_cue
 from saguru.extractors.reputation.page import LABEL_WIDTH, Page, link_share, width
-from saguru.extractors.reputation.roles import signature
+from saguru.extractors.templates import signature
 
 ARTICLE_SHARE = 0.6  # of the prose after the title, that the article's element holds
 MENTION_REACH = 10  # lines

@@ -22,7 +22,7 @@ from saguru.models.kernel_svm import KernelSvm
 # The paper's nouns, verbs, adjectives and adverbs. UniDic's 形状詞 are nouns to ChaSen.
 CONTENT_WORDS = frozenset({"名詞", "動詞", "形容詞", "形状詞", "副詞"})
 MAX_CANDIDATES = 40
-MAX_CLASSIFIED_CHARACTERS = 1500
+MAX_CLASSIFIED_CHARACTERS = 400  # 1,500 gives no better F1 on the corpus
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
 
@@ -83,7 +83,7 @@ def index_terms(document: Document, texts: Iterable[str]) -> Counter[str]:
     terms: Counter[str] = Counter()
     room = MAX_CLASSIFIED_CHARACTERS
     for whole in texts:
-        text = whole[:room]
+        text = whole[:MAX_CLASSIFIED_CHARACTERS]  # mostly a whole line, whose tokens the document keeps
         if has_japanese(text):
             tokens = document.tokens(text)
             terms.update([token.lemma for token in tokens if token.pos in CONTENT_WORDS and token.pos2 != "数詞"])
