@@ -124,7 +124,7 @@ def find_blocks(sheet: Sheet, rows: list[Row]) -> list[Block]:
 
 def _is_data(sheet: Sheet, rows: list[Row], index: int, block: Block | None) -> bool:
     row = rows[index]
-    if not row.has_data or (sheet.xpath and _is_marked_header(sheet, row) and not block):
+    if not row.has_data or (sheet.xpath and is_marked_header(sheet, row) and not block):
         return False
     above = rows[index - 1] if index else None
     if block and above is block.body[-1]:
@@ -138,7 +138,7 @@ def _is_data(sheet: Sheet, rows: list[Row], index: int, block: Block | None) -> 
     return not _are_captions(sheet, row, above, rows[index + 1 : index + 4])
 
 
-def _is_marked_header(sheet: Sheet, row: Row) -> bool:
+def is_marked_header(sheet: Sheet, row: Row) -> bool:
     return all(sheet.style(row.number, column).heading for column in row.values)
 
 
@@ -278,7 +278,7 @@ def _is_front_matter(text: str) -> bool:
 def _list_header_depth(sheet: Sheet, run: list[Row]) -> int:
     """One row, and those that its cells are merged into. Pairs of a label and a value have none."""
     if sheet.xpath:
-        marked = next((place for place, row in enumerate(run) if not _is_marked_header(sheet, row)), 0)
+        marked = next((place for place, row in enumerate(run) if not is_marked_header(sheet, row)), 0)
         if marked or sheet.style(run[0].number, min(run[0].values)).heading or max(len(r.values) for r in run) < 3:
             return marked
     if any(labels.is_enumerator(text) or text.endswith("。") for text in run[0].texts.values()):

@@ -1,6 +1,7 @@
 """What a cell holds: a number however it is written, a mark in place of one, or text."""
 
 import re
+from decimal import Decimal
 from enum import Enum, auto
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -101,24 +102,29 @@ def _figure(folded: str) -> Content | None:
     found = _FIGURE.fullmatch(f"-{folded[:-1]}" if is_trailing else folded)
     if not found or (found["unit"] and not is_unit(found["unit"])):
         return None
-    if (number := _number(found["digits"].replace(" ", ""))) is None:
+    if (number := _parsed(found["digits"].replace(" ", ""))) is None:
         return None
     if found["late_sign"] or (found["sign"] or "+")[0] not in "+±":
         number = -number
-    flags = [qualifier(mark) for mark in (found["before"], found["after"]) if mark]
+    flags = [_qualifier(mark) for mark in (found["before"], found["after"]) if mark]
     flags += [IN_BRACKETS] if found["open"] else []
     unit = found["unit"] or (found["currency"] or "").strip().replace("\\", "¥") or None
     return Content(Kind.TEXT if unit in _LABEL_UNITS else Kind.NUMBER, number, "; ".join(flags) or None, unit)
 
 
-def _number(digits: str) -> int | float | None:
+def _parsed(digits: str) -> int | float | None:
     if re.fullmatch(r"\d*\.\d+|\d+(?:\.\d+)?e[-+]?\d+", digits):
         return float(digits)
     number = parse_number(digits)
     return None if number is None else plain(number)
 
 
-def qualifier(mark: str) -> str:
+def number_in(value: Value | None) -> float | None:
+    found = read_text(value).value if isinstance(value, str) else value
+    return found if isinstance(found, int | float) else None
+
+
+def _qualifier(mark: str) -> str:
     return _meanings("qualifiers").get(mark.strip(), "footnote")
 
 
@@ -132,6 +138,8 @@ def read_number(number: int | float, style: Style) -> Content:
     shown = style.format
     if shown.zeros and isinstance(number, int) and 0 <= number < 10 ** (shown.zeros - 1):
         return Content(Kind.CODE, str(number).zfill(shown.zeros))
+    if shown.thousands:  # The table's unit is that of the figure as shown.
+        number = plain(Decimal(str(number)) / 1000**shown.thousands)
     prefix, suffix = tight(shown.prefix), tight(shown.suffix)
     flags = [_meanings("qualifiers").get(prefix.strip("(")), IN_BRACKETS if "(" in prefix and ")" in suffix else None]
     # Excel shows 0.25 as 25%. The value stays as stored, so its unit is not %.

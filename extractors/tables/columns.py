@@ -10,8 +10,9 @@ from saguru.extractors.tables import labels
 from saguru.extractors.tables.blocks import MAX_YEAR_STEP, YEARS, Row, is_serial
 from saguru.extractors.tables.cells import IN_BRACKETS, Kind, is_annotation, read, written
 from saguru.extractors.tables.grid import Sheet, Value
-from saguru.extractors.tables.periods import ERAS, is_period
+from saguru.extractors.tables.periods import is_period
 from saguru.extractors.text import has_japanese, squash
+from saguru.extractors.values import ERAS
 
 SAMPLE_ROWS = 200
 MAX_STUB_COLUMNS = 16
@@ -135,7 +136,7 @@ def find_panels(sheet: Sheet, columns: list[Column]) -> Iterator[Panel]:
         column = columns[index]
         if column.is_annotations:
             panel.annotations.append(column.number)
-        elif panel.data and _repeats(column, panel, is_last=index >= last_figures):
+        elif panel.data and _repeats(column, panel, index >= last_figures) and not _starts_over(columns, index, panel):
             panel.repeats.append(column.number)
         elif panel.data and index < last_figures and count < MAX_PANELS and _opens_panel(columns, index, panel):
             yield panel
@@ -172,7 +173,8 @@ def _stub_width(sheet: Sheet, columns: list[Column]) -> int:
         if not (column.is_text or _is_index(sheet, columns, place)):
             break
         width = place + 1
-    return width
+    only_remarks = width == len(columns) - 1 > 2 and columns[-1].is_text
+    return 1 if only_remarks and len(columns[-1].values) < len(columns[-2].values) else width
 
 
 def _names_each_row(stub: list[Column], column: Column) -> bool:
@@ -191,6 +193,9 @@ def _names_each_row(stub: list[Column], column: Column) -> bool:
 def _is_index(sheet: Sheet, columns: list[Column], place: int) -> bool:
     """Whether a column of figures numbers or dates the rows."""
     column = columns[place]
+    named = any(before.is_text and not before.is_periods for before in columns[:place])
+    if named and squash(column.heading) == "no" and not (column.is_padded or is_serial(column.whole_numbers)):
+        return False  # After the names, it is a count or an answer.
     if labels.heads_codes(column.heading) or column.is_padded:
         return True
     if place and _continues_label(columns[place - 1], column):
@@ -199,7 +204,6 @@ def _is_index(sheet: Sheet, columns: list[Column], place: int) -> bool:
     shown = [written(value, style) for value, style in zip(column.values.values(), styles, strict=True)]
     if all(style.heading for style in styles) or all(style.format.zeros for style in styles):
         return True
-    named = any(before.is_text and not before.is_periods for before in columns[:place])
     if labels.heads_labels(column.heading) or (not named and (column.is_periods or all(map(is_period, shown)))):
         return True
     numbers = column.whole_numbers
@@ -245,6 +249,12 @@ def _repeats(column: Column, panel: Panel, is_last: bool) -> bool:
         text = squash(str(value))
         alike += bool(text) and text in ("".join(own) if column.is_text or column.texts else own)
     return alike >= MOSTLY * len(column.values) and len(column.values) > 1
+
+
+def _starts_over(columns: list[Column], index: int, panel: Panel) -> bool:
+    """The stub's heading and the first column's come again, where the facing page of a spread would go on."""
+    again = [squash(column.heading) for column in columns[index : index + 2]]
+    return all(again) and again == [squash(column.heading) for column in (*panel.stub[:1], panel.data[0])]
 
 
 def _names_labels(heading: str, panel: Panel) -> bool:

@@ -45,7 +45,7 @@ class Context:
         units = [unit.strip() for unit in re.split(r"[，、・]|,(?!\d)| and ", self.unit)]
         fitting = [unit for unit in units if labels.is_rate(unit) == is_rate]
         if len(fitting) == 1:
-            return fitting[0]
+            return labels.unit_in(fitting[0]) or fitting[0]  # 人数（人）
         return None if is_rate and not fitting else self.unit
 
 

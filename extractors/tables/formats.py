@@ -28,6 +28,7 @@ class NumberFormat(NamedTuple):
     date: int = 0  # how many characters of an ISO date the format shows: 4, 7 or 10
     time: bool = False
     percent: bool = False
+    thousands: int = 0  # how often the number is divided by 1,000, for commas after its last digit
 
 
 GENERAL = NumberFormat()
@@ -62,7 +63,9 @@ def parse_format(code: str) -> NumberFormat:
         return _date_format(symbols)
     zeros = len(symbols) if len(symbols) > 1 and not symbols.strip("0") else 0
     percent = "%" in _QUOTED.sub("", code)
-    shown = NumberFormat(before if "@" in symbols else before.strip(), after.strip(), zeros, percent=percent)
+    thousands = len(symbols) - len(symbols.rstrip(","))
+    prefix = before if "@" in symbols else before.strip()
+    shown = NumberFormat(prefix, after.strip(), zeros, percent=percent, thousands=thousands)
     return GENERAL if shown == GENERAL else shown
 
 

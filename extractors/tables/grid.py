@@ -70,6 +70,7 @@ class Sheet:
     merges: dict[Place, Box] = field(default_factory=dict)  # by their first cell
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
+    as_written: dict[Place, str] = field(default_factory=dict)  # the numbers whose notation was changed
     # Of an HTML table: the page's text above and below it, and where it is.
     above: tuple[str, ...] = ()
     below: tuple[str, ...] = ()

@@ -2,7 +2,7 @@
 
 from saguru.extractors.tables import labels
 from saguru.extractors.tables.blocks import Row
-from saguru.extractors.tables.cells import read, written
+from saguru.extractors.tables.cells import Kind, read, written
 from saguru.extractors.tables.columns import Panel
 from saguru.extractors.tables.grid import Sheet
 from saguru.extractors.tables.periods import is_period
@@ -29,12 +29,21 @@ def first_data_row(body: list[Row], panels: list[Panel]) -> int:
         figures = [read(row.values[column]).value for column in row.figures if column in numeric]
         small = all(type(figure) is int and 0 <= figure < 100 for figure in figures)
         wordy = len(words) > len(figures) or (small and any(map(is_period, words)))
-        if not (words and wordy) and not _are_measures(row, body[place + 1], numeric):
+        if not (
+            (words and wordy) or _are_measures(row, body[place + 1], numeric) or _are_dates(row, body[-1], numeric)
+        ):
             break
         start = place + 1
     while start and start < len(body) - 1 and not body[start].has_data:
         start += 1
     return start
+
+
+def _are_dates(row: Row, last: Row, numeric: set[int]) -> bool:
+    """Dates over columns of numbers head them."""
+    columns = numeric.intersection(row.figures)
+    kinds = {(read(row.values[column]).kind, read(last.values.get(column, "")).kind) for column in columns}
+    return kinds == {(Kind.DATE, Kind.NUMBER)}
 
 
 def _are_measures(row: Row, below: Row, numeric: set[int]) -> bool:
@@ -60,6 +69,7 @@ class HeaderFinder:
         self._start = stub[-1].number + 1 if panels[0].stub_leads else panels[0].data[0].number
         self._stop = panels[-1].data[-1].number + 1
         self._others = {c.number for p in panels for c in (*p.stub, *p.data) if c.is_text or c in p.stub}
+        self._others -= set(self._numeric)  # which are columns of text, in a table that has no other
         self._others.update(number for panel in panels for number in panel.repeats)
 
     def rows(self) -> range:

@@ -9,9 +9,11 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from saguru.extractors.tables import labels
-from saguru.extractors.tables.periods import ERAS, is_period
+from saguru.extractors.tables.grid import Moment
+from saguru.extractors.tables.periods import is_period
 from saguru.extractors.tables.zone import Label, Spot, Zone
 from saguru.extractors.text import has_japanese
+from saguru.extractors.values import ERAS
 
 _RUNS_ON = re.compile(r"(?:[・、,/&-]|及び|および|又は|[のるにをと]|\b(?:and|or|of|for|in|to|per))$")
 _CARRIES_ON = re.compile(r"[a-z]|[(（]|及び|および")
@@ -31,6 +33,9 @@ def join(zone: Zone, pieces: list[Label]) -> Label:
     if any(has_japanese(piece.text) for piece in words):
         dated = is_period("".join(piece.text for piece in words if has_japanese(piece.text)))
         words = [p for p in words if not (labels.is_english(p.text) or (dated and _is_twin_year(p, words)))] or words
+    if dates := [piece for piece in words if isinstance(zone.sheet.values[piece.place[0]][piece.place[1]], Moment)]:
+        fullest = max(dates, key=lambda piece: len(piece.text))  # One date, shown as its year, its day and in English.
+        words = [p for p in words if p is fullest or p not in dates or not fullest.text.startswith(p.text)]
     if len(words) > 1 and not zone.is_stub and words[0].text.isdecimal() and _is_code_for(words[1].text):
         code, *words = words
         words[0].code = code.text

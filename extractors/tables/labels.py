@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 from saguru.extractors.text import fold, has_japanese, squash
 from saguru.models.tokeniser import tokenise
-from saguru.models.wordlists import alternatives, pattern, words
+from saguru.models.wordlists import alternatives, whole_words, words
 
 MAX_UNIT_CHARACTERS = 40
 MAX_TESTED_CHARACTERS = 200  # The start of a text is enough to tell what it is.
@@ -44,7 +44,7 @@ _NUMBERINGS = [
 ]
 _DAY = re.compile(r"(?:\d[/.]\d\d?|\d日)$")
 _PREMISES = frozenset("所園校館")
-_OF_WHICH = re.compile(r"\(?(?:うち|内、|内\)|ofwhich)|\(?再掲|.*\(再掲\)")
+_OF_WHICH = re.compile(r"\(?(?:うち|内、|内\)|ofwhich)|\(?再掲|.*\(再掲\)|[\d_]*\(旧")
 
 
 @_cached
@@ -205,10 +205,19 @@ def is_of_which(text: str) -> bool:
     return _OF_WHICH.match(tight(text)) is not None
 
 
+@cache
+def _rate_pattern() -> re.Pattern[str]:
+    return re.compile(whole_words(words("tables/rates")))
+
+
 @_cached
 def is_rate(text: str) -> bool:
-    bare = tight(text)
-    return pattern("tables/rates").search(re.sub(r"\d%", "", bare)) is not None or bare.endswith("rate")
+    """
+    >>> [is_rate(text) for text in ("構 成 比", "Sex ratio", "Administration", "Tax at 10%")]
+    [True, True, False, False]
+    """
+    bare = tight(text) if has_japanese(text) else fold(text[:MAX_TESTED_CHARACTERS]).strip()
+    return _rate_pattern().search(re.sub(r"\d ?%", "", bare)) is not None
 
 
 @_cached
@@ -218,7 +227,7 @@ def is_total(text: str) -> bool:
     [True, True, True, True, False]
     """
     folded = fold(text[:MAX_TESTED_CHARACTERS]).strip()
-    if re.match(r"(?:sub-?|grand )?totals?\b|all (?!other)", folded) or re.search(r"[,(] ?total\)?$", folded):
+    if re.match(r"(?:sub-?|grand )?totals?\b|all (?!other)", folded) or re.search(r"[ ,(]total\)?$", folded):
         return True
     if re.search(r"\((?:計|合計|総数)\)", tight(text)):
         return True

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from saguru.extractors.tables import labels
-from saguru.extractors.tables.blocks import Block, Row, find_blocks, rows_of, side_by_side
+from saguru.extractors.tables.blocks import Block, Row, find_blocks, is_marked_header, rows_of, side_by_side
 from saguru.extractors.tables.columns import Panel, find_panels, profile
 from saguru.extractors.tables.grid import Box, Moment, Sheet
 from saguru.extractors.tables.header import MAX_HEADER_ROWS, HeaderFinder, first_data_row
@@ -130,7 +130,9 @@ def _read_block(sheet: Sheet, block: Block) -> list[Table]:
     panels = list(find_panels(sheet, profile(sheet, body, near)))
     if not panels:
         return []
-    start = first_data_row(body, panels)
+    # Under a page's own header, rows with more words than figures are still rows of data.
+    is_marked = any(len(row.values) > 1 and is_marked_header(sheet, row) for row in near)
+    start = 0 if is_marked and body[0].figures[0] <= panels[0].data[0].number else first_data_row(body, panels)
     lead, body = lead + body[:start], body[start:]
     header = HeaderFinder(sheet, panels, lead, body).rows()
     above = [row for row in lead if row.number < header.start]

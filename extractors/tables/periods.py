@@ -6,29 +6,23 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from saguru.extractors.tables.labels import tight
-from saguru.extractors.values import era_year, parse_date
+from saguru.extractors.values import ERA, ERA_NAMES, ERAS, MONTH, era_year, month_number, parse_date
 
-ERAS = ("明治", "大正", "昭和", "平成", "令和")
 FIRST_FISCAL_MONTH = 4
 MAX_YEARS_BEHIND = 10
-_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
-_ERA_OF = {
-    **{era: era for era in ERAS},
-    **{era[0]: era for era in ERAS},
-    **dict(zip("mtshr", ERAS, strict=True)),
-}
-_ASIDES = re.compile(r"\([^()]*\)|\[[^]]*]|[a-z]\)|[※*]\d?|[†‡]")
+# Brackets, footnote marks, and an era without its year, which is typed in white to line the months up.
+_ASIDES = re.compile(rf"\([^()]*\)|\[[^]]*]|[a-z]\)|[※*]\d?|[†‡]|^{ERA}年(?=\d)")
 _ENDING = r"(?:末|中|分|計|平均|累計|合計|現在|末現在|時点|実績|見込み?|予算|決算|調査)*"
-_YEAR = rf"(?P<fy>fy)?(?:(?P<era>{'|'.join(_ERA_OF)})\.?)?(?P<year>(?:18|19|20|21)\d\d|\d\d?|元)"
+_YEAR = rf"(?P<fy>fy)?(?:(?P<era>{'|'.join(ERA_NAMES)})\.?)?(?P<year>(?:18|19|20|21)\d\d|\d\d?|元)"
 _QUARTER = r"第?(?P<quarter>[1-4])四半期|q(?P<q>[1-4])|(?P<start>1|4|7|10)月?[-~〜](?:3|6|9|12)月期?"
 _PART = rf"(?:(?P<month>\d\d?)月(?:(?P<day>\d\d?)日|末日)?|{_QUARTER})"
-_START = re.compile(rf"[\d明大昭平令元第]|[mtshrq]\.?[\d元]|fy|{'|'.join(name[:3] for name in _MONTHS)}")
+_START = re.compile(rf"[\d明大昭平令元第]|[mtshrq]\.?[\d元]|fy|{MONTH}")
 _PERIOD = re.compile(rf"(?:{_YEAR}(?:(?P<unit>年度|会計年度|暦?年)|(?=q)|$))?{_PART}?{_ENDING}")
-_DOTTED = re.compile(rf"{_YEAR}[-./](?P<month>\d\d?)(?:[-./](?P<day>\d\d?))?\.?末?")
-_YEAR_DOT_MONTH = re.compile(r"(\d\d?|元)\.(\d\d?)\.?末?")
+_DOTTED = re.compile(rf"{_YEAR}[-./](?P<month>\d\d?)(?:月|[-./](?P<day>\d\d?))?\.?末?")
 _SPLIT_YEAR = re.compile(r"((?:19|20)\d\d)[-–/](?:19|20)?(\d\d)")
-_ERA_IN_TEXT = re.compile(rf"({'|'.join(ERAS)})(?:\d|元)")
-_YEAR_IN_TEXT = re.compile(rf"(?:(?:{'|'.join(ERAS)})(?:\d\d?|元)|(?:19|20)\d\d)年度?")
+_ERA_IN_TEXT = re.compile(rf"({ERA})(?:\d|元)")
+_YEAR_IN_TEXT = re.compile(rf"(?:{ERA}(?:\d\d?|元)|(?:19|20)\d\d)年度?")
+_SPAN_OF_YEARS = re.compile(rf"(?:{ERA}(?:\d\d?|元)|(?:19|20)\d\d)(?:年度?)?[~〜-]{ERA}?(?:\d+|元)年")
 
 # A base year, or the day of publication.
 _NOT_THE_DATAS_YEAR = re.compile(
@@ -84,12 +78,11 @@ def read_period(label: str) -> Period | None:
     if bare in ERAS:
         return Period(era=bare)
     if (found := _SPLIT_YEAR.fullmatch(bare)) and (int(found[1]) + 1) % 100 == int(found[2]):
-        # 2003-04 is also April 2003; PeriodReader settles that by the other labels.
+        # 2003-04 is also April 2003; _Reader settles that by the other labels.
         return Period(year=int(found[1]), fiscal=True)
     if (found := _PERIOD.fullmatch(bare)) or ((found := _DOTTED.fullmatch(bare)) and _is_dated(found)):
         return _from_parts(found.groupdict())
-    name = re.sub(r"\.?\d?$", "", bare)  # less a raised footnote number
-    if len(name) >= 3 and (month := next((n for n, full in enumerate(_MONTHS, 1) if full.startswith(name)), None)):
+    if month := month_number(re.sub(r"\.?\d?$", "", bare)):  # less a raised footnote number
         return Period(month=month)
     if re.fullmatch(r"\d{0,2}[a-z]{3,9}[\d,.]{4,9}", bare) and (day := parse_date(label)):
         return read_period(day.replace("-", "."))
@@ -113,7 +106,7 @@ def _from_parts(parts: dict[str, str | None]) -> Period | None:
         return None
     unit = parts.get("unit")
     fiscal = True if parts["fy"] else "年度" in unit if unit else None
-    return Period(_ERA_OF.get(parts["era"] or ""), year, fiscal, month, day, (start + 2) // 3 if start else quarter)
+    return Period(ERA_NAMES.get(parts["era"] or ""), year, fiscal, month, day, (start + 2) // 3 if start else quarter)
 
 
 def is_period(label: str) -> bool:
@@ -128,7 +121,7 @@ def stated_period(texts: Iterable[str]) -> Period:
     era = eras.pop() if len(eras) == 1 else None
     text = _NOT_THE_DATAS_YEAR.sub("", text)
     years = {_western(period) for found in _YEAR_IN_TEXT.findall(text) if (period := read_period(found))}
-    return (years.pop() if len(years) == 1 else Period())._replace(era=era)
+    return (years.pop() if len(years) == 1 and not _SPAN_OF_YEARS.search(text) else Period())._replace(era=era)
 
 
 def whole_period(stated: Period, sheet_name: str) -> Period | None:
@@ -192,10 +185,10 @@ class _Reader:
         return whole
 
     def _dotted(self, label: str, level: int) -> Period | None:
-        """24.3 is a month if it follows one, or stands under an era."""
+        """24.3 is a month, and 24.3.1 a day, if it follows one, or stands under an era."""
         expected = self._last[level].month if level in self._last else level - 1 in self._last
-        found = self._era and expected and _YEAR_DOT_MONTH.fullmatch(tight(label))
-        return _from_parts({"year": found[1], "month": found[2], "fy": None, "era": None}) if found else None
+        found = self._era and expected and _DOTTED.fullmatch(tight(label))
+        return _from_parts(found.groupdict()) if found and "." in found[0] else None
 
     def _read(self, period: Period, label: str, level: int, outer: Period | None) -> Period | None:
         last = self._last.get(level)

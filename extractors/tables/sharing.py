@@ -10,8 +10,9 @@ from itertools import pairwise
 
 from saguru.extractors.tables.joining import inner_labels_repeat, join_in_header, join_in_stub, runs_on
 from saguru.extractors.tables.nodes import Nodes
-from saguru.extractors.tables.periods import ERAS, is_period
+from saguru.extractors.tables.periods import is_period
 from saguru.extractors.tables.zone import Label, Spot, Zone
+from saguru.extractors.values import ERAS
 
 
 def drop_idle_lines(zone: Zone, nodes: Nodes) -> None:

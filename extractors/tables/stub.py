@@ -11,10 +11,10 @@ from saguru.extractors.tables.grid import Style, Value
 from saguru.extractors.tables.joining import runs_on
 from saguru.extractors.tables.layout import Table
 from saguru.extractors.tables.outline import Entry, Outline
-from saguru.extractors.tables.periods import ERAS
 from saguru.extractors.tables.stub_roles import DITTO, SUFFIX, column_roles
 from saguru.extractors.tables.zone import Label, Zone
 from saguru.extractors.text import display_width, has_japanese
+from saguru.extractors.values import ERAS
 
 SPACES_PER_INDENT = 2
 MAX_HEADING_CHARACTERS = 120

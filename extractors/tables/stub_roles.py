@@ -6,8 +6,9 @@ from collections import Counter
 from saguru.extractors.tables import labels
 from saguru.extractors.tables.cells import IN_BRACKETS, read
 from saguru.extractors.tables.columns import MOSTLY, Column
-from saguru.extractors.tables.periods import ERAS, is_period
+from saguru.extractors.tables.periods import is_period
 from saguru.extractors.text import has_japanese
+from saguru.extractors.values import ERAS
 
 SUFFIX = re.compile(r"(?:年度?|月|日|歳|才|期|人)?(?:末|中|平均|以上|以下|未満)?|[~〜-].*")
 DITTO = ("〃", "同上", "々", '"', "″", "同")

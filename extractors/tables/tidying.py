@@ -8,7 +8,7 @@ from typing import NamedTuple
 from saguru.extractors.tables import labels
 from saguru.extractors.tables.axes import Line, column_lines
 from saguru.extractors.tables.blocks import YEARS
-from saguru.extractors.tables.cells import Content, Kind, read, read_number, read_text, written
+from saguru.extractors.tables.cells import Content, Kind, number_in, read, read_number, read_text, written
 from saguru.extractors.tables.context import Context, read_contexts, texts_of
 from saguru.extractors.tables.findings import Cell, HeaderTree, tree_of
 from saguru.extractors.tables.formats import GENERAL
@@ -117,14 +117,17 @@ class Tidied:
         if are_rows:
             filled = {column.number: len(column.values) for column in self.table.panel.data if not column.is_text}
             chosen = sorted((line.number for line in across), key=lambda n: -filled.get(n, 0))[:SUM_SAMPLE]
-            return [tuple(_number(values[line.number].get(n)) for n in chosen) for line in self.rows]
+            return [tuple(number_in(values[line.number].get(n)) for n in chosen) for line in self.rows]
         chosen = sorted((line.number for line in across), key=lambda n: -len(values[n]))[:SUM_SAMPLE]
-        return [tuple(_number(values[n].get(line.number)) for n in chosen) for line in self.columns]
+        return [tuple(number_in(values[n].get(line.number)) for n in chosen) for line in self.columns]
 
     def _sides(self, lines: Sequence[Line], are_rows: bool) -> list[_Side]:
         paths = [line.path for line in lines]
         periods = read_periods(paths, self.corner, self._stated)
         totals = mark_totals(paths, self._figures(are_rows), are_rows=are_rows)
+        last = max((place for place, period in enumerate(periods) if period), default=None)
+        if are_rows and last is not None and totals[last] in (TOTAL, SUBTOTAL):  # The latest year, broken down below.
+            periods[last + 1 :] = [None if any(map(speaks_of_time, p)) else periods[last] for p in paths[last + 1 :]]
         hidden = self._sheet.hidden_rows if are_rows else self._sheet.hidden_columns
         return [
             _Side(
@@ -206,7 +209,7 @@ class Tidied:
                     value = stored  # type: ignore[assignment]
                 else:
                     content, text = self._content(values, number, style)
-                    value = content.value
+                    value, text = content.value, sheet.as_written.get((line.number, number), text)
                     unit = unit if currency else content.unit or (None if isinstance(value, str) else unit)
                     flag = f"{content.flag}; {flag}" if content.flag and flag else content.flag or flag
                 yield Cell(
@@ -241,7 +244,7 @@ class Tidied:
                 if not is_quantity or (dated and _YEAR_AND_MONTH.fullmatch(str(value))):
                     continue
                 if not (column in panel.repeats and value in own):
-                    yield self._stray(row.number, column, _number(value))
+                    yield self._stray(row.number, column, number_in(value))
 
     def _stray(self, row: int, column: int, value: float | None) -> Cell:
         return Cell(
@@ -293,10 +296,3 @@ def tidy_sheet(sheet: Sheet, *, hidden: bool = False, paper_only: bool = False) 
         for table, context in zip(tables, read_contexts(tables), strict=True)
     )
     return [table for table in tidied if table.rows]
-
-
-def _number(value: Value | None) -> float | None:
-    if isinstance(value, str):
-        found = read_text(value).value
-        return found if isinstance(found, int | float) else None
-    return value if isinstance(value, int | float) else None

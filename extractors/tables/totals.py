@@ -1,21 +1,24 @@
 """Marks the rows and columns that a sum must leave out, by their wording, their place in the tree and arithmetic."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from operator import add, sub
+from operator import add, itemgetter, sub
 
 from saguru.extractors.tables import labels
 
 TOTAL, SUBTOTAL, OF_WHICH, REFERENCE = "total", "subtotal", "of which", "reference"
 _OF_THE_WHOLE = ("合", "総", "全", "計", "県計", "市計", "男女計", "年計", "total", "grand", "all", "overall")
-_SCALE = 1000  # Sums are compared as whole thousandths.
+_CHANGE = re.compile("増減|増加|減少|差$|差[引額]|超過|change|difference|increase")
 _FOR_COMPARISON = re.compile(r"[(<\[【〈]?(?:参考(?![書])|前年(?!度?繰越)|前月|memo)")
-ROUNDING = 0.02
+# Chosen on real sheets: how far parts may be off a parent that the sheet shows, and off one that only they show.
+ROUNDING, SLIP = 0.02, 0.002
 MIN_SUM = 50  # Smaller numbers add up by chance.
 Path = tuple[str, ...]
 Figures = tuple[float | None, ...]  # a sample of a line's numbers, from the same places in every line
+Amounts = tuple[float, ...]  # the same, with 0 for none
 
 
 def mark_totals(paths: Sequence[Path], figures: Sequence[Figures], *, are_rows: bool) -> list[str | None]:
@@ -26,28 +29,35 @@ def mark_totals(paths: Sequence[Path], figures: Sequence[Figures], *, are_rows: 
     summing = _summing_labels(children, set(paths))
     marks = [_by_wording(path, summing) for path in paths]
     _mark_parents(paths, figures, marks, are_rows)
-    order = range(len(paths))
-    exact = [[round(figure * _SCALE) if figure and abs(figure) < 1e15 else 0 for figure in line] for line in figures]
     for index, (one, other) in enumerate(pairwise(paths)):  # A county above its only town.
-        if (
-            one
-            and other
-            and one != other
-            and other[-1].startswith(one[-1])
-            and any(exact[index])
-            and exact[index] == exact[index + 1]
-        ):
+        is_named_after = one and other and one != other and other[-1].startswith(one[-1])
+        if is_named_after and any(figures[index]) and figures[index] == figures[index + 1]:
             marks[index] = marks[index] or SUBTOTAL
-    _mark_sums(order[::-1], exact, marks)
-    _mark_sums(order, exact, marks)
+    amounts = [tuple(figure if figure and abs(figure) < 1e15 else 0 for figure in line) for line in figures]
+    for series in _series(paths):
+        _mark_sums(series[::-1], amounts, marks)
+        _mark_sums(series, amounts, marks)
+    _unmark_lone_subtotal(amounts, marks)
     return marks
+
+
+def _series(paths: Sequence[Path]) -> list[list[int]]:
+    """The lines that could add up: levels apart from changes, and then those of each label that keeps coming round."""
+    kinds: dict[bool | str, list[int]] = defaultdict(list)
+    for index, path in enumerate(paths):
+        kinds[bool(path and _CHANGE.search(labels.tight(path[-1])))].append(index)
+    if 3 * len({path[-1] for path in paths if path}) <= sum(len(path) > 1 for path in paths):
+        for index, path in enumerate(paths):
+            kinds[path[-1] if path else ""].append(index)
+    return list(kinds.values())
 
 
 def _summing_labels(children: dict[Path, dict[str, None]], lines: set[Path]) -> set[Path]:
     """Totals by name. The children of one with figures of its own are its parts, unless its siblings have them too."""
     summing = set()
     for parent, siblings in children.items():
-        totals = [label for label in siblings if labels.is_total(label)]
+        ends = (next(iter(siblings)), next(reversed(siblings)))  # All wheat, between other crops, is one of them.
+        totals = [name for name in siblings if labels.is_total(name) and (name in ends or name[:4].lower() != "all ")]
         if not totals or len(totals) == len(siblings) == 1:
             continue
         theirs = {c for label in siblings if not labels.is_total(label) for c in children.get((*parent, label), ())}
@@ -105,24 +115,50 @@ def _shares(whole: Figures, parts: list[Figures]) -> list[float]:
     ]
 
 
-def _mark_sums(order: range, exact: list[list[int]], marks: list[str | None]) -> None:
-    """A line that is exactly the sum of the two or more before it, as 全国 or a city above its wards is."""
-    running = (0,) * len(exact[0]) if exact else ()
-    seen = {running: 0}  # each running sum, and how many lines had gone into it
-    count = 0
+def _mark_sums(order: list[int], amounts: list[Amounts], marks: list[str | None]) -> None:
+    """A line that is the sum of the two or more before it, as 全国 or a city above its wards is."""
+    running = [(0.0,) * len(amounts[0])]  # of the lines that are no sums
+    place_of = {running[0]: 0}
     for index in order:
-        own = exact[index]
+        own = amounts[index]
         if marks[index] or not any(own):
             continue
-        start = seen.get(tuple(map(sub, running, own)))
-        if (
-            start is not None
-            and count - start > 1
-            and len(set(own) - {0}) > 1
-            and sum(map(abs, own)) >= MIN_SUM * _SCALE
-        ):
-            marks[index] = TOTAL if start == 0 and index == order[-1] else SUBTOTAL
-            continue
-        running = tuple(map(add, running, own))
-        count += 1
-        seen[running] = count
+        start = None
+        if len(set(own) - {0}) > 1 and sum(map(abs, own)) >= MIN_SUM:
+            start = place_of.get(tuple(map(sub, running[-1], own)))
+            start = _rounded_start(running, own) if start is None else start
+        if start is not None and len(running) - start > 2:
+            marks[index] = TOTAL if start == 0 and index == order[-1] and len(order) == len(marks) else SUBTOTAL
+        else:
+            running.append(tuple(map(add, running[-1], own)))
+            place_of[running[-1]] = len(running) - 1
+
+
+def _rounded_start(running: list[Amounts], own: Amounts) -> int | None:
+    """Where the parts begin, if each may have been rounded. That takes a match in three figures."""
+    if len(set(own) - {0}) < 3:
+        return None
+    lead = own.index(max(own))
+    wanted = running[-1][lead] - own[lead]
+    after = bisect_left(running, wanted, key=itemgetter(lead))
+    for start in range(max(after - 1, 0), min(after + 1, len(running))):
+        if _agree(own, map(sub, running[-1], running[start]), len(running) - 1 - start):
+            return start
+    return None
+
+
+def _agree(whole: Amounts, sums: Iterable[float], parts: int) -> bool:
+    """Within half a unit for each part, which must also be little beside the whole."""
+    return all(abs(a - b) <= min(parts / 2, SLIP * abs(a)) + 1e-6 for a, b in zip(whole, sums, strict=True))
+
+
+def _unmark_lone_subtotal(amounts: list[Amounts], marks: list[str | None]) -> None:
+    """アフリカ計 with no countries under it is itself a part: the total is short by just that much."""
+    if marks.count(TOTAL) != 1 or None not in marks:
+        return
+    parts = [line for line, mark in zip(amounts, marks, strict=True) if not mark]
+    missing = tuple(map(sub, amounts[marks.index(TOTAL)], map(sum, zip(*parts, strict=True))))
+    for index, line in enumerate(amounts):
+        if marks[index] == SUBTOTAL and len(set(line) - {0}) > 1 and _agree(line, missing, len(parts)):
+            marks[index] = None
+            return

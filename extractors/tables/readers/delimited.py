@@ -54,9 +54,8 @@ def _read(text: str) -> Sheet:
                 sheet.values[row] = values
     except (csv.Error, ValueError) as error:
         raise Refused("CSV is damaged", f"near row {row + 1}: {error}") from error
-    if separator != ",":  # Semicolons are what Excel writes where the comma is the decimal mark.
-        settle_notation(sheet, point_is_usual=separator != ";" or has_japanese(text[:100_000]))
-    return sheet
+    # Semicolons are what Excel writes where the comma is the decimal mark.
+    return settle_notation(sheet, point_is_usual=separator != ";" or has_japanese(text[:100_000]))
 
 
 def _check_quotes(fields: list[str], separator: str, row: int) -> None:

@@ -9,6 +9,7 @@ from saguru.extractors.base import Refused
 from saguru.extractors.document import Document
 from saguru.extractors.tables.grid import THIN, Allowance, Box, Sheet, Style
 from saguru.extractors.tables.readers import Tab
+from saguru.extractors.tables.readers.notation import settle_notation
 from saguru.extractors.tidy import Element
 
 MAX_COLSPAN = 1000  # as in browsers
@@ -64,7 +65,7 @@ def _read(document: Document, table: Element, name: str, heading: str, start: in
         rows = list(group.iterchildren("tr"))
         _read_group(document, rows, sheet, first, allowance)
         first += len(rows)
-    return sheet
+    return settle_notation(sheet)
 
 
 def _read_group(document: Document, rows: list[Element], sheet: Sheet, first: int, allowance: Allowance) -> None:
@@ -113,10 +114,11 @@ def _text(document: Document, cell: Element) -> str:
 def _shown(text: str, owner: Element) -> str:
     if "display:none" in owner.get("style", "").replace(" ", "") or "sortkey" in owner.get("class", ""):
         return ""
-    raised = owner.tag == "sup" or owner.getparent().tag == "sup"  # type: ignore[union-attr]
-    before = owner.getprevious().tail if owner.getprevious() is not None else owner.getparent().text  # type: ignore[union-attr]
-    is_power = text in ("2", "3") and (before or "").endswith(("m", "ｍ"))
-    return f"[{text.strip()}]" if raised and text.strip().isdecimal() and not is_power else text
+    raised = owner if owner.tag == "sup" else owner.getparent()
+    if raised is None or raised.tag != "sup" or not text.strip().isdecimal() or "[" in "".join(raised.itertext()):
+        return text
+    is_power = text in ("2", "3") and raised.xpath("string(preceding-sibling::node()[1])").endswith(("m", "ｍ"))
+    return text if is_power else f"[{text.strip()}]"
 
 
 def _indent(cell: Element) -> int:

@@ -13,6 +13,7 @@ from saguru.extractors.base import Refused
 from saguru.extractors.tables.formats import built_in, iso_moment, parse_format
 from saguru.extractors.tables.grid import PLAIN, Allowance, Box, Moment, Sheet, Style, Unknown, Value
 from saguru.extractors.tables.readers import Tab
+from saguru.extractors.tables.readers.notation import settle_notation
 from saguru.extractors.tables.readers.raised import without_footnotes
 
 _ENCRYPTED_PACKAGE = "EncryptedPackage".encode("utf-16-le")  # where an .xlsx with a password keeps itself
@@ -24,7 +25,12 @@ _SUPERSCRIPT = 1
 def tabs(data: bytes) -> Iterator[Tab]:
     try:
         book = xlrd.open_workbook(
-            file_contents=data, formatting_info=True, on_demand=True, ragged_rows=True, logfile=io.StringIO()
+            file_contents=data,
+            formatting_info=True,
+            on_demand=True,
+            ragged_rows=True,
+            ignore_workbook_corruption=True,  # Some writers claim a sector twice, and Excel does not mind.
+            logfile=io.StringIO(),
         )
         styles = [_style(book, entry) for entry in book.xf_list]
     except Exception as error:  # xlrd meets damage with whatever Python raises.
@@ -83,7 +89,7 @@ def _read(book: Any, number: int, styles: list[Style], allowance: Allowance) -> 
     sheet.hidden_rows = {row for row, about in source.rowinfo_map.items() if about.hidden}
     sheet.hidden_columns = {column for column, about in source.colinfo_map.items() if about.hidden}
     book.unload_sheet(number)
-    return sheet
+    return settle_notation(sheet)
 
 
 def _value(kind: int, stored: Any, style: Style, from_1904: bool) -> Value | None:

@@ -33,6 +33,7 @@ from saguru.extractors.tables.grid import (
     column_number,
 )
 from saguru.extractors.tables.readers import Tab
+from saguru.extractors.tables.readers.notation import settle_notation
 from saguru.extractors.tables.readers.raised import without_footnotes
 from saguru.extractors.tidy import Element
 
@@ -145,7 +146,7 @@ class _Book:
                     self._allowance.spend(1)
                     left, right = column_number(found[1]), column_number(found[3])
                     sheet.merge(Box(int(found[2]) - 1, left, int(found[4]) - 1, right))
-        return sheet
+        return settle_notation(sheet)
 
     def _read_row(self, element: Element, sheet: Sheet, row: int) -> None:
         """The hot loop: plain numbers take the shortest way."""

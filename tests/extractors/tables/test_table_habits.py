@@ -140,3 +140,81 @@ def test_the_pandas_example_shows_cells_that_share_their_paths(tmp_path):
     command = [sys.executable, Path(__file__).parents[3] / "examples/dataframe.py", "a.csv", "b.csv"]
     shown = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
     assert all(number in shown for number in ("7101", "7302", "7203", "7404", "7005"))
+
+
+def page(rows):
+    head, *body = rows
+    lines = [f"<th>{'<th>'.join(head)}", *(f"<td>{'<td>'.join(row)}" for row in body)]
+    return f"<table><tr>{'<tr>'.join(lines)}</table>"
+
+
+@pytest.mark.parametrize(
+    "save", [page, workbook, lambda rows: "\n".join(",".join(map('"{}"'.format, r)) for r in rows)]
+)
+@pytest.mark.parametrize(
+    ("town", "others", "value"),
+    [
+        ("Berg", ("1.250.000", "17"), 1300),
+        ("Berg", ("2,5", "3,75"), 1300),
+        ("Berg", ("2.5", "17"), 1.3),
+        ("Berg", ("1,2", "4,500"), 1.3),
+        ("東区", ("1,2", "17"), 1.3),
+    ],
+)
+def test_a_point_groups_thousands_in_any_format(save, town, others, value):
+    cell = cells(
+        save([["Ort", "Eins", "Zwei"], ["Au", "1.300", others[0]], [town, "40", others[1]], ["Tal", "7", "9"]])
+    )["B2"]
+    assert (cell.value, cell.text) == (value, "1.300")
+
+
+@pytest.mark.parametrize(("shown", "value", "unit"), [('#,##0,"千円"', 1234.5, "千円"), ("0.0,,", 1.2345, _)])
+def test_a_format_that_shows_thousands(shown, value, unit):
+    cell = cells(
+        workbook([["費目", "額"], ["議会費", 1_234_500], ["総務費", 77]], styles={"B2": {"num_format": shown}})
+    )["B2"]
+    assert (cell.value, cell.unit) == (value, unit)
+
+
+def test_no_after_the_names_is_a_count():
+    found = cells(workbook([["State", "no.", "%"], ["North", 2374, 57.8], ["South", 145, 64.9], ["West", 1487, 60.7]]))
+    assert (found["B2"].value, found["C2"].code) == (2374, _)
+
+
+def test_two_tables_edge_to_edge_keep_their_titles():
+    rows = [["(1) 輸出", _, _, "(2) 輸入"], ["年次", "食品", "機械"] * 2]
+    rows += [[year, 5.5 + n, 71, year, 8.5 + n, 33] for n, year in enumerate(["令和2年", "令和3年", "令和4年"])]
+    found = cells(workbook(rows))
+    assert (found["B3"].title, found["E3"].title) == ("(1) 輸出", "(2) 輸入")
+
+
+def test_a_date_shown_in_pieces_is_one_label():
+    day = datetime(2020, 3, 1)
+    rows = [["町", day, "面積"], [_, day, "（km2）"], [_, "人口"], ["東町", 150, 2.5], ["西町", 320, 8.5]]
+    styles = {"B1": {"num_format": "yyyy"}, "B2": {"num_format": "m/d"}}
+    assert cells(workbook(rows, drawing="abc abc abc ### ###", styles=styles))["B4"].column_path == ("2020-03-01 人口",)
+
+
+def test_a_pages_wordy_rows_are_no_header():
+    rows = [["Region", "Seed", "Team", "Coach", "Finish"]]
+    rows += [["West", str(n), f"Team {name}", f"Coach {name}", "Lost"] for n, name in enumerate("ABCDE", 1)]
+    assert paths(page(rows))["D2"] == "West/Team A | Coach"
+
+
+def test_a_list_whose_last_column_is_remarks_keeps_its_other_columns():
+    rows = [["Town", "Maker", "Kind", "Notes"], ["Lea", "Ash", "Disc", "Reissued"], ["Lea", "Ash", "Tape", ""]]
+    rows += [["Hill", "Ash", "Disc", ""], ["Hill", "Elm", "Disc", "Rare"]]
+    assert cells(page(rows))["C3"].value == "Tape"
+
+
+def test_a_reference_has_one_pair_of_brackets():
+    lea = "Lea<sup><a><span>[</span>7<span>]</span></a></sup>"
+    found = cells(page([["Town", "Area (km<sup>2</sup>)"], [lea, "12<sup>3</sup>"], ["Hill", "45"]]))["B2"]
+    assert (found.row_path, found.unit, found.value) == (("Lea[7]",), "km2", 12)
+
+
+def test_an_old_workbook_that_claims_a_sector_twice():
+    whole = Path(__file__).with_name("population.xls").read_bytes()
+    root, book = (whole.index(name.encode("utf-16-le")) for name in ("Root Entry", "Workbook"))
+    claim = whole[book + 116 : book + 120] + whole[book + 120 : book + 124]  # its first sector and its size
+    assert cells(whole[: root + 116] + claim + whole[root + 124 :]) == cells(whole)
