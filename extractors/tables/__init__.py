@@ -19,6 +19,7 @@ from saguru.extractors.document import Document
 from saguru.extractors.tables.cells import Kind, read_text
 from saguru.extractors.tables.findings import Cell, HeaderTree
 from saguru.extractors.tables.readers import Tab, is_markup, tabs_of
+from saguru.extractors.tables.strays import strays
 from saguru.extractors.tables.tidying import Tidied, tidy_sheet
 from saguru.extractors.tables.topic import Topic
 from saguru.extractors.text import fold
@@ -54,7 +55,7 @@ def extract(document: Document, subject: Subject) -> Iterator[Cell | HeaderTree]
         if with_trees:
             yield outcome.tree()
         yield from outcome.cells()
-        yield from outcome.strays()
+        yield from strays(outcome.table, outcome.context.title)
     if not found:
         raise Rejected(reason)
 

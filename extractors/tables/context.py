@@ -92,9 +92,8 @@ def read_contexts(tables: list[Table]) -> list[Context]:
             before.add_notes(context.notes)
             context = Context(before.title, context.unit or before.unit, before.notes)
         if contexts and not context.tiers():
-            context.notes += [note for note in contexts[-1].notes[:MAX_TITLE_LINES] if len(_TIERS.findall(note)) > 1][
-                :1
-            ]
+            tiered = (note for note in contexts[-1].notes[:MAX_TITLE_LINES] if len(_TIERS.findall(note)) > 1)
+            context.notes += islice(tiered, 1)
         contexts.append(context)
         previous = table
     if previous:

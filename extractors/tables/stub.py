@@ -166,6 +166,7 @@ class Stub:
     def _outlined(self, chains: list[list[Label]]) -> list[list[Label]]:
         """Adds the parents that indents and headings show, at each level of each chain."""
         self._join_wrapped(chains)
+        self._outdent_closing_totals(chains)
         sections = self._sections(chains)
         outlines: list[tuple[tuple[str, ...], Outline]] = []
         result = []
@@ -208,6 +209,15 @@ class Stub:
                 after.text, after.indent, chains[lane] = f"{own.text} {after.text}", own.indent, []
             elif before and own.indent > before.indent and self._is_last_line(chains, lane):
                 before.text, chains[lane] = f"{before.text} {own.text}", []
+
+    def _outdent_closing_totals(self, chains: list[list[Label]]) -> None:
+        """Accounts indent a total under its last part, which does not make it that part's child."""
+        leaves = [chain[-1] if chain else None for chain in chains]
+        for lane, (before, own, after) in enumerate(zip(leaves, leaves[1:], [*leaves[2:], None], strict=False)):
+            if before and own and own.indent > before.indent and own.depth == before.depth and lane in self._data_lanes:
+                has_siblings = after and (after.depth, after.indent) >= (own.depth, own.indent)
+                if not has_siblings and labels.is_total(own.text):
+                    own.indent = before.indent
 
     def _starts_series(self, chains: list[list[Label]], lane: int) -> bool:
         """Several rows in lower case are a list under a heading."""

@@ -1,22 +1,20 @@
 """From a table whose parts are known to its cells, each with all that its row, its column and its title say of it."""
 
-import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from saguru.extractors.tables import labels
 from saguru.extractors.tables.axes import Line, column_lines
-from saguru.extractors.tables.blocks import YEARS
 from saguru.extractors.tables.cells import Content, Kind, number_in, read, read_number, read_text, written
 from saguru.extractors.tables.context import Context, read_contexts, texts_of
 from saguru.extractors.tables.findings import Cell, HeaderTree, tree_of
 from saguru.extractors.tables.formats import GENERAL
-from saguru.extractors.tables.grid import PLAIN, Sheet, Style, Unknown, Value, address, column_letters
+from saguru.extractors.tables.grid import PLAIN, Sheet, Style, Unknown, Value, column_letters
 from saguru.extractors.tables.layout import Table, find_tables
 from saguru.extractors.tables.periods import (
     Period,
-    is_period,
     read_period,
     read_periods,
     speaks_of_time,
@@ -33,7 +31,6 @@ SUM_SAMPLE = 4  # lines across which totals are checked
 SURE, UNRULED, AMBIGUOUS, UNLABELLED = 1.0, 0.9, 0.7, 0.3
 MAX_KINDS_OF_ROW = 64
 _Crossing = tuple[str | None, str | None, str | None, str | None, float]
-_YEAR_AND_MONTH = re.compile(r"\d\d?\.(?:[1-9]|1[12])")
 _TOTALS = (REFERENCE, OF_WHICH, TOTAL, SUBTOTAL)
 
 
@@ -94,20 +91,16 @@ class Tidied:
     def _scores(self, lines: Sequence[Line]) -> list[float]:
         first, column = self.table.box.top, self.table.first_data_column
         ruled = any(any(self._sheet.style(row, column)[:4]) for row in (first - 1, first, self.table.body[0].number))
-        counts: dict[tuple[tuple[str, ...], str | None], int] = {}
-        for line in lines:
-            counts[line.path, line.code] = counts.get((line.path, line.code), 0) + 1
-        nested = SURE if ruled else UNRULED
-        return [
-            UNLABELLED
-            if not line.path
-            else AMBIGUOUS
-            if counts[line.path, line.code] > 1
-            else nested
-            if len(line.path) > 1
-            else SURE
-            for line in lines
-        ]
+        counts = Counter((line.path, line.code) for line in lines)
+
+        def score(line: Line) -> float:
+            if not line.path:
+                return UNLABELLED
+            if counts[line.path, line.code] > 1:
+                return AMBIGUOUS
+            return SURE if ruled or len(line.path) == 1 else UNRULED
+
+        return list(map(score, lines))
 
     def _figures(self, are_rows: bool) -> list[Figures]:
         """A few numbers of each line, from the fullest lines across it that hold no rates."""
@@ -229,41 +222,6 @@ class Tidied:
                     cell=letters + digits,
                     xpath=sheet.xpath,
                 )
-
-    def strays(self) -> Iterator[Cell]:
-        """Quantities that stand among the labels. They may be data whose headers were not found."""
-        panel = self.table.panel
-        doubtful = {column.number: column.is_text and not column.is_periods for column in panel.stub}
-        doubtful |= dict.fromkeys(panel.repeats, False)
-        dated = any(is_period(text) for column in panel.stub for text in column.texts)
-        for row in self.table.body:
-            own = {row.values.get(column.number) for column in panel.stub}
-            for column, is_text in doubtful.items():
-                value = row.values.get(column)
-                is_quantity = isinstance(value, float) or (is_text and type(value) is int and value > YEARS[-1])
-                if not is_quantity or (dated and _YEAR_AND_MONTH.fullmatch(str(value))):
-                    continue
-                if not (column in panel.repeats and value in own):
-                    yield self._stray(row.number, column, number_in(value))
-
-    def _stray(self, row: int, column: int, value: float | None) -> Cell:
-        return Cell(
-            title=self.context.title,
-            row_path=(),
-            column_path=(),
-            value=value,
-            unit=None,
-            flag=None,
-            period=None,
-            total=None,
-            code=None,
-            text=None,
-            notes=None,
-            score=round(UNLABELLED**2, 2),
-            sheet=self._sheet.name,
-            cell=address(row, column),
-            xpath=self._sheet.xpath,
-        )
 
     def _content(self, values: dict[int, Value], column: int, style: Style) -> tuple[Content, str | None]:
         """A cell that is more than a plain number, and its text as written."""

@@ -63,3 +63,9 @@ def test_a_breakdown_has_the_period_of_its_whole():
 def test_a_title_with_a_span_of_years_dates_nothing():
     rows = [["第1表 物価指数（平成29～令和3年）"], ["品目", "ウエイト", "品目数"], ["食料", 260, 7], ["住居", 190, 4]]
     assert cells(workbook(rows))["B3"].period is None
+
+
+def test_a_total_indented_under_its_last_part():
+    rows = [["Item", "May", "June"], ["Rent", 300, 510], ["Other", 100, 200], ["   Total costs", 400, 710]]
+    found = cells(workbook(rows))
+    assert (found["B3"].total, found["B4"].total, found["B4"].row_path) == (_, "total", ("Total costs",))
