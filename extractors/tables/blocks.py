@@ -126,15 +126,13 @@ def _is_data(sheet: Sheet, rows: list[Row], index: int, block: Block | None) -> 
     row = rows[index]
     if not row.has_data or (sheet.xpath and is_marked_header(sheet, row) and not block):
         return False
-    above = rows[index - 1] if index else None
-    if block and above is block.body[-1]:
-        if row.number - above.number == 1 and len(row.figures) < 3:
-            return True
-        numbers = _whole_numbers(row) if len(row.figures) > 2 else []
-        heads = _are_years(numbers) or (not row.texts and bool(above.texts) and is_serial(numbers))
-        return not heads and not _has_words_over(block, row)
     if block and _has_words_over(block, row):
         return False
+    above = rows[index - 1] if index else None
+    if block and above is block.body[-1]:
+        numbers = _whole_numbers(row) if len(row.figures) > 2 else []
+        heads = _are_years(numbers) or (not row.texts and bool(above.texts) and is_serial(numbers))
+        return not heads
     return not _are_captions(sheet, row, above, rows[index + 1 : index + 4])
 
 

@@ -236,7 +236,7 @@ def _continues_label(before: Column, column: Column) -> bool:
 
 def _repeats(column: Column, panel: Panel, is_last: bool) -> bool:
     """Whether a column says again what the stub says, as on the right-hand page of a spread."""
-    if column.heading and not (column.texts or is_last or _names_labels(column.heading, panel)):
+    if column.heading and not (column.texts or is_last):
         return False
     same_heading = any(squash(column.heading) == squash(own.heading) != "" for own in panel.stub)
     if is_last and panel.stub and (same_heading or labels.heads_labels(column.heading)):
@@ -255,12 +255,6 @@ def _starts_over(columns: list[Column], index: int, panel: Panel) -> bool:
     """The stub's heading and the first column's come again, where the facing page of a spread would go on."""
     again = [squash(column.heading) for column in columns[index : index + 2]]
     return all(again) and again == [squash(column.heading) for column in (*panel.stub[:1], panel.data[0])]
-
-
-def _names_labels(heading: str, panel: Panel) -> bool:
-    return (
-        labels.heads_codes(heading) or labels.heads_labels(heading) or any(heading == own.heading for own in panel.stub)
-    )
 
 
 def _opens_panel(columns: list[Column], index: int, panel: Panel) -> bool:

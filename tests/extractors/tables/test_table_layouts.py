@@ -1,6 +1,7 @@
 """Each case is a sheet, how it is drawn, and the paths of some cells. None means that the cell is no data."""
 
 import random
+from datetime import date
 
 import pytest
 from sheets import cells, paths, workbook
@@ -231,3 +232,41 @@ def test_any_sheet_gives_each_cell_at_most_once_with_its_own_value(seed):
         assert stored is not None
         assert isinstance(stored, str) or cell.value == stored
     assert "D9" in {cell.cell for cell in found}
+
+
+def test_numbers_that_a_format_shows_as_years_head_their_columns():
+    rows = [["地区", 22, 27], ["東区", 310, 295], ["西区", 120, 133]]
+    assert paths(workbook(rows, styles={"B1:C1": {"num_format": '"平成"0"年"'}}))["C2"] == "東区 | 平成27年"
+
+
+def test_a_header_with_one_number_opens_the_next_table():
+    first = [["区", "男", "女", "世帯", "面積"], ["東区", 310, 295, 140, 2.5], ["西区", 120, 133, 95, 8.5]]
+    second = [["区", "出生", "死亡", "転入", 2020], ["東区", 31, 29, 14, 25], ["西区", 12, 13, 9, 85]]
+    assert paths(workbook(first + second))["B5"] == "東区 | 出生"
+
+
+def test_codes_repeated_in_the_middle_of_a_spread_are_no_data():
+    rows = [["番号", "区", "男", "女", "番号", "世帯", "面積"]]
+    rows += [[n, name, 310 * n, 295 + n, n, 140 * n, 2.5 * n] for n, name in enumerate(["東区", "西区", "北区"], 1)]
+    assert {name[0] for name in cells(workbook(rows))} == set("CDFG")
+
+
+def test_a_title_and_a_date_in_one_row_do_not_head_a_list():
+    rows = [["第1表 施設一覧", None, "令和5年4月1日現在"], ["名称", "所在地", "種別"]]
+    rows += [["東館", "東町", "図書館"], ["西館", "西町", "公民館"], ["北館", "北町", "体育館"]]
+    assert paths(workbook(rows))["B3"] == "東館 | 所在地"
+
+
+def test_a_row_further_out_ends_a_section():
+    rows = [["区分", "男", "女"], ["  市部"], ["  東市", 310, 295], ["  西市", 120, 133], ["県外", 45, 77]]
+    assert paths(workbook(rows))["B5"] == "県外 | 男"
+
+
+def test_a_download_that_describes_each_series_above_it():
+    about = [[name, f"{name} one", f"{name} one"] for name in ("Type", "Kind", "Rhythm", "Survey", "Origin", "Basis")]
+    span = [["Series Start", date(2020, 1, 1), date(2020, 1, 1)], ["Series ID", "A84X", "A85Y"]]
+    data = [[date(2020, month, 1), 310.5 + month, 12.5 * month] for month in (1, 2, 3)]
+    book = workbook(
+        [[None, "Employed", "Unemployed"], *about, *span, *data], styles={"B8:C8 A10:A12": {"num_format": "mmm-yy"}}
+    )
+    assert paths(book)["C10"] == "2020-01 | Unemployed"
