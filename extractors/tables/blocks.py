@@ -130,7 +130,10 @@ def _is_data(sheet: Sheet, rows: list[Row], index: int, block: Block | None) -> 
         return False
     above = rows[index - 1] if index else None
     if block and above is block.body[-1]:
-        numbers = _whole_numbers(row) if len(row.figures) > 2 else []
+        first = row.values[row.figures[0]]
+        if len(row.figures) < 3 or (row.texts and type(first) is int and first not in YEARS):  # as most rows are
+            return True
+        numbers = _whole_numbers(row)
         heads = _are_years(numbers) or (not row.texts and bool(above.texts) and is_serial(numbers))
         return not heads
     return not _are_captions(sheet, row, above, rows[index + 1 : index + 4])

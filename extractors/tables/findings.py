@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from saguru.extractors.base import Finding
 
 
-@dataclass(slots=True, kw_only=True)  # A frozen one takes four times as long to make, and a workbook has 300,000.
+@dataclass(slots=True)  # A workbook has 300,000, and a frozen one takes four times as long to make.
 class Cell(Finding):
     kind: ClassVar[str] = "cell"
 

@@ -205,23 +205,11 @@ class Tidied:
                     value, text = content.value, sheet.as_written.get((line.number, number), text)
                     unit = unit if currency else content.unit or (None if isinstance(value, str) else unit)
                     flag = f"{content.flag}; {flag}" if content.flag and flag else content.flag or flag
-                yield Cell(
-                    title=title,
-                    row_path=row.path,
-                    column_path=column.path,
-                    value=value,
-                    unit=with_currency(unit, currency) if currency else unit,
-                    flag=flag,
-                    period=period,
-                    total=total,
-                    code=line.code,
-                    text=text,
-                    notes=notes,
-                    score=score,
-                    sheet=sheet.name,
-                    cell=letters + digits,
-                    xpath=sheet.xpath,
-                )
+                unit = with_currency(unit, currency) if currency else unit
+                yield Cell(  # By position, as keywords would take a twentieth of the whole job.
+                    title, row.path, column.path, value, unit, flag, period, total, line.code, text, notes, score,
+                    sheet.name, letters + digits, sheet.xpath,
+                )  # fmt: skip
 
     def _content(self, values: dict[int, Value], column: int, style: Style) -> tuple[Content, str | None]:
         """A cell that is more than a plain number, and its text as written."""

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from operator import add, itemgetter, sub
+from operator import add, itemgetter, le, sub
 
 from saguru.extractors.tables import labels
 
@@ -37,7 +37,7 @@ def mark_totals(paths: Sequence[Path], figures: Sequence[Figures], *, are_rows: 
     for series in _series(paths):
         _mark_sums(series[::-1], amounts, marks)
         _mark_sums(series, amounts, marks)
-    _unmark_lone_subtotal(amounts, marks)
+    _mark_short_lists(paths, amounts, marks)
     return marks
 
 
@@ -136,13 +136,13 @@ def _mark_sums(order: list[int], amounts: list[Amounts], marks: list[str | None]
 
 def _rounded_start(running: list[Amounts], own: Amounts) -> int | None:
     """Where the parts begin, if each may have been rounded. That takes a match in three figures."""
-    if len(set(own) - {0}) < 3:
-        return None
-    lead = own.index(max(own))
-    wanted = running[-1][lead] - own[lead]
-    after = bisect_left(running, wanted, key=itemgetter(lead))
-    for start in range(max(after - 1, 0), min(after + 1, len(running))):
-        if _agree(own, map(sub, running[-1], running[start]), len(running) - 1 - start):
+    largest = max(own)
+    lead = own.index(largest)
+    wanted = running[-1][lead] - largest
+    after = bisect_left(running, wanted, 0, len(running) - 1, key=itemgetter(lead))
+    for start in (after - 1, after) if after else (0,):
+        is_near = abs(running[start][lead] - wanted) <= SLIP * largest and len(set(own) - {0}) > 2
+        if is_near and _agree(own, map(sub, running[-1], running[start]), len(running) - 1 - start):
             return start
     return None
 
@@ -152,13 +152,21 @@ def _agree(whole: Amounts, sums: Iterable[float], parts: int) -> bool:
     return all(abs(a - b) <= min(parts / 2, SLIP * abs(a)) + 1e-6 for a, b in zip(whole, sums, strict=True))
 
 
-def _unmark_lone_subtotal(amounts: list[Amounts], marks: list[str | None]) -> None:
-    """アフリカ計 with no countries under it is itself a part: the total is short by just that much."""
-    if marks.count(TOTAL) != 1 or None not in marks:
+def _mark_short_lists(paths: Sequence[Path], amounts: list[Amounts], marks: list[str | None]) -> None:
+    """Where アジア計 and its like make up the total, one with only some countries under it is itself a part."""
+    if marks.count(TOTAL) != 1 or marks[0] != TOTAL:
         return
-    parts = [line for line, mark in zip(amounts, marks, strict=True) if not mark]
-    missing = tuple(map(sub, amounts[marks.index(TOTAL)], map(sum, zip(*parts, strict=True))))
-    for index, line in enumerate(amounts):
-        if marks[index] == SUBTOTAL and len(set(line) - {0}) > 1 and _agree(line, missing, len(parts)):
-            marks[index] = None
+    heads = [n for n, path in enumerate(paths) if marks[n] == SUBTOTAL and path and labels.is_total(path[-1])]
+    for stop in (len(paths), len(paths) - 1) if heads else ():  # A last line, such as その他, may be under none.
+        outside = [n for n in (*range(1, heads[0]), *range(stop, len(paths))) if not marks[n]]
+        if _agree(amounts[0], _summed(amounts, heads + outside), len(heads + outside)):
+            for head, following in pairwise([*heads, stop]):
+                listed = [n for n in range(head + 1, following) if not marks[n]]
+                sums = _summed(amounts, listed)
+                if all(map(le, sums, amounts[head])) and not _agree(amounts[head], sums, len(listed)):
+                    marks[head:following] = [None, *[OF_WHICH] * (following - head - 1)]
             return
+
+
+def _summed(amounts: list[Amounts], lines: list[int]) -> Amounts:
+    return tuple(sum(amounts[line][place] for line in lines) for place in range(len(amounts[0])))

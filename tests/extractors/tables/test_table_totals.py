@@ -22,6 +22,12 @@ def test_a_subtotal_with_nothing_under_it_is_a_part():
     assert marks([*rows, ["アフリカ計", 70, 90, 11]]) == ["total", "subtotal", _, _, _]
 
 
+def test_a_subtotal_with_only_some_parts_listed():
+    rows = [["総数", 175, 297, 43], ["アジア計", 100, 200, 30], ["韓国", 60, 120, 10], ["欧州計", 70, 90, 11]]
+    rows += [["英国", 30, 50, 4], ["仏国", 40, 40, 7], ["その他", 5, 7, 2]]
+    assert marks(rows) == ["total", _, "of which", "subtotal", _, _, _]
+
+
 def test_a_level_is_no_sum_of_another_and_their_difference():
     rows = [["出生", 900, 710, 55], ["死亡", 800, 650, 40], ["自然増減", 100, 60, 15], ["婚姻", 31, 47, 9]]
     assert marks(rows) == [_, _, _, _]
