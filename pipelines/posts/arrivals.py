@@ -8,7 +8,8 @@ from operator import itemgetter
 from saguru.extractors.keygraph.stream import Timed
 from saguru.pipelines.posts.backlog import Backlog
 
-PIPE_SECONDS = 1.0  # A file pours through a pipe without a pause.
+PIPE_SECONDS = 1.0  # A file pours through a pipe without a pause,
+POURING_POSTS = 500  # and at many more posts a second than this.
 CRAWL_SECONDS = 30.0  # A crawl waits between its pages.
 FRESH_SECONDS = 60.0
 GRACE_SECONDS = 2.0  # for a post that is on its way when its interval ends
@@ -17,7 +18,7 @@ GRACE_SECONDS = 2.0  # for a post that is on its way when its interval ends
 class Arrivals:
     """Holds posts back, to sort them, until the stream proves to be live or the crawl ends.
 
-    It is live once it has gone on for a while without stepping back in time, and either is a pipe or has
+    It is live once it has gone on for a while without stepping back in time, and either trickles through a pipe or has
     brought a post of the present. If it ends first, ``fit`` is told the times and number of all its posts.
     """
 
@@ -42,7 +43,9 @@ class Arrivals:
             return
         self._backlog.add(posts)
         patience = PIPE_SECONDS if self.is_pipe else min(self._interval, CRAWL_SECONDS)
-        if closing or ((self.is_pipe or self._has_fresh) and time.monotonic() - self._orderly_since >= patience):
+        waited = time.monotonic() - self._orderly_since
+        trickles = self.is_pipe and self._backlog.posts < POURING_POSTS * waited
+        if closing or ((trickles or self._has_fresh) and waited >= patience):
             backlog, self._backlog = self._backlog, None
             if closing:
                 self._fit(backlog.times(), backlog.posts)

@@ -19,9 +19,10 @@ function clockOf(summaries) {
   const inDays = summaries.every(({ start, end }) => start && end && isMidnight(start) && isMidnight(end));
   const share = (length) => times.every((time) => time.slice(0, length) === times[0].slice(0, length));
   const undated = times.every((time) => time.startsWith(NO_DATE));
-  const stop = inDays ? 10 : times.every((time) => time.slice(17, 19) === "00") ? 16 : 19;
+  const inMonths = inDays && summaries.every(({ start, end }) => start.slice(8, 10) === "01" && end.slice(8, 10) === "01");
+  const stop = inMonths ? 7 : inDays ? 10 : times.every((time) => time.slice(17, 19) === "00") ? 16 : 19;
   const cut = (time, from) => (time ? time.slice(from, stop).replace("T", " ") : "The whole text");
-  const shortFrom = share(10) && !inDays ? 11 : share(4) ? 5 : 0;
+  const shortFrom = share(10) && !inDays ? 11 : share(4) && !inMonths ? 5 : 0;
   return { long: (time) => cut(time, undated ? 11 : 0), short: (time) => cut(time, shortFrom), zone: !undated && times[0].slice(19) };
 }
 
