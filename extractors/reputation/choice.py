@@ -52,12 +52,12 @@ class Reading:
     losers: list[Loser] = field(default_factory=list)
 
 
-def read(page: Page, wrapper: Wrapper) -> Reading:
+def read(page: Page, wrapper: Wrapper, to_learn: bool = False) -> Reading:
     losers: list[Loser] = []
     listed, taken = listed_reviews(page, losers)
     in_lists = sum(page.prose_in(one.lines) for one in listed)
-    if len(listed) >= MANY_REVIEWS and in_lists > MAIN_SHARE * page.prose_in(range(len(page.lines))):
-        # What is left is the site's own text, and the wrapper's one passage could only be among these.
+    if len(listed) >= MANY_REVIEWS and in_lists > MAIN_SHARE * page.prose_in(range(len(page.lines))) and not to_learn:
+        # The wrapper's one passage could only be among these. The rest is the site's own text, good only to learn from.
         return Reading(page, None, listed + marked_reviews(page), [], losers)
     output = wrapper.f(page.document, page.keyword_texts)
     sections = [] if page.is_by_keyword else described_sections(page, output, taken)

@@ -54,7 +54,7 @@ class Learner:
         examples = [one for one in self.examples if one.is_complete and one.fold not in without]
         if not examples:
             return Model(self.wrapper(*without), load().lines, load().passages)
-        readings = [(one, read(one.page, self.wrapper(one.fold, *without))) for one in examples]
+        readings = [(one, read(one.page, self.wrapper(one.fold, *without), to_learn=True)) for one in examples]
         lines = _fit([row for pair in readings for row in _line_rows(*pair)], "reputation lines")
         rows = [row for pair in readings for row in _passage_rows(*pair, lines)]
         rows += _open_text_rows(self.text) if self.text else ()

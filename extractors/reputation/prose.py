@@ -97,6 +97,7 @@ def _describe(page: Page, section: Section, lines: Sequence[int], chosen: range)
     home = _home(page, lines)
     mentions = set(page.mentions_in(section.lines))
     opening = next((number for number in lines[: len(lines) // 2] if number in mentions and page.is_prose[number]), 0)
+    is_all_chosen = lines[0] in chosen and lines[-1] in chosen  # which tells no line from another
     drift = _Drift(page, section.anchor, is_sure)
     for place, number in enumerate(lines):
         flags = [
@@ -106,7 +107,7 @@ def _describe(page: Page, section: Section, lines: Sequence[int], chosen: range)
         ]
         if number in mentions:
             flags += mention_flags(page, number) if not is_sure else ["names the keyword"]
-        if number in chosen:
+        if number in chosen and not is_all_chosen:
             flags.append("chosen by the patterns")
         if place == len(lines) - 1 and place > 2:
             flags.append("last line")
