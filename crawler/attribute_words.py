@@ -6,9 +6,8 @@ from itertools import islice
 
 from saguru.crawler.search.query import Query
 from saguru.crawler.search_spider import SearchSpider
-from saguru.crawler.seeds.queue import split_list
 from saguru.crawler.visit import Visit
-from saguru.pipelines.items import Seed
+from saguru.pipelines.items import Seed, split_list
 from saguru.pipelines.ledger import Account
 from saguru.pipelines.mergers import LEARNED_WORDS, WordMerger
 from saguru.pipelines.store import Store

@@ -3,7 +3,9 @@
 import asyncio
 import json
 import os
+import re
 from collections.abc import AsyncIterator
+from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -15,6 +17,7 @@ from saguru.crawler.arguments import Argument, read_arguments
 from saguru.crawler.collections import path_of
 from saguru.crawler.defaults import DOWNLOADING, user_agent
 from saguru.crawler.feeds import FEED_EXPORTERS
+from saguru.crawler.feeds.publisher import local_path
 from saguru.crawler.own_settings import setting_or_environment
 from saguru.pipelines.closing import check_open
 from saguru.pipelines.records import digest
@@ -22,6 +25,7 @@ from saguru.pipelines.records import digest
 _REPORTING = {"saguru.crawler.progress.Progress": 0, "saguru.crawler.summary.Summary": 0}
 # A run that differs only in these is the same job, and resumes it.
 _LIMITS = ("max_queries",)
+_FEED_TIME = r"\d{4}-\d\d-\d\dT[\d+-]+"  # as Scrapy writes %(time)s
 
 
 class BaseSpider(Spider):
@@ -42,6 +46,16 @@ class BaseSpider(Spider):
     def input_files(self) -> list[Path]:
         paths = (path_of(str(self.given[name])) for name in ("seeds", "source") if name in self.given)
         return list(filter(os.path.isfile, paths))
+
+    def is_own_feed(self, path: Path) -> bool:
+        """A feed that lies in the source folder must not be read as one of its documents."""
+        return any(pattern.fullmatch(str(path)) for pattern in self._feed_patterns)
+
+    @cached_property
+    def _feed_patterns(self) -> list[re.Pattern[str]]:
+        paths = filter(None, (local_path(str(uri)) for uri in self.settings.getdict("FEEDS")))
+        escaped = (re.escape(str(path_of(str(path)))).replace(re.escape("%(time)s"), _FEED_TIME) for path in paths)
+        return [re.compile(rf"{name}(?:\.partial|\.failed\.jsonl)?") for name in escaped]
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:

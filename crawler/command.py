@@ -6,7 +6,7 @@ import sys
 from scrapy.commands import ScrapyCommand
 
 from saguru.crawler.outcome import Exit
-from saguru.crawler.summary import printable
+from saguru.crawler.terminal import printable
 from saguru.pipelines.errors import CannotRun
 
 

@@ -11,7 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.utils.asyncio import create_looping_call
 
-from saguru.crawler.summary import counted, say
+from saguru.crawler.terminal import counted, say
 from saguru.pipelines.ledger import Ledger
 
 BAR_SECONDS = 0.5

@@ -16,14 +16,14 @@ from saguru.crawler.net.fetcher import Fetcher
 from saguru.crawler.search.backend import SearchStopped
 from saguru.crawler.search.query import Query, language_of, present, site_name
 from saguru.crawler.search.searcher import Searcher, load_backend
-from saguru.crawler.seeds.queue import SeedQueue, split_list
-from saguru.crawler.summary import counted, say
+from saguru.crawler.seeds.queue import SeedQueue
+from saguru.crawler.terminal import counted, say
 from saguru.crawler.visit import Visit
 from saguru.extractors.links import Link, named
 from saguru.pipelines.closing import is_closing, stop_crawl
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.extract import ExtractPipeline
-from saguru.pipelines.items import Seed
+from saguru.pipelines.items import Seed, split_list
 from saguru.pipelines.ledger import Account, Ledger
 from saguru.pipelines.mergers import Merger
 from saguru.pipelines.seen import SeenPipeline

@@ -1,7 +1,6 @@
 """The end of a run: a few lines for a person, a JSON file for monitoring, and the seeds to try again."""
 
 import json
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,25 +13,11 @@ from scrapy.settings import BaseSettings
 from saguru.crawler.feeds.publisher import Publisher, local_path
 from saguru.crawler.outcome import exit_code
 from saguru.crawler.seeds.queue import as_row
+from saguru.crawler.terminal import counted, say
 from saguru.pipelines.items import Seed
 from saguru.pipelines.ledger import Account, Ledger, seed_completed
 
 LISTED_SEEDS = 20
-
-
-def say(crawler: Crawler, text: str) -> None:
-    """Speak to the user whatever the log level. Only ``--nolog`` silences it."""
-    if crawler.settings.getbool("LOG_ENABLED"):
-        print(printable(text), file=sys.stderr, flush=True)
-
-
-def printable(text: str) -> str:
-    """Text from a page or a file must not drive the terminal."""
-    return "".join(c if c.isprintable() or c in "\n\u3000" else " " for c in text)
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def write_summary(settings: BaseSettings, facts: dict[str, Any]) -> None:

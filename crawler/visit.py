@@ -138,7 +138,8 @@ class Visit:
         if not (path.is_dir() or is_warc(path)):
             await self._read_all([Lead(path.as_uri(), _Allowance(follow), collection)])
             return
-        leads = (Lead(url, _Allowance(0), collection) for url, _ in collection.stamps())
+        urls = (url for url, _ in collection.stamps() if not self._spider.is_own_feed(path_of(url)))
+        leads = (Lead(url, _Allowance(0), collection) for url in urls)
         while step := list(islice(leads, FOLDER_STEP)):
             await self._read_all(step)
             await self._spider.submit(Milestone(self._account.number, last=False))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from saguru.extractors.base import Refused, Rejected, Subject
 from saguru.extractors.document import Document
-from saguru.pipelines.items import declared_encoding, listed
+from saguru.pipelines.items import declared_encoding, split_list
 from saguru.pipelines.reading import admit
 from saguru.pipelines.registry import EXTRACTORS, check_options, load_extractor
 
@@ -34,7 +34,9 @@ def attributes(
     source: Source, *, keyword: str = "", hypernym: str = "", attributes: Sequence[str] = ()
 ) -> "Findings[Attribute]":
     """An entity's attributes and values. Without a keyword, those of the page's own subject."""
-    return _extract("attributes", source, Subject(keyword=keyword, hypernym=hypernym, attributes=listed(attributes)))
+    return _extract(
+        "attributes", source, Subject(keyword=keyword, hypernym=hypernym, attributes=split_list(attributes))
+    )
 
 
 def reputation(source: Source, *, keyword: str = "", **options: Any) -> "Findings[Review]":

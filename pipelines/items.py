@@ -1,8 +1,9 @@
 """What travels through the pipelines. Spiders yield ``Page`` and ``Post``; feeds receive records."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from email.message import Message
 from typing import TYPE_CHECKING, Any, Self
 
@@ -12,6 +13,8 @@ from saguru.pipelines.records import Record, digest
 
 if TYPE_CHECKING:
     from scrapy.http import Response
+
+    from saguru.extractors.keygraph.stream import Timed
 
 # For a page of a seed that the ledger tracks: the account's number, and the page's number in it.
 Ticket = tuple[int, int]
@@ -89,14 +92,14 @@ class Page:
         **options: str,
     ) -> Self:
         """``columns`` come through to the records; ``options`` are the extractors' own, such as ``taste``."""
-        seed = Seed(keyword=keyword, hypernym=hypernym, attributes=listed(attributes), columns=columns or {})
+        seed = Seed(keyword=keyword, hypernym=hypernym, attributes=split_list(attributes), columns=columns or {})
         encoding = declared_encoding(response)
         return cls(
             url=response.url,
             body=response.body,
             encoding=encoding,
             seed=seed,
-            extract=listed(extract),
+            extract=split_list(extract),
             options=options,
         )
 
@@ -104,8 +107,15 @@ class Page:
         return replace(self, options={**options, **self.options}) if options else self
 
 
-def listed(names: Sequence[str]) -> tuple[str, ...]:
-    return tuple(map(str.strip, names.split(","))) if isinstance(names, str) else tuple(names)
+def split_list(value: Any) -> tuple[str, ...]:
+    """Words as a list, or as people type one.
+
+    >>> split_list("住所、電話, 住所"), split_list(None)
+    (('住所', '電話'), ())
+    """
+    is_list = isinstance(value, Iterable) and not isinstance(value, str)
+    entries = map(str, value) if is_list else re.split(r"[,，、;；|\n]", str(value or ""))
+    return tuple(dict.fromkeys(filter(None, map(str.strip, entries))))
 
 
 def declared_encoding(response: "Response") -> str | None:
@@ -119,6 +129,25 @@ def charset_of(content_type: str) -> str | None:
     header = Message()
     header["Content-Type"] = content_type
     return header.get_content_charset() or None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Post:
+    """A short text. Its time is a datetime, seconds since the epoch, or any usual spelling of either."""
+
+    time: date | float | str | None = None  # Posts without one are summed up together, at the end.
+    text: str
+
+
+@dataclass(slots=True, kw_only=True)
+class Posts:
+    """Posts that pass through Scrapy together, since its cost is per item."""
+
+    timed: "list[Timed]" = field(default_factory=list, repr=False)
+    untimed: list[str] = field(default_factory=list, repr=False)
+    ordered: bool = True  # False for a pipe, which may hold a file in any order
+    until: float | None = None  # no post from before this time is still to come
+    position: Any = field(default=None, repr=False)  # the place after these posts, of a source that can go on from one
 
 
 @dataclass(slots=True, kw_only=True)

@@ -9,8 +9,7 @@ from scrapy.pipelines import ItemPipelineManager
 
 from saguru.pipelines.closing import Consumed
 from saguru.pipelines.errors import CannotRun
-from saguru.pipelines.items import Batch
-from saguru.pipelines.keygraph_items import Post, Posts
+from saguru.pipelines.items import Batch, Post, Posts
 from saguru.pipelines.records import is_record
 
 if TYPE_CHECKING:

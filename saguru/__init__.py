@@ -33,8 +33,8 @@ if TYPE_CHECKING:
     from saguru.pipelines.direct import reputation as reputation
     from saguru.pipelines.direct import tables as tables
     from saguru.pipelines.items import Page as Page
+    from saguru.pipelines.items import Post as Post
     from saguru.pipelines.items import Seed as Seed
-    from saguru.pipelines.keygraph_items import Post as Post
     from saguru.pipelines.schemas import schema as schema
 
 _HOMES = {
@@ -50,8 +50,7 @@ _HOMES = {
     "extractors.document": ["Document"],
     "extractors.links": ["Link"],
     "pipelines.direct": ["attributes", "reputation", "recipes", "tables"],
-    "pipelines.items": ["Page", "Seed"],
-    "pipelines.keygraph_items": ["Post"],
+    "pipelines.items": ["Page", "Post", "Seed"],
     "pipelines.schemas": ["schema"],
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names}

@@ -10,7 +10,8 @@ from scrapy.exceptions import UsageError
 
 from saguru.crawler.help import find_spider, spider_help
 from saguru.crawler.outcome import Exit, exit_code
-from saguru.crawler.summary import printable, write_summary
+from saguru.crawler.summary import write_summary
+from saguru.crawler.terminal import printable
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.ledger import Ledger
 

@@ -9,12 +9,12 @@ from saguru.crawler.arguments import Argument, read_arguments
 from saguru.crawler.collections import Fetched, path_of
 from saguru.crawler.command import PlainCommand
 from saguru.crawler.own_settings import check_settings
-from saguru.crawler.seeds.queue import split_list
-from saguru.crawler.summary import printable
+from saguru.crawler.terminal import printable
 from saguru.extractors.base import Subject
 from saguru.pipelines.catalogue import Catalogue
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.extract import PAGE_TIMEOUT, TOO_SLOW, WORKBOOK_TIME_FACTOR
+from saguru.pipelines.items import split_list
 from saguru.pipelines.registry import EXTRACTORS
 from saguru.pipelines.workers import WorkerLost, Workers
 

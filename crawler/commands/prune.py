@@ -3,7 +3,7 @@ import time
 from pathlib import Path
 
 from saguru.crawler.command import PlainCommand
-from saguru.crawler.summary import counted
+from saguru.crawler.terminal import counted
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.store import Store
 

@@ -3,7 +3,7 @@ import sys
 from pathlib import Path
 
 from saguru.crawler.command import PlainCommand
-from saguru.crawler.summary import counted, printable
+from saguru.crawler.terminal import counted, printable
 from saguru.pipelines.errors import CannotRun
 
 

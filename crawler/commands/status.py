@@ -3,7 +3,7 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from saguru.crawler.cluster.command import ClusterCommand
-from saguru.crawler.summary import counted, printable
+from saguru.crawler.terminal import counted, printable
 
 if TYPE_CHECKING:
     from redis import Redis

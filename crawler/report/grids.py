@@ -7,7 +7,7 @@ from html import escape
 
 from saguru.crawler.report.marking import Mark
 from saguru.crawler.report.verdicts import reading_of
-from saguru.crawler.summary import counted
+from saguru.crawler.terminal import counted
 from saguru.extractors.base import Refused
 from saguru.extractors.document import Document
 from saguru.extractors.tables.cells import written

@@ -13,7 +13,7 @@ from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
 
 from saguru.crawler.report.pages import asset, opening
-from saguru.crawler.summary import counted
+from saguru.crawler.terminal import counted
 from saguru.pipelines.items import now
 from saguru.pipelines.ledger import Ledger
 from saguru.pipelines.records import Record, digest

@@ -11,7 +11,7 @@ from typing import Any
 
 from saguru.crawler.seeds.files import Entry, read_entries
 from saguru.pipelines.errors import CannotRun
-from saguru.pipelines.items import Seed
+from saguru.pipelines.items import Seed, split_list
 from saguru.pipelines.records import digest
 
 logger = logging.getLogger(__name__)
@@ -19,7 +19,6 @@ logger = logging.getLogger(__name__)
 TEXT_FIELDS = ("keyword", "hypernym", "source", "phone", "address", "corporate_number", "url")
 MAX_KEYWORD_CHARACTERS = 200
 _LOGIN = re.compile(r"https?://[^/?#]*@", re.IGNORECASE)
-_LIST_SEPARATORS = re.compile(r"[,，、;；|\n]")
 
 
 class SeedQueue:
@@ -78,11 +77,6 @@ def as_row(seed: Seed) -> dict[str, Any]:
     if seed.source and not is_url(seed.source):
         fields["source"] = str(Path(seed.source).expanduser().absolute())
     return {"keyword": seed.keyword, **fields, **seed.columns, "seed_id": seed.id, "seed_number": seed.number}
-
-
-def split_list(value: Any) -> tuple[str, ...]:
-    entries = map(str, value) if isinstance(value, list | tuple) else _LIST_SEPARATORS.split(str(value or ""))
-    return tuple(dict.fromkeys(filter(None, map(str.strip, entries))))
 
 
 def is_url(source: str) -> bool:

@@ -3,7 +3,7 @@ import re
 import sys
 import time
 from collections import Counter
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from functools import partial
 from itertools import islice
@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from saguru.crawler.arguments import Argument, existing_file, whole_number
 from saguru.crawler.base_spider import BaseSpider
 from saguru.crawler.collections import Unavailable, path_of
-from saguru.crawler.summary import say
+from saguru.crawler.terminal import say
 from saguru.extractors.text import decode
 from saguru.pipelines.closing import check_open, stop_crawl
 from saguru.pipelines.errors import CannotRun
+from saguru.pipelines.items import Posts, split_list
 from saguru.pipelines.keygraph import KeyGraphPipeline
-from saguru.pipelines.keygraph_items import Posts
 from saguru.pipelines.ledger import Ledger
 
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ class KeyGraphSpider(BaseSpider):
             if name in self.given and not applies:
                 raise CannotRun(f"{name} does not apply to this source: see `saguru crawl keygraph --help`.")
 
-    async def start(self) -> AsyncIterator[Any]:
+    async def _work(self) -> None:
         pipeline = self.crawler.get_item_pipeline(KeyGraphPipeline)
         assert pipeline
         ledger = Ledger.of(self.crawler)
@@ -110,15 +110,13 @@ class KeyGraphSpider(BaseSpider):
         finally:
             for name, number in (+self._notes).items():
                 ledger.count(f"posts/{name}", number)
-        return
-        yield  # Posts go in through submit(), but Scrapy wants a generator.
 
     def _batches(self, run: "Run") -> AsyncGenerator[Posts, None]:
         if self._is_jetstream:
             from saguru.crawler.streams.jetstream import PUBLIC_URL, Jetstream
 
             url = self.settings.get("SAGURU_JETSTREAM_URL", PUBLIC_URL) if self._source == "jetstream" else self._source
-            keywords = [word.strip() for word in re.split("[,、]", self.given.get("keyword", "")) if word.strip()]
+            keywords = split_list(self.given.get("keyword"))
             return Jetstream(url, keywords, self.given.get("language", ""), run.stream.position, self._notes).batches()
         return self._polled(run) if self._is_feed else self._read(run)
 
@@ -140,7 +138,7 @@ class KeyGraphSpider(BaseSpider):
                     yield come
                 return
         else:
-            posts = posts_in(path, run.options, self._notes)
+            posts = posts_in(path, run.options, self._notes, self.is_own_feed)
         backlog = Backlog()
         while batch := list(islice(posts, BATCH_POSTS)):
             backlog.add([post for post in batch if isinstance(post, tuple)])

@@ -15,7 +15,7 @@ from saguru.extractors.keygraph.stream import Stream, Timed
 from saguru.extractors.keygraph.summariser import Text
 from saguru.extractors.keygraph.words import read_all
 from saguru.pipelines.errors import CannotRun
-from saguru.pipelines.keygraph_items import Post
+from saguru.pipelines.items import Post
 from saguru.pipelines.posts.backlog import BATCH_POSTS, Backlog
 from saguru.pipelines.posts.fields import PostReader, find_layout
 

@@ -7,7 +7,7 @@ import logging
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC
 from itertools import chain, islice
 from pathlib import Path
@@ -38,7 +38,9 @@ _FEED_START = re.compile(r"\s*<(?:\?xml|rss|feed|rdf:RDF)\b")
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def posts_in(path: Path, options: Options, notes: Counter[str]) -> Iterator[Timed | str]:
+def posts_in(
+    path: Path, options: Options, notes: Counter[str], is_output: Callable[[Path], bool] = lambda _: False
+) -> Iterator[Timed | str]:
     """Of a file, or of a folder's files, as an archive has one for each day or month."""
     if not path.is_dir():
         try:
@@ -47,7 +49,8 @@ def posts_in(path: Path, options: Options, notes: Counter[str]) -> Iterator[Time
         except OSError as error:
             raise CannotRun(f"Cannot read {path}: {error.strerror}") from error
         return
-    inside = [file for file in sorted(path.rglob("*")) if _POSTS_NAME.fullmatch(file.name) and file.is_file()]
+    named = (file for file in sorted(path.rglob("*")) if _POSTS_NAME.fullmatch(file.name))
+    inside = [file for file in named if file.is_file() and not is_output(file)]
     if not inside:
         raise CannotRun(f"{path} has no file of posts: JSON Lines, JSON, CSV, TSV, XLSX, RSS, Atom or .txt.")
     for each in inside:

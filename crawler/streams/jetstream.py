@@ -18,7 +18,7 @@ from saguru.extractors.keygraph.stream import Timed
 from saguru.extractors.text import fold
 from saguru.models.wordlists import whole_words
 from saguru.pipelines.errors import CannotRun
-from saguru.pipelines.keygraph_items import Posts
+from saguru.pipelines.items import Posts
 from saguru.pipelines.posts.arrivals import GRACE_SECONDS
 
 logger = logging.getLogger(__name__)

@@ -7,7 +7,7 @@ from queue import Queue
 from threading import Thread
 
 from saguru.extractors.keygraph.stream import Timed
-from saguru.pipelines.keygraph_items import Posts
+from saguru.pipelines.items import Posts
 from saguru.pipelines.posts.backlog import BATCH_POSTS
 
 WAIT_SECONDS = 0.02

@@ -13,7 +13,7 @@ from saguru.extractors.keygraph.options import Options
 from saguru.extractors.keygraph.stream import Timed
 from saguru.extractors.keygraph.times import read_time, zone_named
 from saguru.pipelines.errors import CannotRun
-from saguru.pipelines.keygraph_items import Posts
+from saguru.pipelines.items import Posts
 from saguru.pipelines.records import digest
 
 Entry = tuple[str, Timed]  # with its id

@@ -25,8 +25,7 @@ from saguru.extractors.keygraph.words import Bag, read_all
 from saguru.pipelines.closing import stop_crawl
 from saguru.pipelines.emit import EmitPipeline
 from saguru.pipelines.errors import CannotRun
-from saguru.pipelines.items import Batch, Seed
-from saguru.pipelines.keygraph_items import Posts
+from saguru.pipelines.items import Batch, Posts, Seed
 from saguru.pipelines.ledger import Ledger
 from saguru.pipelines.posts.arrivals import Arrivals
 from saguru.pipelines.posts.backlog import BATCH_POSTS

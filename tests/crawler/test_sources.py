@@ -210,3 +210,12 @@ def test_a_profile_takes_the_address_that_the_shops_own_footer_gives_without_a_l
     write("a.html", f'<meta charset="utf-8"><title>喫茶こもれび</title><h1>喫茶こもれび</h1><p>ようこそ</p>{footer}')
     (profile,) = crawl("profiles", keyword="喫茶こもれび", source="a.html", attributes="住所").records
     assert profile["attributes"][0]["values"][0]["value"] == "〒999-0001 架空県青葉市緑町1-2-3"
+
+
+@pytest.mark.parametrize("feed", ["data/out.csv", "data/%(time)s.csv"])
+@pytest.mark.parametrize("spider", ["tables", "keygraph"])
+def test_a_feed_in_the_source_folder_is_not_read_by_the_next_run(crawl, write, spider, feed):
+    write("data/a.csv", "text,2020年,2021年\n青葉市の花火,10,20\n港川市の花火,30,40\n")
+    first, second = (crawl(spider, "-O", feed, source="data").summary for _ in range(2))
+    assert first["records"] > 0
+    assert [second[name] for name in ("exit_code", "records", "posts")] == [0, first["records"], first["posts"]]
