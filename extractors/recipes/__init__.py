@@ -1,7 +1,7 @@
 """Recipes from any page, after 田島 and 奥村, 「Web上の料理レシピの抽出とその利用」.
 
 A recipe is a list of ingredients (``lists``) paired (``pairing``) with a method (``steps``,
-``endings``); ``candidates`` sets schema.org markup beside these. ``titles`` and ``tastes`` are
+``endings``); ``reconciling`` sets schema.org markup beside these. ``titles`` and ``tastes`` are
 learned. The cost is linear in the page's lines, and MeCab sees only a few steps and the title.
 """
 
@@ -14,10 +14,11 @@ from saguru.extractors.base import Filtered, Loser, Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.names import Name
 from saguru.extractors.recipes import tastes, titles
-from saguru.extractors.recipes.candidates import Candidate, find_candidates, settings
+from saguru.extractors.recipes.candidates import Candidate, settings
 from saguru.extractors.recipes.details import details_of
 from saguru.extractors.recipes.export import as_schema_org
 from saguru.extractors.recipes.findings import Ingredient, Recipe
+from saguru.extractors.recipes.gathering import find_candidates
 from saguru.extractors.recipes.headings import read_heading
 from saguru.extractors.recipes.ingredients import parse_ingredient
 from saguru.extractors.recipes.layout import Layout

@@ -1,82 +1,27 @@
 """Puts together names and amounts that stand in separate elements: tables, which the paper could not read."""
 
 import re
-from collections.abc import Mapping
 from itertools import islice, pairwise
 
 from saguru.extractors.document import Document
-from saguru.extractors.lines import HEADING_RANKS, Line
+from saguru.extractors.lines import Line
 from saguru.extractors.recipes.amounts import is_unit, may_open_amount
-from saguru.extractors.recipes.headings import inline_heading, read_heading
+from saguru.extractors.recipes.headings import read_heading
 from saguru.extractors.recipes.ingredients import MAX_LINE, IngredientLine
-from saguru.extractors.recipes.numbering import read_number, split_run_on
+from saguru.extractors.recipes.numbering import read_number
 from saguru.extractors.recipes.rows import MAY_HOLD_AMOUNT, Row, controls, spaced
 from saguru.extractors.recipes.vocabulary import is_sentence, narrow
-from saguru.extractors.text import has_japanese, single_spaced
+from saguru.extractors.text import has_japanese
 from saguru.extractors.tidy import Element
 
 MAX_CELLS = 4  # a quantity, a unit, a name and a note
 MAX_AMOUNT = 40  # characters
-_UNREAD = frozenset(["title", "option", "textarea", "select", "noscript"])
 _WORDY = re.compile(r"^[^(]*?(?:[a-z]{2,} ){3}|^[A-Z][a-z]+,? \d")  # a quick no
 _PRICE = re.compile(r"[¥$€£] ?[\d,.]+|[\d,]+円(?: ?\(税[込抜別]み?\))?")
-_FIRST_STEP = ("1.", "1)", "1 ", "(1)", "[1]", "【1】", "①", "❶")
-_OUTLINE = re.compile(r"\d{1,2}((?:\.\d{1,2})+\.)?\.? (?=\S)")
 _LETTER = re.compile(r"\W*[A-Fa-f★☆●○◎]\W*")
 
 
-def read_rows(document: Document, join_cells: bool, pictured: Mapping[int, list[tuple[Element, str]]]) -> list[Row]:
-    """``pictured`` has the headings that are images, by the number of the line after them."""
-    lines = [line for line in document.lines if line.block.tag not in _UNREAD]
-    joined = _Joiner(document).join(lines) if join_cells else {}
-    rows: list[Row] = []
-    for line in lines:
-        for image, text in pictured.get(line.number, ()):
-            rows.append(Row(text, Line(line.number, text, image, [(text, image)]), image, line.number - 1))
-        if line.number in joined:
-            rows.extend(joined[line.number])
-        elif line.block.tag in HEADING_RANKS and (words := _heading_words(line)) != line.text:
-            rows.append(Row(words, line, line.block, line.number))
-        elif cut := inline_heading((whole := Row(line.text, line, line.block, line.number)).narrowed[:60]):
-            parts = [Row(text, line, line.block, line.number) for text in (line.text[:cut], line.text[cut:])]
-            rows.extend([whole] if whole.heading else [parts[0], *_run_on(parts[1])])
-        else:
-            rows.extend(_run_on(whole))
-    for index, row in enumerate(rows):
-        row.index = index
-    return rows
-
-
-def _heading_words(line: Line) -> str:
-    """A heading less its link to itself and its number in the page's outline, which is no step's."""
-    text = line.text
-    if len(line.runs) > 1:
-        text = single_spaced("".join(piece for piece, owner in line.runs if not _is_anchor(owner))) or text
-    if outline := _OUTLINE.match(narrow(text[:20])):
-        heading = read_heading(narrow(text[outline.end() :]))
-        if outline[1] or (heading and heading.plain and heading.kind != "preparation"):
-            return text[outline.end() :]
-    return text
-
-
-def _is_anchor(element: Element) -> bool:
-    return any(above.get("href", "").startswith("#") for above in [element, *islice(element.iterancestors("a"), 1)])
-
-
-def _run_on(row: Row) -> list[Row]:
-    """Steps or bulleted ingredients that have lost their line breaks."""
-    texts = (
-        split_run_on(row.text)
-        if row.narrowed.startswith(_FIRST_STEP) and (row.japanese or row.narrowed[1:2] != " ")
-        else []
-    )
-    if not texts and row.narrowed.count(" ・") > 2 and not row.number and _has_amount(row.line):
-        *texts, last = re.split(r"\s+(?=・)", row.text)
-        texts += re.split(r" (?=[^ ]*。)", last, maxsplit=1)  # prose may follow the last
-    return [Row(text, row.line, row.element, row.last) for text in texts] if len(texts) > 1 else [row]
-
-
-class _Joiner:
+class Joiner:
     """Finds lines that are only an amount, and the names that they belong to."""
 
     def __init__(self, document: Document) -> None:
@@ -127,7 +72,7 @@ class _Joiner:
             return False
         if amounts == [0] and _is_step_number(cells[0], names[0]):
             return False
-        if len(names) > 1 and any(map(_has_amount, names)):
+        if len(names) > 1 and any(map(has_amount, names)):
             return False
         self._add(cells, element)
         return True
@@ -255,7 +200,7 @@ def _is_entry(name: Line, amount: Line) -> bool:
     if _is_amount(name.text) or _is_prose_or_heading(name) or _LETTER.fullmatch(narrow(name.text)):
         return False
     return _is_amount(amount.text) or not (
-        _has_amount(name) or _is_prose_or_heading(amount) or len(amount.text) > MAX_AMOUNT
+        has_amount(name) or _is_prose_or_heading(amount) or len(amount.text) > MAX_AMOUNT
     )
 
 
@@ -263,7 +208,7 @@ def _is_price(line: Line) -> bool:
     return _PRICE.fullmatch(narrow(line.text[:MAX_AMOUNT])) is not None
 
 
-def _has_amount(line: Line) -> bool:
+def has_amount(line: Line) -> bool:
     amount = IngredientLine(line.text).amount
     return amount is not None and amount.sure
 

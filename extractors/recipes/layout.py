@@ -7,8 +7,8 @@ from functools import cached_property, lru_cache
 from lxml import etree
 
 from saguru.extractors.document import Document
-from saguru.extractors.recipes.cells import read_rows
 from saguru.extractors.recipes.headings import read_heading
+from saguru.extractors.recipes.reading import read_rows
 from saguru.extractors.recipes.rows import Row
 from saguru.extractors.recipes.vocabulary import narrow
 from saguru.extractors.templates import signature

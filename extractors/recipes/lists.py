@@ -30,6 +30,7 @@ from saguru.extractors.recipes.ingredients import MAX_LINE, parse_ingredient, pa
 from saguru.extractors.recipes.layout import Layout
 from saguru.extractors.recipes.rows import Row
 from saguru.extractors.recipes.vocabulary import food_words, mask_brackets, narrow
+from saguru.models.wordlists import words
 
 MAX_ROWS = 200
 MAX_GAP = 4  # rows of other kinds between two with amounts; the paper's "a few lines"
@@ -65,7 +66,8 @@ class IngredientList:
         ):  # 材料：卵、牛乳、砂糖
             lines = [(name.strip(), group) for text, group in lines for name in _COMMA.split(text)]
         tabled = {entry.text: entry.row for entry in self.entries if entry.row.cells > 1}
-        return _without_copy(tuple(_with_cells(found, tabled.get(found.text)) for found in parse_list(lines)))
+        found = [_with_cells(one, tabled.get(one.text)) for one in parse_list(lines)]
+        return _without_copy(tuple([one for one in found if one.name not in words("recipes/tools")] or found))
 
 
 def _with_cells(found: Ingredient, row: Row | None) -> Ingredient:
@@ -185,7 +187,8 @@ def _read(layout: Layout, stretch: list[Row], heading: Row | None) -> Ingredient
     if first is None:
         return None
     final = members[-1] if members else first
-    closed = bool(heading) and layout.after(stretch[-1]).kind == "steps"
+    is_headed = heading or any(row.rank and is_group_word(row.text) for row in stretch)
+    closed = bool(is_headed) and layout.after(stretch[-1]).kind == "steps"
     entries: list[Entry] = []
     label: Row | None = None
     scope = range(0)

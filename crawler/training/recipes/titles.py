@@ -13,7 +13,8 @@ from saguru.crawler.training.recipes.examples import entries, folds
 from saguru.extractors.base import Refused
 from saguru.extractors.document import Document
 from saguru.extractors.recipes import titles
-from saguru.extractors.recipes.candidates import Candidate, find_candidates, settings
+from saguru.extractors.recipes.candidates import Candidate, settings
+from saguru.extractors.recipes.gathering import find_candidates
 from saguru.extractors.recipes.layout import Layout
 from saguru.extractors.recipes.pairing import mentioned
 from saguru.extractors.recipes.title_lines import GENERIC, TitleLine, title_lines
