@@ -17,7 +17,7 @@ from servers import redis_server
 
 ROOT = Path(__file__).parents[1]
 DEMO = ROOT / "crawler/demo"
-PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(?P<language>\w*)\n(?P<fenced>(?s:.*?))^```$|^\n(?P<indented>(?:    .*\n)+)", re.MULTILINE)
 SAVED_AS = re.compile(r"saved as `([^`]+)`")
 COMMAND = re.compile(r"(?:[A-Z_]+=\S+ )*(?:saguru |scrapy |run=|cat |python )")
