@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from enum import Enum
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from saguru.extractors.attributes.findings import label_key
@@ -84,6 +85,12 @@ class _Finder:
     def _exactly_named(self) -> list[Block]:
         return [block for block in self.blocks if block.named or any(map(self.page.name.equals, _names_in(block)))]
 
+    @property
+    def _is_only_one_named(self) -> bool:
+        """Whether a page under a title such as 会社概要 gives the entity's name as a value, and no other."""
+        named = [block for block in self.blocks if any(map(_is_name, block.pairs))]
+        return named == self._exactly_named != [] and not named[0].named and self.outline.is_untitled
+
     def headed(self, mentions: list[Line]) -> list[Claim]:
         anchors = [line for line in mentions if self._is_anchor(line)]
         exact = [line for line in anchors if self.page.name.equals(line.text)]
@@ -94,12 +101,17 @@ class _Finder:
                     claims += self._claims_under(line)
             if claims:
                 return claims
-        return []
+        told = (line for line in mentions[:MAX_MENTIONS] if self._is_telling_heading(line))
+        return [claim for line in islice(told, 1) for claim in self._claims_under(line) if self._suits(claim.block)]
+
+    def _is_telling_heading(self, line: Line) -> bool:
+        is_heading = HEADING_RANKS.get(str(line.block.tag), 0) > 1 and self.page.region(line.block) == "main"
+        return is_heading and self.outline.owner is Owner.NONE and self.page.naming.tells_of(line.text)
 
     def _is_anchor(self, line: Line) -> bool:
         page = self.page
         pair = self.pair_at.get(line.number)
-        if line.block.tag in ("title", "option") or (pair and not _is_name(pair)) or not page.names(line.text):
+        if line.block.tag in ("title", "option") or (pair and not _is_name(pair)) or not page.naming.heads_line(line):
             return False
         if (pair and pair.layout is Layout.RECORD) or _is_trail(line):
             return False
@@ -115,6 +127,8 @@ class _Finder:
     def _claims_under(self, anchor: Line) -> Iterator[Claim]:
         page = self.page
         lines = self.reach.of(anchor)
+        if (table := self._table_headed_by(anchor)) and table.stop > lines.stop > table.start:
+            lines = range(lines.start, table.stop)
         for place, block in enumerate(find_spec_block(self.blocks, lines.start, lines.stop)):
             adjacent = place == 0 and block.start - anchor.number <= 3
             if page.region(block.pairs[0].element) != page.region(anchor.block):
@@ -129,6 +143,14 @@ class _Finder:
                 return
             elif adjacent or self._suits(block) or (place == 0 and len(block.pairs) > 1 and is_vouched(page, block)):
                 yield Claim(block, Tie.HEADED)
+
+    def _table_headed_by(self, anchor: Line) -> Block | None:
+        """A table's first row heads all of it, past rows such as 業績, unless a label repeats as in a list."""
+        table = next(anchor.block.iterancestors("table"), None)
+        if table is None or (span := self.page.spans[table]).start != anchor.number:
+            return None
+        inside = [block for block in self.blocks if block.start in span and block.layout is Layout.TABLE]
+        return inside[0] if len(inside) == 1 else None
 
     def _is_byline(self, anchor: Line, block: Block) -> bool:
         """Whether a name is a detail of another thing, as an author's is between a book's title and its facts."""
@@ -150,6 +172,8 @@ class _Finder:
 
     def of_whole_page(self, taken: set[Pair]) -> Iterator[Claim]:
         page, owner = self.page, self.outline.owner
+        if owner is Owner.NONE and self._is_only_one_named:
+            owner = Owner.SITE
         claims = []
         last: Block | None = None
         for whole in self.blocks:

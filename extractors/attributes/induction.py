@@ -10,10 +10,12 @@ used for much else.
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
+from saguru.extractors.attributes.extent import continue_values, opens_in_form
 from saguru.extractors.attributes.findings import label_key
-from saguru.extractors.attributes.inline import continue_values, read_inline
-from saguru.extractors.attributes.labels import MAX_LABEL
+from saguru.extractors.attributes.inline import read_inline
+from saguru.extractors.attributes.labels import BULLET, MAX_LABEL
 from saguru.extractors.attributes.lexicon import cues, listed, meaning
 from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import CLEAR, MAX_VALUE_LENGTH, SOLID, Block, Layout, Pair
@@ -56,11 +58,7 @@ def read_candidates(page: Page) -> list[Block]:
     inline = read_inline(page)
     stacked = read_stacked(page, inline)
     starts = {pair.start: pair.label for pair in stacked if pair.layout in CLEAR or page.lexicon.knows(pair.label)}
-    starts |= {
-        pair.start: pair.label
-        for pair in reversed(inline)
-        if pair.layout is not Layout.SPACE or pair.pattern or page.lexicon.knows(pair.label)
-    }
+    starts |= {pair.start: pair.label for pair in reversed(inline) if _is_set_apart(page, pair)}
     continue_values(page, inline, starts)
     blocks = list(read_tables(page))
     for pairs in (read_definitions(page), sorted(inline + stacked, key=lambda pair: pair.start)):
@@ -96,6 +94,13 @@ def is_vouched(page: Page, block: Block) -> bool:
     return any(page.lexicon.knows(pair.label) for pair in block.pairs)
 
 
+def _is_set_apart(page: Page, pair: Pair) -> bool:
+    """One space parts too many things, such as a family name from a given one, to show an unknown label."""
+    if pair.layout is not Layout.SPACE or pair.pattern:
+        return True
+    return page.lexicon.is_likely(pair.label) or f"{pair.label}　　" in page.lines[pair.start].text
+
+
 def _group(page: Page, pairs: Iterable[Pair]) -> list[Block]:
     runs: dict[object, list[Block]] = defaultdict(list)
     for pair in pairs:
@@ -112,7 +117,8 @@ def _is_near(page: Page, last: Pair, pair: Pair) -> bool:
         return True
     if pair.start - last.stop > MAX_GAP:
         return False
-    if any(line.block.tag in HEADING_RANKS for line in page.lines[last.stop : pair.start]):
+    between = page.lines[last.stop : pair.start]
+    if any(line.block.tag in HEADING_RANKS or page.style(line) in page.name_styles for line in between):
         return False
     return last.element is pair.element or page.region(last.element) == page.region(pair.element)
 
@@ -158,7 +164,7 @@ def _fault(page: Page, pair: Pair) -> str | None:
     forms = (_VALUE_FORMS.get(sense), _VAGUE_VALUE_FORMS.get(sense) if vague else None)
     if any(form and not form.search(value) for form in forms):
         return "the value is not of the label's kind"
-    if vague and _COUNTER_AT_REST.fullmatch(value):
+    if vague and _COUNTER_AT_REST.fullmatch(value.partition("\n")[0]):
         return "a script fills in the value"
     if vague and _is_menu_entry(page, value.partition("\n")[0]):
         return "the value is another label"
@@ -183,23 +189,32 @@ def _vouched_part(page: Page, block: Block) -> Block | None:
     sure = [pair for pair in known if lexicon.is_sure(pair.label)]
     if not lexicon.general:
         return block if known else None
-    if block.layout in CLEAR:
+    if block.layout in CLEAR or (sure and _is_grid(page, block)):
         likely = sum(lexicon.is_likely(pair.label) for pair in pairs)
         if _is_price_list(page, block):
             return Block(sure) if sure else None
         return block if known or (likely >= 2 and 2 * likely >= len(pairs)) else None
     if sure and len(known) >= 2 and 3 * len(known) >= len(pairs):
         return Block([pair for pair in pairs if _fits_vague_block(page, pair, known, len(pairs))])
-    lone = [pair for pair in sure if len(pair.value) <= MAX_LONE_VALUE and pair.pattern not in _JOINING_MARKS]
+    lone = [pair for pair in known if (pair in sure or opens_in_form(pair)) and pair.pattern not in _JOINING_MARKS]
     return Block(lone) if lone else None
+
+
+def _is_grid(page: Page, block: Block) -> bool:
+    """Three or more styled labels, no headings, with nothing between their values: a table in all but its tags."""
+    first = page.lines[block.start]
+    if len(block.pairs) < 3 or first.block.tag in HEADING_RANKS:
+        return False
+    is_styled = BULLET.match(first.text) or (block.layout is not Layout.SPACE and not page.style(first).is_plain)
+    return bool(is_styled) and all(one.stop == other.start for one, other in pairwise(block.pairs))
 
 
 def _fits_vague_block(page: Page, pair: Pair, known: list[Pair], size: int) -> bool:
     """Between known words anything goes; at the block's edges a label must look like an attribute."""
     if page.lexicon.is_sure(pair.label):
         return True
-    if pair.layout is Layout.SPACE and not pair.pattern:
-        return page.lexicon.is_likely(pair.label)
+    if not _is_set_apart(page, pair):
+        return False
     is_prose = _SENTENCE.search(pair.value) is not None
     if known[0].start < pair.start < known[-1].start:
         return len(known) > 2 or not is_prose

@@ -4,22 +4,19 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from saguru.extractors.attributes.labels import BRACKETS, MAX_LABEL, as_label, undecorated
+from saguru.extractors.attributes.labels import BRACKETS, BULLET, MAX_LABEL, as_label, undecorated
 from saguru.extractors.attributes.lexicon import Lexicon, meaning
 from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import MAX_VALUE_LENGTH, Layout, Pair, is_all_link, is_link, without_actions
 from saguru.extractors.lines import Line
-from saguru.extractors.text import has_japanese
+from saguru.extractors.text import has_japanese, squash
 from saguru.extractors.values.contacts import PHONE
-
-MAX_CONTINUATION = 6
-_ONE_LINE = ("phone", "fax", "email", "website")
 
 _OPEN, _CLOSE = re.escape("".join(BRACKETS)), re.escape("".join(BRACKETS.values()))
 _BRACKETED = re.compile(rf"[^\w{_OPEN}]{{0,3}}([{_OPEN}])([^{_CLOSE}]{{1,{MAX_LABEL}}})[{_CLOSE}][\s:：]*")
 _COLON = re.compile(rf"([^:：]{{1,{MAX_LABEL}}})(?:：|:(?!//))(?<!\d[:：](?=\d))\s*")
 _OTHER_SUFFIX = re.compile(r"([^/／…‥=＝|｜→]{1,14}?)\s*([/／=＝|｜→]|[…‥]+|・{2,}|\.{3,}|\s[-–—]\s)\s*")
-_SPACED = re.compile(r"(\W{0,3}(?:(?:\w[ 　]{1,4}){1,4}?\w(?=\s)|[^\s]{1,14}))([ 　\u2002\u2003]+)")
+_SPACED = re.compile(r"(\W{0,3}(?:(?:\w[ 　]{1,4}){1,4}?\w(?=\s)|[^\d　]{1,14}(?=　)|[^\s]{1,14}))([ 　\u2002\u2003]+)")
 _NEXT_LABEL = re.compile(
     r"[\s/／|｜、,]+[■□●○◆◇]?"
     r"(?:([^\s\d:：/／|｜、,()（）]{1,12}(?: [A-Za-z]{2,10})?) ?(?:：|:(?!//)|(?=[〜～~]?\d\d?[:：]\d))"
@@ -33,13 +30,10 @@ _PHONE = re.compile(
     re.IGNORECASE,
 )
 _RUNS_ON = re.compile(r"[はがをにのでともへや、。,.;)）'’]|から|まで|(?:is|are|was|and|or|of|to|in|for|the|with|has)\b")
-_BULLET = re.compile("[■□●○◆◇◎▼▽▶►★☆・*＊]")
-_WIDE_GAPS = ("　", "\u2003", "…", "‥", "・")
+_WIDE_GAPS = ("　", "／", "\u2003", "…", "‥", "・")
 _CLEAR_MARK = re.compile(rf"[:：{_OPEN}]")
 _PHONE_LIKE = re.compile(r"\d(?:\d{3}$|[-－(（)）]\d)")
 _ANY_GAP = re.compile(r"[\s/／…‥=＝|｜→]|・・|\.\.")
-_POLITE = re.compile("ます|ません|ください|下さい")  # a word to the reader, rather than the rest of a terse value
-_ASIDE = re.compile(r"[(（※\[]")
 
 
 class _Split(NamedTuple):
@@ -70,48 +64,37 @@ def _may_hold_pair(line: Line) -> bool:
     return (len(line.runs) > 1 or _ANY_GAP.search(text) is not None) and not is_all_link(line)
 
 
-def continue_values(page: Page, pairs: list[Pair], labels: dict[int, str]) -> None:
-    """Let values run on over line breaks, as far as the next label. ``labels`` has the lines that begin with one."""
-    seen: set[str] = set()
-    for pair, following in zip(pairs, [*pairs[1:], None], strict=False):
-        if pair.label in seen:
-            seen.clear()
-        seen.add(pair.label)
-        if following and following.start == pair.start:
-            continue
-        lines = []
-        for line in page.lines[pair.stop : pair.stop + MAX_CONTINUATION + 1]:
-            if line.block is not pair.element or line.number in labels or _BULLET.match(line.text):
-                break
-            if line.text.startswith("〒") and meaning(pair.label) == "representative":
-                break
-            is_remark = _POLITE.search(line.text) and not _POLITE.search(pair.value) and not _ASIDE.match(line.text)
-            if is_remark or page.begins_afresh(line):
-                break
-            lines.append(line)
-        stop = pair.stop + len(lines)
-        closed = stop in labels and labels[stop] not in seen and page.lines[stop].block is pair.element
-        ends = stop == page.spans[pair.element].stop and len(lines) <= 2
-        if meaning(pair.label) in _ONE_LINE or not (closed or ends):
-            lines = lines[:1] if lines and _ASIDE.match(lines[0].text) else []
-        pair.value = "\n".join(filter(None, [pair.value, *map(without_actions, lines)]))
-        pair.stop += len(lines)
-
-
 def _read_line(line: Line, lexicon: Lexicon) -> Iterator[_Split]:
     text = without_actions(line) if len(line.runs) > 1 else line.text
-    split = _decorated(text) or _emphasised(line, text) or _spaced(text, lexicon)
+    decorated = _decorated(text)
+    split = _emphasised(line, text) or _spaced(text, lexicon)
+    if decorated and not (split and _is_inside_value(decorated, split, lexicon)):
+        split = decorated
     if split and split.layout is Layout.SPACE and is_all_link(line) and not lexicon.is_sure(split.label):
         split = None
     phones = list(_PHONE.finditer(text)) if _NUMBER.search(text) else []
     if split and lexicon.knows(split.label) and not (phones and meaning(split.label) in ("phone", "fax")):
         yield from _split_further(split, lexicon)
     elif phones and (not split or _is_no_label(split, phones)):
-        yield from _phones(text, phones)
+        is_styled = (
+            split
+            and meaning(split.label) in ("phone", "fax")
+            and (split.layout is Layout.EMPHASIS or BULLET.match(str(split.pattern)))
+        )
+        for phone in _phones(text, phones):
+            yield phone._replace(layout=split.layout, pattern=split.pattern) if split and is_styled else phone
         others = _split_further(split, lexicon) if split else ()
         yield from (other for other in others if meaning(other.label) in ("email", "website"))
     elif split:
         yield from _split_further(split, lexicon)
+
+
+def _is_inside_value(decorated: _Split, other: _Split, lexicon: Lexicon) -> bool:
+    """Whether a colon belongs to another label's value, as in ``<b>営業時間</b> ランチ：11時から``."""
+    if other.layout is Layout.SPACE and not BULLET.match(str(other.pattern)):
+        return False
+    is_longer = len(squash(decorated.label)) > len(squash(other.label)) and other.value[0] not in "(（"
+    return is_longer and lexicon.knows(other.label) and not lexicon.knows_exactly(decorated.label)
 
 
 def _is_no_label(split: _Split, phones: list[re.Match[str]]) -> bool:
@@ -155,7 +138,10 @@ def _emphasised(line: Line, text: str) -> _Split | None:
         if not label or is_link(owner):
             return None
         value = text.partition(" ".join(run.split()) if "　" not in run else run.strip())[2].lstrip(" 　:：|｜/／")
-        if not value or _RUNS_ON.match(value) or (owner is line.block and is_link(line.runs[-1][1])):
+        is_boxed = owner is not line.block and all(
+            one is not line.block or not piece.strip() for piece, one in line.runs
+        )
+        if not value or (_RUNS_ON.match(value) and not is_boxed) or (owner is line.block and is_link(line.runs[-1][1])):
             return None
         return _Split(label, value, Layout.EMPHASIS, (line.block.tag, owner.tag))
     return None
@@ -166,8 +152,8 @@ def _spaced(text: str, lexicon: Lexicon) -> _Split | None:
     for match in (_OTHER_SUFFIX.match(text), _SPACED.match(text)):
         if not match or match.end() == len(text):
             continue
-        bulleted, plain = _BULLET.match(text), match[2] == " "
-        known = lexicon.knows(match[1]) and (not plain or has_japanese(match[1]))
+        bulleted, plain = BULLET.match(text), match[2] == " "
+        known = lexicon.knows(match[1]) and has_japanese(match[1]) if plain else lexicon.is_likely(match[1])
         is_apart = known or bulleted or match[2].strip(" ")[:1] in _WIDE_GAPS
         if is_apart and _is_closed(match[1]) and (label := as_label(match[1])):
             pattern = bulleted[0] if bulleted else match[2].strip()[:1]
@@ -192,4 +178,4 @@ def _split_further(split: _Split, lexicon: Lexicon) -> Iterator[_Split]:
 
 def _is_next(label: str, word: str, lexicon: Lexicon) -> bool:
     """After a known label, an unknown word divides its value, as ランチ does the hours."""
-    return lexicon.knows_exactly(word) or (not lexicon.is_likely(label) and as_label(word) is not None)
+    return lexicon.knows_exactly(word) or (not lexicon.knows(label) and as_label(word) is not None)

@@ -13,6 +13,7 @@ MAX_ENGLISH_WORDS = 5
 MAX_LABEL = 44
 
 BRACKETS = {"【": "】", "[": "]", "［": "］", "<": ">", "＜": "＞", "〈": "〉", "《": "》", "〔": "〕", "≪": "≫"}
+BULLET = re.compile("[■□●○◆◇◎▼▽▶►★☆・*＊]")
 _WRAPPERS = BRACKETS | {"(": ")", "（": "）", "「": "」", "『": "』"}
 _OPENERS = re.escape("".join(_WRAPPERS))
 _CLOSERS = re.escape("".join(_WRAPPERS.values()))

@@ -53,6 +53,11 @@ def shipped_words(hypernym: str) -> tuple[str, ...]:
     return next((_hypernyms()[head] for head in heads if head in _hypernyms()), ())
 
 
+def kinds_in(text: str) -> list[tuple[str, ...]]:
+    """The attribute words of each hypernym that occurs in a folded text."""
+    return [_hypernyms()[name] for name in _hypernym_names().findall(text)]
+
+
 def is_event(hypernym: str) -> bool:
     return "venue" in map(meaning, shipped_words(hypernym)[:3]) and "date" in map(meaning, shipped_words(hypernym))
 
@@ -78,11 +83,21 @@ class Lexicon:
         return bool(known) and listed("ambiguous").isdisjoint(known[:1] if known[0] == squash(label) else known)
 
     def is_likely(self, label: str) -> bool:
-        return self.knows(label) or (self.general and _endings().search(NOTE.sub("", fold(label)), 1) is not None)
+        """Known, or ending in a known word (無料駐車場) or as such words do (数, 費)."""
+        return self.knows(label) or (self.general and _ends_like_attribute(label))
 
     def is_own(self, label: str) -> bool:
         """Whether the label is an attribute word of the entity's hypernym, or a paraphrase of one."""
         return not self._own.isdisjoint(_keys(label)) or meaning(label) in self._meanings
+
+
+@lru_cache(maxsize=8192)
+def _ends_like_attribute(label: str) -> bool:
+    main = NOTE.sub("", fold(label)).strip()
+    key = squash(main)
+    heads = [key[start:] for start in range(1, len(key) - 1)] if has_japanese(main) else [main.rpartition(" ")[2]]
+    is_known = any(head in vocabulary() and head not in listed("ambiguous") for head in heads)
+    return is_known or _endings().search(main, 1) is not None
 
 
 @lru_cache(maxsize=64)
@@ -105,6 +120,11 @@ def listed(name: str) -> frozenset[str]:
 def cues(name: str) -> re.Pattern[str]:
     """Finds a list's entries in folded text: the English ones as whole words."""
     return re.compile(whole_words(words(f"attributes/{name}")))
+
+
+@cache
+def _hypernym_names() -> re.Pattern[str]:
+    return re.compile(f"(?:{whole_words(_hypernyms())})(?![一-龥])")
 
 
 @cache

@@ -65,9 +65,7 @@ class Outline:
             return len(self._title) <= 1 or self.is_section_title(self._title[0])
         if page.is_branded:
             return True
-        if all(map(self.is_section_title, self._title)) and any(
-            page.name.equals(line.text) for line in page.lines[1:2] if line.block.tag == "h1"
-        ):
+        if self.is_untitled and any(page.name.equals(line.text) for line in page.lines[1:2] if line.block.tag == "h1"):
             return bool(self._title)
         if self._title and page.names(self._title[-1]) and len(self._title) == 1:
             # The notice may be in other letters. A product's page has its maker's.
@@ -75,6 +73,10 @@ class Outline:
             is_place = page.lexicon.is_own("phone") and not squash(after)
             return is_place or not any(COPYRIGHT.search(line.text) for line in page.lines[-5:]) or self._is_signed()
         return self._is_signed() or (len(self._title) > 1 and page.names(self._title[-1]))
+
+    @property
+    def is_untitled(self) -> bool:
+        return all(map(self.is_section_title, self._title))
 
     def _is_signed(self) -> bool:
         page = self.page
@@ -118,6 +120,8 @@ class Outline:
 
     def _is_story(self) -> bool:
         """A post or a press release whose title tells of visiting, trying or launching the entity."""
+        if self.page.naming.tells_of(self.page.document.title):
+            return True
         around = self.page.name.around(self.page.document.title[:300])
         match = _STORY.match(around[1]) if around else None
         # Without quotation marks or a known hypernym, "a meal at X" may mean the town X.

@@ -52,6 +52,12 @@ class Page:
     def mentions(self) -> list[Line]:
         return [self.lines[number] for number in self.name.lines_in(self.document.text)]
 
+    @cached_property
+    def name_styles(self) -> set[Style]:
+        """How the page sets the name on a line of its own. Other lines in that style are other things' names."""
+        styles = (self.style(line) for line in self.mentions if self.name.equals(line.text))
+        return {style for style in styles if not style.is_plain and style.block not in ("td", "dd")}
+
     def turn_down(self, pairs: list[Pair], reason: str) -> None:
         self.losers += [(pair, reason) for pair in pairs]
 
@@ -96,6 +102,12 @@ class Page:
                 following = second.getnext()
                 runs.add(second.tail if (second.tail or "").strip() or following is None else following.text)
         return runs
+
+    @staticmethod
+    def has_twin(element: Element) -> bool:
+        """Whether an element is one of a run of rows: the one before or after it has the same tag and class."""
+        neighbours = (one for one in (element.getprevious(), element.getnext()) if one is not None)
+        return any(one.tag == element.tag and _class_of(one) == _class_of(element) for one in neighbours)
 
     def parent_block(self, element: Element) -> Element:
         return next((parent for parent in element.iterancestors() if parent in self.spans), element)

@@ -18,7 +18,7 @@ MAX_VALUE_LENGTH = 1500
 
 _ACTION = re.compile(
     r"こちら|コチラ|を見る|をみる|を(?:表示|設定|登録|追加|確認)|で見る|で開く|する\W*$|詳細|詳しく|もっと|地図|マップ"
-    r"|^\W*編集\W*$|^\[[\w ]{1,6}\]$|探す|を開く|一覧\W*$|口コミを|^\W*(?:google ?map|map)"
+    r"|^\W*編集\W*$|^\[[\w ]{1,6}\]$|探す|アラート|を開く|一覧\W*$|口コミを|^\W*(?:google ?map|map)"
     r"|\bmaps?\b|^\W*(?:(?:see|view|read|show|learn|get|click|write|add to)\b|(?:more|edit|directions)\W*$)",
     re.IGNORECASE,
 )

@@ -10,7 +10,7 @@ from saguru.extractors.lines import HEADING_RANKS, Line
 from saguru.extractors.tidy import Element
 
 # Set on the corpus: lines from a name to its first pair, and from one of its blocks to the next.
-MAX_LEAD = 8
+MAX_LEAD = 16
 MAX_LEAD_UNDER_HEADING = 40
 MAX_ABOVE_NAME = 4
 
@@ -23,8 +23,19 @@ class Reach:
         self.starts = sorted({pair.start for pair in pair_at.values()})
 
     def of(self, anchor: Line) -> range:
+        if card := self._closed_card(anchor):
+            return card
         stop = self._stop(anchor)
         return range(self._card_start(anchor, stop), stop)
+
+    def _closed_card(self, anchor: Line) -> range | None:
+        """The lines of a card that has its facts above its heading, where the next facts below are the next card's."""
+        page = self.page
+        if anchor.block.tag not in HEADING_RANKS or len(page.lines_like(anchor)) < 2:
+            return None
+        span = page.spans[self._widen(anchor.block, anchor)]
+        starts = self.starts[bisect_left(self.starts, span.start) : bisect_left(self.starts, span.stop)]
+        return span if starts and starts[-1] < anchor.number <= span.start + 2 * MAX_ABOVE_NAME else None
 
     def _stop(self, anchor: Line) -> int:
         """The line where the next thing begins: a heading as high, a line styled like the name, or the card's end."""
@@ -94,6 +105,8 @@ class Reach:
             return rank <= own_rank
         if rank:
             return begun and not self.outline.is_section_title(line.text)
+        if anchor.number in self.pair_at and page.style(line) in page.name_styles:
+            return True
         if page.style(line) != style or anchor.number in self.pair_at or (is_sentence(line.text) and not begun):
             return False
         if line.block.getparent() is anchor.block.getparent() and style.is_plain:

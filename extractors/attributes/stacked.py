@@ -5,8 +5,9 @@ section 3.4, with class names as well as tags).
 """
 
 from collections.abc import Iterator
+from itertools import takewhile
 
-from saguru.extractors.attributes.labels import BRACKETS, MAX_LABEL, as_label
+from saguru.extractors.attributes.labels import BRACKETS, BULLET, MAX_LABEL, as_label
 from saguru.extractors.attributes.lexicon import meaning
 from saguru.extractors.attributes.page import Page, box_of
 from saguru.extractors.attributes.pairs import Layout, Pair, is_all_link, value_of
@@ -15,7 +16,7 @@ from saguru.extractors.tidy import Element
 
 MAX_STACKED_LINES = 16
 _MARKS = (*BRACKETS, *"■□●○◆◇◎▼▽▶►★☆")
-_NEVER = ("title", "option", "th", "caption", "summary")
+_NEVER = ("title", "option", "th", "caption", "figcaption", "summary")
 
 
 def read_stacked(page: Page, inline: list[Pair]) -> list[Pair]:
@@ -99,7 +100,7 @@ class _Reader:
         if first + 1 < len(page.lines) and self._is_twin(label, page.lines[first]):
             first += 1
         container = page.container(page.lines[first - 1])
-        if figure := self._figure_above(line):
+        if not _mark(line) and (figure := self._figure_above(line)):
             if page.spans[page.container(figure)].start != figure.number or not page.lexicon.is_sure(label):
                 return None
             return Pair(label, figure.text, figure.number, line.number + 1, figure.block, Layout.STACKED, pattern)
@@ -145,6 +146,13 @@ class _Reader:
             lines.append(line)
         if closed or not lines:
             return iter(lines)
+        if _mark(label) and lines[0].block is label.block:
+            return takewhile(lambda line: line.block is label.block and not line.text.startswith("※"), lines)
+        if (
+            BULLET.match(lines[0].text)
+            and len(items := list(takewhile(lambda line: line.text[0] == lines[0].text[0], lines))) > 1
+        ):
+            return iter(items)
         # With nothing to close it, the value is the one element that follows.
         following = lines[0].block
         while following is not container and page.parent_block(following) is not container:
@@ -155,7 +163,9 @@ class _Reader:
     def _is_row(self, label: Line, container: Element) -> bool:
         """A label's box and a value's, like a table's cells. Labels inside the second belong to the value."""
         page = self.page
-        if len(container) != 2 or label.block.tag in HEADING_RANKS or not page.lexicon.is_sure(label.text):
+        if len(container) != 2 or label.block.tag in HEADING_RANKS:
+            return False
+        if not page.lexicon.is_sure(label.text) and not page.has_twin(container):
             return False
         left, right = (page.spans.get(cell, range(0)) for cell in container)
         if left != range(label.number, label.number + 1) or not 0 < len(right) <= MAX_STACKED_LINES:

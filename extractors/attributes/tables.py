@@ -12,7 +12,7 @@ from itertools import pairwise
 from lxml import etree
 
 from saguru.extractors.attributes.labels import WEEKDAY, as_label
-from saguru.extractors.attributes.lexicon import meaning
+from saguru.extractors.attributes.lexicon import listed, meaning
 from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import MAX_VALUE_LINES, Block, Layout, Pair, value_of
 from saguru.extractors.text import squash
@@ -128,6 +128,8 @@ def _known(page: Page, cells: list[Cell]) -> int:
 
 def _labels_run_across(page: Page, header: Row, body: list[Row]) -> bool:
     """Whether the first row holds the labels, rather than the first column."""
+    if len(header) == 2 and squash(header[0].text) in listed("not_labels"):  # 項目 and 内容
+        return False
     across, down = _known(page, header[1:]), _known(page, [row[0] for row in body])
     if len(header) % 2 == 0 and down and not _known(page, header[1::2]):
         return False
