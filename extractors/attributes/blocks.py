@@ -73,7 +73,6 @@ class _Finder:
         self.outline = outline
         pairs = [pair for block in blocks for pair in block.pairs]
         self.pair_at = {number: pair for pair in pairs for number in pair.lines}
-        self.between_pairs = {number for block in blocks for number in _inner_lines(block)}
         self.reach = Reach(page, outline, self.pair_at)
 
     def named(self) -> list[Claim]:
@@ -113,9 +112,7 @@ class _Finder:
         pair = self.pair_at.get(line.number)
         if line.block.tag in ("title", "option") or (pair and not _is_name(pair)) or not page.naming.heads_line(line):
             return False
-        if (pair and pair.layout is Layout.RECORD) or _is_trail(line):
-            return False
-        if not pair and line.number in self.between_pairs and not page.name.equals(line.text):
+        if _is_trail(line):
             return False
         region = page.region(line.block)
         if line.block.tag == "h1" and self.outline.owner is Owner.PAGE:
@@ -155,8 +152,6 @@ class _Finder:
     def _is_byline(self, anchor: Line, block: Block) -> bool:
         """Whether a name is a detail of another thing, as an author's is between a book's title and its facts."""
         page = self.page
-        if anchor.number in self.pair_at:
-            return False
         is_remote = block.start - anchor.number > 2 and block.pairs[0] not in self.listed
         if (
             is_remote
@@ -200,8 +195,6 @@ class _Finder:
 
     def _site_contacts(self, block: Block, region: str) -> tuple[Block, str | None]:
         contacts = [pair for pair in block.pairs if self._is_contact(pair)]
-        if region == "side" and self.outline.owner is Owner.PAGE and len(block.pairs) > 2:
-            return block, self._objection(block, Owner.SITE)
         if (
             contacts
             and region not in ("comments", "form")
@@ -238,7 +231,7 @@ class _Finder:
         heading = self.outline.heading_over(block.start)
         if heading is None or not (is_vouched(self.page, block) or len(block.pairs) > 2):
             return False
-        return self.page.names(heading.text) and (heading.block.tag != "h1" or block.layout is not Layout.STACKED)
+        return self.page.names(heading.text)
 
     def _suits(self, block: Block) -> bool:
         """Whether a block has attribute words of the hypernym; of anything, if no list ships for the hypernym."""
@@ -289,12 +282,6 @@ class _Finder:
         if heading is None or block.start > heading.number + 1 or _is_name(block.pairs[0]):
             return False
         return self.page.name.equals(heading.text) or self.outline.is_section_title(heading.text)
-
-
-def _inner_lines(block: Block) -> range:
-    """A line in the middle of a table is a part of it, not a heading. Loose lines may have one between them."""
-    is_solid = block.layout in (Layout.TABLE, Layout.DEFINITION)
-    return range(block.start, block.stop) if is_solid else range(0)
 
 
 def _is_trail(line: Line) -> bool:

@@ -50,7 +50,7 @@ def continue_values(page: Page, pairs: list[Pair], labels: dict[int, str]) -> No
         if pair.label in seen:
             seen.clear()
         seen.add(pair.label)
-        if following and following.start == pair.start:
+        if (following and following.start == pair.start) or _is_alone(page, pair):
             continue
         lines = _boxed_lines(page, pair) if alike[pair.element, pair.pattern] == 1 else []
         lines = lines or _indented_lines(page, pair) or _loose_lines(page, pair, labels, seen)
@@ -58,6 +58,11 @@ def continue_values(page: Page, pairs: list[Pair], labels: dict[int, str]) -> No
             pair.value = "\n".join(filter(None, [pair.value, value_of(lines)]))
             pair.stop += len(lines)
             pair.element = page.holder(pair.lines)
+
+
+def _is_alone(page: Page, pair: Pair) -> bool:
+    """A cheap test that spares most pairs the rest."""
+    return page.spans[pair.element].stop == pair.stop and pair.element.tag != "p"
 
 
 def _boxed_lines(page: Page, pair: Pair) -> list[Line]:

@@ -54,7 +54,7 @@ _VAGUE_VALUE_FORMS = {
 
 
 def read_candidates(page: Page) -> list[Block]:
-    """Every run of pairs that are written alike, whether or not they are attributes."""
+    """The runs of pairs that are written alike, and may be attributes."""
     inline = read_inline(page)
     stacked = read_stacked(page, inline)
     starts = {pair.start: pair.label for pair in stacked if pair.layout in CLEAR or page.lexicon.knows(pair.label)}
@@ -70,7 +70,7 @@ def induce_patterns(page: Page, candidates: list[Block]) -> list[Block]:
     """The blocks whose patterns hold attributes, in the page's order. No two share a line."""
     blocks = []
     for candidate in candidates:
-        if candidate.layout not in CLEAR and not is_vouched(page, candidate):  # most bold words and spaces
+        if candidate.layout not in CLEAR and not is_vouched(page, candidate):
             page.turn_down(candidate.pairs, _UNVOUCHED)
         elif (block := sound_pairs(page, candidate)).pairs:
             blocks.append(block)
@@ -101,15 +101,17 @@ def _is_set_apart(page: Page, pair: Pair) -> bool:
     return page.lexicon.is_likely(pair.label) or f"{pair.label}　　" in page.lines[pair.start].text
 
 
-def _group(page: Page, pairs: Iterable[Pair]) -> list[Block]:
-    runs: dict[object, list[Block]] = defaultdict(list)
+def _group(page: Page, pairs: Iterable[Pair]) -> Iterator[Block]:
+    patterns: dict[object, list[Pair]] = defaultdict(list)
     for pair in pairs:
-        blocks = runs[pair.layout, pair.pattern]
-        if blocks and _is_near(page, blocks[-1].pairs[-1], pair):
-            blocks[-1].pairs.append(pair)
-        else:
-            blocks.append(Block([pair]))
-    return [block for blocks in runs.values() for block in blocks]
+        patterns[pair.layout, pair.pattern].append(pair)
+    for alike in patterns.values():
+        whole = Block(alike)
+        if whole.layout not in CLEAR and not is_vouched(page, whole):  # most bold words and spaces
+            page.turn_down(alike, _UNVOUCHED)
+            continue
+        cuts = [place for place in range(1, len(alike)) if not _is_near(page, alike[place - 1], alike[place])]
+        yield from (Block(alike[start:stop]) for start, stop in pairwise([0, *cuts, len(alike)]))
 
 
 def _is_near(page: Page, last: Pair, pair: Pair) -> bool:
@@ -222,8 +224,7 @@ def _fits_vague_block(page: Page, pair: Pair, known: list[Pair], size: int) -> b
         return len(known) > 3 or not is_prose
     if len(known) > 2 and len(pair.value) <= MAX_EDGE_VALUE:
         return True
-    is_trusted = len(known) > 2 or size == 3 or pair.layout is Layout.EMPHASIS
-    return is_trusted and not is_prose and len(pair.value) <= MAX_LONE_VALUE
+    return (len(known) > 2 or size == 3) and not is_prose and len(pair.value) <= MAX_LONE_VALUE
 
 
 def _joins_neighbour(page: Page, pair: Pair, edges: set[int]) -> bool:

@@ -33,6 +33,7 @@ _RUNS_ON = re.compile(r"[はがをにのでともへや、。,.;)）'’]|から
 _WIDE_GAPS = ("　", "／", "\u2003", "…", "‥", "・")
 _CLEAR_MARK = re.compile(rf"[:：{_OPEN}]")
 _PHONE_LIKE = re.compile(r"\d(?:\d{3}$|[-－(（)）]\d)")
+_ONLY_WORDS = re.compile(r"[^\W\d]+|[A-Za-z ,'&]+")
 _ANY_GAP = re.compile(r"[\s/／…‥=＝|｜→]|・・|\.\.")
 
 
@@ -55,7 +56,7 @@ def read_inline(page: Page) -> list[Pair]:
 def _may_hold_pair(line: Line) -> bool:
     """A cheap test that most lines, and nearly all links, fail."""
     text = line.text
-    if len(text) > MAX_VALUE_LENGTH or (len(line.runs) == 1 and text.isalpha()):
+    if len(text) > MAX_VALUE_LENGTH or (len(line.runs) == 1 and _ONLY_WORDS.fullmatch(text)):
         return False
     if line.block.tag in ("title", "option", "dt"):
         return False
@@ -66,10 +67,10 @@ def _may_hold_pair(line: Line) -> bool:
 
 def _read_line(line: Line, lexicon: Lexicon) -> Iterator[_Split]:
     text = without_actions(line) if len(line.runs) > 1 else line.text
-    decorated = _decorated(text)
-    split = _emphasised(line, text) or _spaced(text, lexicon)
-    if decorated and not (split and _is_inside_value(decorated, split, lexicon)):
-        split = decorated
+    split = _decorated(text) if _CLEAR_MARK.search(text) else None
+    if not split or not lexicon.knows_exactly(split.label):
+        other = _emphasised(line, text) or _spaced(text, lexicon)
+        split = other if not split or (other and _is_inside_value(split, other, lexicon)) else split
     if split and split.layout is Layout.SPACE and is_all_link(line) and not lexicon.is_sure(split.label):
         split = None
     phones = list(_PHONE.finditer(text)) if _NUMBER.search(text) else []
@@ -94,7 +95,7 @@ def _is_inside_value(decorated: _Split, other: _Split, lexicon: Lexicon) -> bool
     if other.layout is Layout.SPACE and not BULLET.match(str(other.pattern)):
         return False
     is_longer = len(squash(decorated.label)) > len(squash(other.label)) and other.value[0] not in "(（"
-    return is_longer and lexicon.knows(other.label) and not lexicon.knows_exactly(decorated.label)
+    return is_longer and lexicon.knows(other.label)
 
 
 def _is_no_label(split: _Split, phones: list[re.Match[str]]) -> bool:
@@ -153,7 +154,7 @@ def _spaced(text: str, lexicon: Lexicon) -> _Split | None:
         if not match or match.end() == len(text):
             continue
         bulleted, plain = BULLET.match(text), match[2] == " "
-        known = lexicon.knows(match[1]) and has_japanese(match[1]) if plain else lexicon.is_likely(match[1])
+        known = has_japanese(match[1]) and lexicon.knows(match[1]) if plain else lexicon.is_likely(match[1])
         is_apart = known or bulleted or match[2].strip(" ")[:1] in _WIDE_GAPS
         if is_apart and _is_closed(match[1]) and (label := as_label(match[1])):
             pattern = bulleted[0] if bulleted else match[2].strip()[:1]

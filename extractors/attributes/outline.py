@@ -5,7 +5,7 @@ from bisect import bisect_right
 from enum import Enum
 from functools import cached_property
 
-from saguru.extractors.attributes.lexicon import cues, shipped_words
+from saguru.extractors.attributes.lexicon import cues
 from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.publisher import COPYRIGHT
 from saguru.extractors.lines import HEADING_RANKS, Line
@@ -17,8 +17,8 @@ _TOPIC = re.compile(
     r"\W{0,2}\s?(?:は|とは|では|の(?:公式)?(?:ホームページ|サイト|ウェブサイト)|へようこそ|です|is an?\b|is the\b)"
 )
 _STORY = re.compile(
-    r"([」』】”]\s?)?(?:[にへ](?:行|いっ|泊|宿泊|来|訪|参加)|が.{0,12}(?:オープン|開店|発売|開催|登場)|の(?:感想|レポ)"
-    r"|を.{0,6}(?:レビュー|読|買|購入|使|試|訪|紹介|発売|発表|開催|リリース)|(で.{0,20}(?:食|飲|ランチ|ディナー|堪能)))"
+    r"(?:[」』】”]\s?)?(?:[にへ](?:行|いっ|泊|宿泊|来|訪|参加)|が.{0,12}(?:オープン|開店|発売|開催|登場)|の(?:感想|レポ)"
+    r"|を.{0,6}(?:レビュー|読|買|購入|使|試|訪|紹介|発売|発表|開催|リリース))"
 )
 _MAX_HEADING = 60
 
@@ -65,8 +65,6 @@ class Outline:
             return len(self._title) <= 1 or self.is_section_title(self._title[0])
         if page.is_branded:
             return True
-        if self.is_untitled and any(page.name.equals(line.text) for line in page.lines[1:2] if line.block.tag == "h1"):
-            return bool(self._title)
         if self._title and page.names(self._title[-1]) and len(self._title) == 1:
             # The notice may be in other letters. A product's page has its maker's.
             _, after = page.name.around(self._title[0]) or ("", "")
@@ -113,19 +111,16 @@ class Outline:
     def follows_other_subject(self, line: Line) -> bool:
         """Whether a line comes just after the name of what the title says that the page is about."""
         first = self._title[0] if self._title else ""
-        if self.page.name.found_in(first) or self.is_section_title(first) or shipped_words(first):
+        if self.page.name.found_in(first) or self.is_section_title(first):
             return False
         before = self.page.lines[max(line.number - 3, 1) : line.number]
         return any(squash(one.text) == squash(first) and self.page.region(one.block) == "main" for one in before)
 
     def _is_story(self) -> bool:
         """A post or a press release whose title tells of visiting, trying or launching the entity."""
-        if self.page.naming.tells_of(self.page.document.title):
-            return True
-        around = self.page.name.around(self.page.document.title[:300])
-        match = _STORY.match(around[1]) if around else None
-        # Without quotation marks or a known hypernym, "a meal at X" may mean the town X.
-        return bool(match and (match[1] or not match[2] or shipped_words(self.page.subject.hypernym)))
+        title = self.page.document.title[:300]
+        around = self.page.name.around(title)
+        return bool(around and _STORY.match(around[1])) or self.page.naming.tells_of(title)
 
     def _introduces_itself(self) -> bool:
         """A page whose title says nothing, and whose text says twice what the entity is."""

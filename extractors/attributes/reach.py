@@ -109,6 +109,4 @@ class Reach:
             return True
         if page.style(line) != style or anchor.number in self.pair_at or (is_sentence(line.text) and not begun):
             return False
-        if line.block.getparent() is anchor.block.getparent() and style.is_plain:
-            return begun
-        return begun or not style.is_plain or line.block.tag in ("td", "li")
+        return begun or not style.is_plain

@@ -25,7 +25,7 @@ def read_stacked(page: Page, inline: list[Pair]) -> list[Pair]:
     seeds = {line.number for line in alone if (page.lexicon.knows(line.text) or _mark(line)) and as_label(line.text)}
     patterns = {_pattern(page, page.lines[number]) for number in seeds}
     boxes = {box_of(page.lines[number]) for number in seeds}
-    reader = _Reader(page, seeds, known_inline, {pair.start for pair in inline if pair.layout is Layout.DECORATION})
+    reader = _Reader(page, seeds, known_inline)
     pairs = []
     for line in alone:
         if box_of(line) not in boxes or (pattern := _pattern(page, line)) not in patterns:
@@ -88,11 +88,10 @@ def _is_matrix(lines: list[Line]) -> bool:
 
 
 class _Reader:
-    def __init__(self, page: Page, seeds: set[int], inline: dict[int, Pair], decorated: set[int]) -> None:
+    def __init__(self, page: Page, seeds: set[int], inline: dict[int, Pair]) -> None:
         self.page = page
         self.seeds = seeds
         self.inline = inline
-        self.decorated = decorated
 
     def read(self, line: Line, label: str, pattern: object) -> Pair | None:
         page = self.page
@@ -104,8 +103,6 @@ class _Reader:
             if page.spans[page.container(figure)].start != figure.number or not page.lexicon.is_sure(label):
                 return None
             return Pair(label, figure.text, figure.number, line.number + 1, figure.block, Layout.STACKED, pattern)
-        if line.block.tag == "li" and container not in (line.block, line.block.getparent()):
-            return None
         if container.tag in ("tr", "tbody", "table", "thead"):
             return None
         lines = list(self._value_lines(line, first, container))
@@ -179,8 +176,6 @@ class _Reader:
 
     def _ends_value(self, label: Line, line: Line, begun: bool) -> bool:
         if line.block.tag in HEADING_RANKS and line.block is not label.block:
-            return True
-        if line.number in self.decorated and not self.page.lexicon.is_likely(label.text):
             return True
         if line.number in self.seeds:
             marked_alike = _mark(line) != "" and _mark(line) == _mark(label)

@@ -156,12 +156,12 @@ def _read_rows(page: Page, header: Row, body: list[Row]) -> Iterator[Block]:
     own = [row for row, cell in rows if page.name.equals(cell.text)]
     own = own or [row for row, cell in rows if page.names(cell.text)]
     if own:
-        tiers = [(header, row) for row in own] if len(own) == 1 or _is_one_thing(page, header) else []
+        tiers = [(header, own[0])] if len(own) == 1 else []  # Several rows with the name are a log of it.
     elif len(body) % 2 and all(map(_is_header_row, body[1::2])) and not _is_timetable(header):
         tiers = list(zip([header, *body[1::2]], body[::2], strict=True))
     else:
         return
-    for labels, values in tiers[:1] if own else tiers:
+    for labels, values in tiers:
         below = {cell.column: cell for cell in values}
         cells = [(label, below[label.column]) for label in labels if label.column in below]
         if pairs := _record(page, [(label, value) for label, value in cells if value.width <= label.width]):
@@ -177,11 +177,6 @@ def _subject_columns(page: Page, header: Row) -> set[int]:
     naming = [cell for cell in header if meaning(cell.text) in ("name", "model") or cell.text.endswith(("名", "Title"))]
     naming += [cell for cell in header if page.subject.hypernym and page.subject.hypernym in cell.text]
     return {cell.column for cell in [header[0], *naming]} if naming else {cell.column for cell in header[:4]}
-
-
-def _is_one_thing(page: Page, header: Row) -> bool:
-    """Several rows with the name are a log of it, unless the table lists things by name."""
-    return any(meaning(cell.text) == "name" for cell in header)
 
 
 def _own_column(page: Page, grid: list[Row]) -> Block | None:
