@@ -57,7 +57,7 @@ def parse_format(code: str) -> NumberFormat:
             after += piece["quoted"] or piece["escaped"] or piece["currency"] or bare
         else:
             before += piece["quoted"] or piece["escaped"] or piece["currency"] or bare
-    if "[h" in code.lower():  # A duration is a number of days.
+    if re.search(r"\[(?:h+|m+|s+)]", code.lower()):  # A duration is a number of days.
         return GENERAL
     if not any(digit in symbols for digit in "#?@") and re.search("[ymdhs]|ge|^e$", symbols):
         return _date_format(symbols)

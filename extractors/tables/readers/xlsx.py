@@ -8,6 +8,7 @@ import io
 import math
 import posixpath
 import re
+import string
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -41,7 +42,7 @@ MAX_PART_BYTES = 64 * 2**20  # of a part that is parsed whole, such as the style
 MAX_COLUMNS = 2**14
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
 _RANGE = re.compile(r"\$?([A-Z]+)\$?(\d+):\$?([A-Z]+)\$?(\d+)")
-_DIGITS = "0123456789"
+_DIGITS = string.digits
 _TRUE = ("1", "true")
 _OTHER_KINDS = {"xl/workbook.bin": "an .xlsb workbook", "content.xml": "an OpenDocument file"}
 _NO_RESULT = Unknown("", "formula without a stored value")
@@ -127,7 +128,9 @@ class _Book:
     @cached_property
     def _styles(self) -> dict[str | None, Style]:
         part = self._linked("styles")
-        return {str(number): style for number, style in enumerate(_read_styles(self._parse(part)))} if part else {}
+        styles = list(_read_styles(self._parse(part))) if part else []
+        # A cell that names no style has the first.
+        return {None: next(iter(styles), PLAIN)} | {str(number): style for number, style in enumerate(styles)}
 
     def read(self, name: str, part: str) -> Sheet:
         sheet = Sheet(name)
@@ -140,7 +143,7 @@ class _Book:
                         self._allowance.spend(len(hidden) // 100)
                         sheet.hidden_columns.update(hidden)
                 elif (reference := element.get("ref")) is None:
-                    row = int(element.get("r") or row + 2) - 1
+                    row = int(element.get("r") or _row_of_cells(element) or row + 2) - 1
                     self._read_row(element, sheet, row)
                 elif found := _RANGE.fullmatch(reference):
                     self._allowance.spend(1)
@@ -172,12 +175,11 @@ class _Book:
 
     def _value(self, cell: Element, style: Style) -> Value | None:
         kind = cell.get("t")
-        stored = cell[-1]
         if kind == "inlineStr":
-            return text if (text := _text(stored)).strip() else None
-        tag = str(stored.tag)
-        if tag[-1] != "v" or not (text := stored.text or ""):
-            is_empty_text = kind == "str" and tag[-1] == "v"
+            return text if (text := _text(cell)).strip() else None
+        stored = last if str((last := cell[-1]).tag)[-1] == "v" else cell.find("{*}v")  # Extensions may follow it.
+        if stored is None or not (text := stored.text or ""):
+            is_empty_text = kind == "str" and stored is not None
             return _NO_RESULT if cell.find("{*}f") is not None and not is_empty_text else None
         if kind is None or kind == "n":
             number = float(text)
@@ -196,6 +198,11 @@ class _Book:
         if kind == "b":
             return text in _TRUE
         return Moment(text.removesuffix("Z").removesuffix("T00:00:00")) if kind == "d" else Unknown(text, "error")
+
+
+def _row_of_cells(row: Element) -> str:
+    """A row need not be numbered, though its cells may be."""
+    return next((cell.get("r", "") for cell in row), "").lstrip(string.ascii_letters)
 
 
 def _text(entry: Element) -> str:

@@ -44,6 +44,11 @@ FORMS = {
     "furigana": edited(
         XLSX, "xl/sharedStrings.xml", "<t>東区</t>", '<t>東区</t><rPh sb="0" eb="2"><t>ヒガシク</t></rPh>'
     ),
+    "an extension after a value": edited(XLSX, SHEET, "<v>1200</v>", "<v>1200</v><extLst/>"),
+    "an inline string": edited(
+        XLSX, SHEET, r'<c r="A3".*?</c>', '<c r="A3" t="inlineStr"><is><t>東区</t></is><extLst/></c>'
+    ),
+    "cells without a place": edited(XLSX, SHEET, '<c r="B3"', "<c"),
     "a merge of whole columns": edited(XLSX, SHEET, "</mergeCells>", '<mergeCell ref="H1:XFD1048576"/></mergeCells>'),
     "a far styled cell": edited(
         XLSX, SHEET, "</sheetData>", '<row r="1048576"><c r="XFD1048576" s="9"/></row></sheetData>'
@@ -142,3 +147,17 @@ def test_relevance_and_searchable_text():
     assert tables.relevant(Document(HTML * 2), Subject())
     assert not tables.relevant(Document("<table><tr><th>住所<td>青葉市</table>"), Subject())
     assert tables.searchable_text(Document(XLSX)).split() == ["Sheet1", "地域", "人口", "男", "女", "東区", "西区"]
+
+
+def test_a_row_without_a_number_has_that_of_its_cells():
+    body = workbook([*ROWS[:3], [], ROWS[3]])
+    assert cells(edited(body, SHEET, '<row r="5"', "<row"))["B5"].value == 900
+
+
+def test_a_cell_without_a_style_has_the_first():
+    body = edited(XLSX, "xl/styles.xml", r'(<cellXfs[^>]*><xf numFmtId=)"0"', r'\1"9"')
+    assert cells(body)["B3"].unit == "fraction"
+
+
+def test_minutes_that_run_past_a_day_stay_a_number():
+    assert cells(workbook([["区", "時間"], ["東区", 1.5]], styles={"B2": {"num_format": "[mm]:ss"}}))["B2"].value == 1.5
