@@ -38,6 +38,7 @@ def mark_totals(paths: Sequence[Path], figures: Sequence[Figures], *, are_rows: 
         _mark_sums(series[::-1], amounts, marks)
         _mark_sums(series, amounts, marks)
     _mark_short_lists(paths, amounts, marks)
+    _mark_further_breakdowns(amounts, marks)
     return marks
 
 
@@ -166,6 +167,31 @@ def _mark_short_lists(paths: Sequence[Path], amounts: list[Amounts], marks: list
                 if all(map(le, sums, amounts[head])) and not _agree(amounts[head], sums, len(listed)):
                     marks[head:following] = [None, *[OF_WHICH] * (following - head - 1)]
             return
+
+
+def _mark_further_breakdowns(amounts: list[Amounts], marks: list[str | None]) -> None:
+    """Of several runs of lines that each come to one total, as by sex and by age, only the longest is its parts."""
+    totals = [index for index, mark in enumerate(marks) if mark == TOTAL]
+    spans = [(total, range(total + 1, stop)) for total, stop in pairwise([*totals, len(marks)])]
+    if len(totals) == 1 and totals[0] == len(marks) - 1:
+        spans = [(totals[0], range(totals[0]))]
+    for total, span in spans:
+        whole = amounts[total]
+        if sum(map(abs, whole)) < MIN_SUM:
+            continue
+        breakdowns: list[list[int]] = []
+        parts: list[int] = []
+        sums = nothing = (0.0,) * len(whole)
+        for index in span:
+            if not marks[index] and any(amounts[index]):
+                parts.append(index)
+                sums = tuple(map(add, sums, amounts[index]))
+                if _agree(whole, sums, len(parts)):
+                    breakdowns += [parts] if len(parts) > 1 else []
+                    parts, sums = [], nothing
+        for coarser in sorted(breakdowns, key=len, reverse=True)[1:]:
+            for index in coarser:
+                marks[index] = OF_WHICH
 
 
 def _summed(amounts: list[Amounts], lines: list[int]) -> Amounts:

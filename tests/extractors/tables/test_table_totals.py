@@ -75,3 +75,9 @@ def test_a_total_indented_under_its_last_part():
     rows = [["Item", "May", "June"], ["Rent", 300, 510], ["Other", 100, 200], ["   Total costs", 400, 710]]
     found = cells(workbook(rows))
     assert (found["B3"].total, found["B4"].total, found["B4"].row_path) == (_, "total", ("Total costs",))
+
+
+def test_only_the_finest_of_two_breakdowns_is_summed():
+    sexes, ages = [["男", 140, 250, 31], ["女", 160, 260, 39]], [["若年", 50, 90, 8], ["壮年", 180, 300, 42]]
+    parts = [*sexes, *ages, ["老年", 70, 120, 20]]
+    assert marks([["総数", 300, 510, 70], *parts]) == ["total", "of which", "of which", _, _, _]
