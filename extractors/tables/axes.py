@@ -11,9 +11,9 @@ from saguru.extractors.tables.grid import Box, Sheet
 from saguru.extractors.tables.layout import Table
 from saguru.extractors.tables.nodes import Nodes
 from saguru.extractors.tables.parents import Parents
-from saguru.extractors.tables.periods import is_period
+from saguru.extractors.tables.periods import is_period, is_same_year
 from saguru.extractors.tables.sharing import drop_idle_lines, share_out
-from saguru.extractors.tables.zone import Label, Zone
+from saguru.extractors.tables.zone import Label, Spot, Zone
 from saguru.extractors.text import has_japanese
 
 MAX_PLAIN_DEPTH = 6
@@ -88,13 +88,18 @@ def _header_zone(table: Table, paper_only: bool) -> Zone:
     lanes = sorted((filled - set(panel.repeats)) | {column.number for column in panel.data})
     zone = Zone(sheet, lanes, table.header, is_stub=False)
     lane_of = {number: lane for lane, number in enumerate(lanes)}
+    parted = {depth for lane, depth in zone.beside if lane}
+    unparted = {depth for depth in range(len(table.header) - 1) if parted.isdisjoint((depth, depth + 1))}
     for depth, row in enumerate(table.header):
         are_units = depth and not paper_only and _is_row_of_units(table, row)
         for column, value in sheet.values.get(row, {}).items():
-            if column in lane_of and (spot := (lane_of[column], depth)) not in zone.at:
+            if column in lane_of and (lane_of[column], depth) not in zone.at:
                 box = sheet.box(row, column) if paper_only else _reach(sheet, row, column, last)
+                if box.right == column and not paper_only and depth in unparted:
+                    box = _underlined(zone, (lane_of[column], depth)) or box
                 if (text := written(value, sheet.style(row, column))) not in ("", "-", "－"):
-                    label = zone.add(text, spot, box)
+                    label = zone.add(text, (lane_of[box.left], depth), box)
+                    label.place = row, column
                     label.stated_unit = text.strip("()（）") if are_units else None
     return zone
 
@@ -106,6 +111,8 @@ def _is_row_of_units(table: Table, row: int) -> bool:
     if len(texts) < 2 or row < table.header[-1] - 1 or max(map(len, texts.values())) > MAX_UNIT_CHARACTERS:
         return False
     unknown = {column: text for column, text in texts.items() if not labels.bare_unit(text)}
+    if len(unknown) < len(texts):  # Beside other units, these are lengths of time.
+        unknown = {column: text for column, text in unknown.items() if text.strip("()（）") not in ("年", "月")}
     if any(
         is_period(text) or labels.is_total(text) or (text[0].isdecimal() and len(unknown) > 2)
         for text in unknown.values()
@@ -132,6 +139,28 @@ def _reach(sheet: Sheet, row: int, column: int, last: int) -> Box:
     return Box(row, column, row, right)
 
 
+def _underlined(zone: Zone, spot: Spot) -> Box | None:
+    """Where no lines part the columns, a caption has those of the short rule under it, unless another shares that."""
+    (lane, depth), (row, _) = spot, zone.place(spot)
+    style, lanes = zone.sheet.style, zone.lanes
+
+    def is_ruled(before: int) -> bool:
+        columns = range(lanes[before], lanes[before + 1] + 1)
+        return all(style(row, c).bottom or style(row + 1, c).top for c in columns)
+
+    first = last = lane
+    while first and lane - first < MAX_REACH and is_ruled(first - 1):
+        first -= 1
+    while last < len(lanes) - 1 and last - lane < MAX_REACH and is_ruled(last):
+        last += 1
+    others = (n for n in range(first, last + 1) if n != lane)
+    if not 0 < last - first < len(lanes) - 1 or any(
+        (n, depth) in zone.at or lanes[n] in zone.sheet.values[row] for n in others
+    ):
+        return None
+    return Box(row, lanes[first], row, lanes[last])
+
+
 def _without_annotations(number: int, chain: list[Label]) -> Line:
     """Units, codes, footnote marks and English twins that have boxes of their own leave the path."""
     kept: list[Label] = []
@@ -145,16 +174,29 @@ def _without_annotations(number: int, chain: list[Label]) -> Line:
             continue
         elif len(chain) > 1 and _is_column_code(chain, place):
             code = text
-        elif kept and labels.is_western_year(text) and is_period(kept[-1].text) and has_japanese(kept[-1].text):
-            twin = text
-        elif not (
-            japanese and kept and labels.is_english(text) and _same_reach(kept[-1], label) and not text.isupper()
+        elif (
+            kept
+            and labels.is_western_year(text)
+            and is_period(kept[-1].text)
+            and _is_japanese_year(kept[-1].text, text)
         ):
+            twin = text
+        elif not (japanese and kept and _is_english_twin(label, kept[-1], chain[place + 1 :])):
             kept.append(label)
     line = line_of(number, kept or chain)
     line.unit = unit or line.unit or (labels.bare_unit(chain[0].text) if chain else None)
     line.code, line.twin = code or line.code, twin or line.twin
     return line
+
+
+def _is_japanese_year(text: str, western: str) -> bool:
+    return has_japanese(text) or is_same_year(text, western)
+
+
+def _is_english_twin(label: Label, outer: Label, inner: list[Label]) -> bool:
+    """It covers the same columns as the label above it, or stands between two in Japanese."""
+    is_placed = _same_reach(outer, label) or any(has_japanese(other.text) and not other.as_unit for other in inner)
+    return is_placed and labels.is_english(label.text) and not label.text.isupper()
 
 
 def _same_reach(one: Label, other: Label) -> bool:

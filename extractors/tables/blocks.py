@@ -50,7 +50,15 @@ class Block:
 
 
 def rows_of(sheet: Sheet) -> list[Row]:
-    return [Row(number, sheet.values[number]) for number in sorted(sheet.values)]
+    rows = [Row(number, sheet.values[number]) for number in sorted(sheet.values)]
+    for row in rows:
+        if len(row.values) == len(row.figures) == 1:
+            column, year = next(iter(row.values.items()))
+            if (
+                type(year) is int and year in YEARS and sheet.box(row.number, column).right > column
+            ):  # Merged across, it heads the rows below.
+                row.texts, row.figures, row.has_data = {column: str(year)}, [], False
+    return rows
 
 
 def side_by_side(rows: list[Row]) -> list[list[Row]]:
@@ -136,7 +144,7 @@ def _is_data(sheet: Sheet, rows: list[Row], index: int, block: Block | None) -> 
         numbers = _whole_numbers(row)
         heads = _are_years(numbers) or (not row.texts and bool(above.texts) and is_serial(numbers))
         return not heads
-    return not _are_captions(sheet, row, above, rows[index + 1 : index + 4])
+    return not _are_captions(sheet, row, above, rows[index + 1 : index + MAX_HEADER_LINES])
 
 
 def is_marked_header(sheet: Sheet, row: Row) -> bool:
@@ -196,7 +204,8 @@ def _are_captions(sheet: Sheet, row: Row, above: Row | None, below: list[Row]) -
         return False
     has_header = above is not None and sum(c in above.texts for c in row.figures) > 0.6 * len(row.figures)
     bracketed_years = all(content.flag == IN_BRACKETS for content in contents) and _are_years(_whole_numbers(row))
-    if label and has_header and not (labels.heads_labels(label) or bracketed_years):
+    is_heading = label and (labels.heads_labels(label) or labels.heads_codes(label))
+    if label and has_header and not (is_heading or bracketed_years):
         return False
     if all(content.kind in (Kind.DATE, Kind.CODE) or content.flag == IN_BRACKETS for content in contents):
         return len(contents) > 1 or not label
@@ -205,7 +214,7 @@ def _are_captions(sheet: Sheet, row: Row, above: Row | None, below: list[Row]) -
         return False
     if _are_years(numbers) or all(_shows_period(sheet, row, column) for column in row.figures):
         return True
-    labelled_below = any(later.texts and later.has_data for later in below)
+    labelled_below = any(later.texts and later.has_data for later in below[:3])
     if is_serial(numbers):
         return not has_header or labelled_below
     return not label and labelled_below and len(numbers) > 2 and all(a < b for a, b in pairwise(numbers))
@@ -247,7 +256,10 @@ def _lists(sheet: Sheet, rows: list[Row]) -> Iterator[tuple[int, int]]:
         if len(run) < (2 if sheet.xpath else MIN_LIST_ROWS) or len(wordy) <= 2 * data:
             first &= not data
             continue
-        heads_figures = any(row.has_data for row in rows[stop : stop + 3]) and len(run) <= MAX_HEADER_LINES
+        following = [row for row in rows[stop : stop + MAX_HEADER_LINES] if len(row.values) > 1]
+        heads_figures = len(run) <= MAX_HEADER_LINES and any(
+            row.has_data for row in (*rows[stop : stop + 3], *following[:1])
+        )
         ruled = all(any(sheet.style(row.number, max(row.values))[:4]) for row in run[:MIN_LIST_ROWS])
         if (ruled or first) and not heads_figures and not any(map(labels.is_note, list(run[0].texts.values())[:1])):
             yield start, stop

@@ -168,7 +168,7 @@ def _stub_width(sheet: Sheet, columns: list[Column]) -> int:
     for place, column in enumerate(columns[: min(len(columns) - 1, MAX_STUB_COLUMNS)]):
         if place and (column.is_annotations and not any(c.is_text for c in columns[place + 1 : place + 2])):
             break
-        if column.is_text and column.heading and _names_each_row(columns[:place], column):
+        if column.is_text and column.heading and _names_each_row(sheet, columns[:place], column):
             break
         if not (column.is_text or _is_index(sheet, columns, place)):
             break
@@ -177,26 +177,36 @@ def _stub_width(sheet: Sheet, columns: list[Column]) -> int:
     return 1 if only_remarks and len(columns[-1].values) < len(columns[-2].values) else width
 
 
-def _names_each_row(stub: list[Column], column: Column) -> bool:
+def _names_each_row(sheet: Sheet, stub: list[Column], column: Column) -> bool:
     """Whether the labels so far name the rows, so that a further column of text tells of them, as an address does."""
     if not stub or labels.heads_units(column.heading) or all(map(labels.bare_unit, column.texts)):
         return False
     names = stub[-1]
+    if labels.heads_codes(column.heading) or any(
+        sheet.box(r, names.number).right >= column.number for r in names.values
+    ):
+        return False
     if not (names.is_text and (names.heading or len(stub) == 1)) or all(map(labels.is_code, names.texts)):
         return False
+    return _tells_rows_apart(names, column) and not _translates(column, names) and column.heading != names.heading
+
+
+def _tells_rows_apart(names: Column, column: Column) -> bool:
     full = len(column.values.keys() & names.values.keys()) >= 0.9 * len(column.values) > 1
-    twins = all(map(labels.is_english, column.texts)) and all(map(has_japanese, names.texts))
-    distinct = len(set(names.texts)) >= 0.9 * len(names.texts)
-    return full and distinct and not twins and column.heading != names.heading
+    return full and len(set(names.texts)) >= 0.9 * len(names.texts) > 0
+
+
+def _translates(column: Column, names: Column) -> bool:
+    return bool(names.texts) and all(map(labels.is_english, column.texts)) and all(map(has_japanese, names.texts))
 
 
 def _is_index(sheet: Sheet, columns: list[Column], place: int) -> bool:
     """Whether a column of figures numbers or dates the rows."""
     column = columns[place]
-    named = any(before.is_text and not before.is_periods for before in columns[:place])
+    named = any(c.is_text and not (c.is_periods or all(map(is_annotation, c.texts))) for c in columns[:place])
     if named and squash(column.heading) == "no" and not (column.is_padded or is_serial(column.whole_numbers)):
         return False  # After the names, it is a count or an answer.
-    if labels.heads_codes(column.heading) or column.is_padded:
+    if labels.heads_codes(column.heading) or labels.heads_units(column.heading) or column.is_padded:
         return True
     if place and _continues_label(columns[place - 1], column):
         return True
@@ -204,7 +214,13 @@ def _is_index(sheet: Sheet, columns: list[Column], place: int) -> bool:
     shown = [written(value, style) for value, style in zip(column.values.values(), styles, strict=True)]
     if all(style.heading for style in styles) or all(style.format.zeros for style in styles):
         return True
-    if labels.heads_labels(column.heading) or (not named and (column.is_periods or all(map(is_period, shown)))):
+    # After names that tell the rows apart, an age or a number of years is a measure.
+    is_measured = named and (
+        _tells_rows_apart(columns[place - 1], column) or not (column.whole_numbers or column.is_periods)
+    )
+    if (labels.heads_labels(column.heading) and not is_measured) or (
+        not named and (column.is_periods or all(map(is_period, shown)))
+    ):
         return True
     numbers = column.whole_numbers
     if not numbers:
@@ -226,8 +242,10 @@ def _is_index(sheet: Sheet, columns: list[Column], place: int) -> bool:
 
 
 def _continues_label(before: Column, column: Column) -> bool:
-    """Numbers after a column of eras, under the stub's own merged heading, or counting the rows in brackets."""
+    """Numbers after a column of eras or ～, under the stub's own merged heading, or counting the rows in brackets."""
     if before.texts and all(labels.tight(text) in ERAS for text in before.texts):
+        return True
+    if 2 * sum(labels.tight(text) in "~〜" for text in before.texts) > len(before.values):
         return True
     counts = len(column.whole_numbers) > 3 and is_serial(column.whole_numbers)
     bracketed = all(read(value).flag == IN_BRACKETS for value in column.values.values())
@@ -239,9 +257,17 @@ def _repeats(column: Column, panel: Panel, is_last: bool) -> bool:
     if column.heading and not (column.texts or is_last):
         return False
     same_heading = any(squash(column.heading) == squash(own.heading) != "" for own in panel.stub)
-    if is_last and panel.stub and (same_heading or labels.heads_labels(column.heading)):
+    could_be_labels = bool(column.texts) or column.is_periods or is_serial(column.whole_numbers)
+    if is_last and panel.stub and (same_heading or (could_be_labels and labels.heads_labels(column.heading))):
         return True
-    if is_last and panel.stub and column.is_text and not column.heading and any(c.heading for c in panel.data):
+    is_twin = any(_translates(column, own) for own in panel.stub) and labels.is_english(column.heading)
+    if (
+        is_last
+        and panel.stub
+        and column.is_text
+        and (is_twin or not column.heading)
+        and any(c.heading for c in panel.data)
+    ):
         return len(column.values) > 0.5 * len(panel.data[0].values)
     alike = 0
     for row, value in column.values.items():

@@ -1,16 +1,20 @@
 """Which of the rows above a block's figures are its header."""
 
+import re
+
 from saguru.extractors.tables import labels
 from saguru.extractors.tables.blocks import Row
 from saguru.extractors.tables.cells import Kind, read, written
 from saguru.extractors.tables.columns import Panel
 from saguru.extractors.tables.grid import Sheet
-from saguru.extractors.tables.periods import is_period
+from saguru.extractors.tables.periods import read_period
+from saguru.extractors.text import fold
 
 MAX_HEADER_ROWS = 24
 MAX_LABEL_CHARACTERS = 60
 RULED_SHARE = 0.8
 RULE_SAMPLE = 12
+_TABLE_NUMBER = re.compile(r"\d+[-‐−]\d+[. ] *[^\W\da-z歳才人年月日]")
 
 
 def _numeric_columns(panels: list[Panel]) -> list[int]:
@@ -28,7 +32,9 @@ def first_data_row(body: list[Row], panels: list[Panel]) -> int:
         words = [text for column, text in row.texts.items() if column in numeric and read(text).unit is None]
         figures = [read(row.values[column]).value for column in row.figures if column in numeric]
         small = all(type(figure) is int and 0 <= figure < 100 for figure in figures)
-        wordy = len(words) > len(figures) or (small and any(map(is_period, words)))
+        is_series = len(figures) > 2 or min(row.values) in numeric  # or has no label
+        rising = small and is_series and figures == sorted(set(figures))  # type: ignore[type-var]
+        wordy = len(words) > len(figures) or rising or (small and any(map(read_period, words)))
         if not (
             (words and wordy) or _are_measures(row, body[place + 1], numeric) or _are_dates(row, body[-1], numeric)
         ):
@@ -80,7 +86,9 @@ class HeaderFinder:
         top = last
         while top and last - top < MAX_HEADER_ROWS and self._belongs(top - 1):
             top -= 1
-        start, stop = self._lead[top].number, self._lead[last].number + 1
+        start = self._lead[top].number
+        merged = (self._sheet.box(self._lead[last].number, column).bottom + 1 for column in self._sample)
+        stop = min(max(merged), first)
         # A corner's label may stand lower than the columns' own, above the rule that closes the header.
         if not self._is_rule(stop):
             closing = next((n for n in range(stop + 1, min(first, stop + 4) + 1) if self._is_rule(n)), stop)
@@ -90,7 +98,9 @@ class HeaderFinder:
         return range(max(start, stop - MAX_HEADER_ROWS), stop)
 
     def _names_stub_columns(self, row: Row) -> bool:
-        """Downloads from databases give the stub's headings a row of their own, under the others."""
+        """Downloads from databases, and corners cut by a diagonal, put the stub's headings under the others."""
+        if row.values.keys() <= self._stub and all(map(labels.heads_labels, row.texts.values())) and not row.figures:
+            return True
         return row.texts.keys() == self._stub and (
             len(row.values) > 2 or any(map(labels.heads_units, row.texts.values()))
         )
@@ -141,11 +151,15 @@ class HeaderFinder:
             return False
         if self._is_framed(row.number):
             return all(self._is_framed(n) for n in range(row.number + 1, min(below.number, row.number + 4)))
-        if any(map(labels.is_title, texts)) or (len(captions) < 2 and any(map(labels.is_note, texts))):
+        if (
+            any(map(labels.is_title, texts))
+            or self._is_numbered_title(place)
+            or sum(map(labels.is_note, texts)) >= max(len(captions), 1)
+        ):
             return False
         if self._is_rule(row.number + 1) and not self._is_rule(row.number) and self._is_framed(below.number):
             return False
-        if len(captions) == 1 and any(labels.is_aside(text) and labels.unit_in(text) for text in texts):
+        if len(captions) == 1 and any(labels.bare_unit(t) or (labels.is_aside(t) and labels.unit_in(t)) for t in texts):
             return self._is_between(place) and not self._is_rule(row.number + 1)
         if captions and all(
             labels.is_aside(t) or (len(t) > MAX_LABEL_CHARACTERS and len(captions) < 3) for t in captions
@@ -155,6 +169,11 @@ class HeaderFinder:
             return self._is_between(place)
         return self._is_spanner(place, len(captions))
 
+    def _is_numbered_title(self, place: int) -> bool:
+        """A yearbook's title, such as 15-2 物価, may stand over the middle of its table, in one piece for each page."""
+        texts = list(self._lead[place].texts.values())
+        return not place and 0 < len(texts) <= 2 and _TABLE_NUMBER.match(fold(texts[0]).strip()) is not None
+
     def _is_heading_line(self, row: Row) -> bool:
         """A title that is merged over the stub and the data alike."""
         box = self._sheet.box(row.number, next(iter(row.values)))
@@ -162,11 +181,18 @@ class HeaderFinder:
 
     def _is_between(self, place: int) -> bool:
         """Whether a row without captions has more of the header right above it."""
-        if not place or self._is_rule(self._lead[place].number + 1):
+        if not place:
             return False
-        above = self._lead[place - 1]
+        above, number = self._lead[place - 1], self._lead[place].number
+        if any(self._sheet.box(above.number, column).bottom >= number for column in self._sample):
+            return True
+        if self._is_rule(number + 1):
+            return False
         captions = [text for text in self._captions(above) if not labels.is_aside(text)]
-        return self._lead[place + 1].number - above.number <= 3 and len(captions) > 1
+        names_stub = (
+            len(self._stub.intersection(self._lead[place].values)) > 1 and self._lead[place + 1].number == number + 1
+        )
+        return names_stub or (self._lead[place + 1].number - above.number <= 3 and len(captions) > 1)
 
     def _is_spanner(self, place: int, count: int) -> bool:
         """Whether an unruled row with captions is part of the header."""

@@ -15,8 +15,11 @@ from saguru.extractors.tables.zone import Label, Spot, Zone
 from saguru.extractors.text import has_japanese
 from saguru.extractors.values import ERAS
 
-_RUNS_ON = re.compile(r"(?:[・、,/&-]|及び|および|又は|[のるにをと]|\b(?:and|or|of|for|in|to|per))$")
-_CARRIES_ON = re.compile(r"[a-z]|[(（]|及び|および")
+_RUNS_ON = re.compile(
+    r"(?:[・、,，/&~〜～-]|及び|および|又は|当た?り|[のるにをと]|[(（][^)）]*|\b(?:and|or|of|for|in|to|per))$"
+)
+_CARRIES_ON = re.compile(r"[a-z]|[(（~〜～]|及び|および|以[上下外内]|未満|の[^ぁ-ん]")
+MAX_WRAPPED_LINES = 3
 _WHOLE_WORDS = frozenset("男女計市町村区昼夜")
 
 
@@ -61,7 +64,7 @@ def _is_twin_year(piece: Label, words: list[Label]) -> bool:
 
 
 def _is_code_for(text: str) -> bool:
-    return not re.match(r"[~〜～|｜\d年月歳才人]", text)
+    return not re.match(r"[~〜～|｜\d年月歳才人]|以[上下]|未満", text)
 
 
 def inner_labels_repeat(zone: Zone, lanes: Iterable[int], depth: int) -> bool:
@@ -138,7 +141,8 @@ def join_in_stub(zone: Zone, node: list[Spot], inside: list[Label], data_lanes: 
     for label in inside:
         by_depth[label.depth].append(label)
     boxed = len(lanes) < len(zone.lanes) or len(by_depth) == 1
-    for depth, level in by_depth.items():
+    for depth, pieces in by_depth.items():
+        level = _joined_down_to_units(zone, pieces)
         if len(level) < 2 or not boxed:
             continue
         if all(zone.inner(label.lane, depth) or label.lane not in data_lanes for label in level) and any(
@@ -146,8 +150,25 @@ def join_in_stub(zone: Zone, node: list[Spot], inside: list[Label], data_lanes: 
         ):
             if _is_written_down(zone, lanes, level, own_box=len(inside) - len(level) <= 1):
                 join(zone, level)
-        elif len(by_depth) == 1 and len(level) <= 3 and len(lanes & data_lanes) == 1 and _is_wrapped(level):
+        elif (
+            len(by_depth) == 1
+            and len(level) <= MAX_WRAPPED_LINES
+            and len(lanes & data_lanes) == 1
+            and _is_wrapped(level)
+        ):
             join(zone, level)
+
+
+def _joined_down_to_units(zone: Zone, level: list[Label]) -> list[Label]:
+    """A unit in an outer column ends the label that runs down to it."""
+    start = 0
+    for place, (before, label) in enumerate(pairwise(level), 1):
+        if label.lane != before.lane + 1 or (label.lane, label.depth) in zone.beside or not before.spots:
+            start = place
+        elif label.as_unit and label.text[0] in "(（" and zone.inner(label.lane, label.depth):
+            whole = join(zone, level[max(start, place - MAX_WRAPPED_LINES) : place + 1])
+            whole.last_lane = whole.lane  # It is no merge, and goes on to head the rows below.
+    return [label for label in level if label.spots]
 
 
 def _is_wrapped(level: list[Label]) -> bool:
@@ -168,13 +189,8 @@ def _is_written_down(zone: Zone, lanes: set[int], level: list[Label], own_box: b
         return not repeats or (len(lanes) < len(zone.lanes) and len(texts) > 2 and has_japanese(texts[0]))
     if repeats:
         return False
-    if (
-        own_box
-        and len(level) == len(lanes) <= 4
-        and all((label.lane, label.depth + 1) in zone.beside for label in level)
-    ):
-        return len(set(texts)) == len(texts)
     adjacent = all(after.lane - before.lane == 1 for before, after in pairwise(level))
-    has_room = len(level) < len(lanes) < len(zone.lanes) or runs_on(*texts[:2]) or "ぁ" <= texts[1][0] <= "ん"
+    ruled = all((label.lane, label.depth + 1) in zone.beside for label in level)  # but only further in
+    has_room = ruled or len(level) < len(lanes) < len(zone.lanes) or runs_on(*texts[:2]) or "ぁ" <= texts[1][0] <= "ん"
     is_alone = own_box or 3 * len(level) <= len(lanes) < len(zone.lanes)
     return is_alone and adjacent and has_room and len(set(texts)) == len(texts) and len(level) <= 4

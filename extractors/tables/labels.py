@@ -26,8 +26,8 @@ _TITLE = re.compile(
 _AS_OF = re.compile(r"現在|時点|^asof|^asat|^\(?各年|調べ?\)?$|^\(.*[年月].*\)$|^\(?[上下]段")
 _NOTE_TAIL = re.compile(r"s?(?:[^\w]|\d|$)")
 _FOOTNOTE = re.compile(r"(?:\(?(?:注?\d{1,2}|[a-z])\)[,、]?|[※*]+\d?|\[\w{1,8}\])+")
-_FORMULA = re.compile(r"(?:\(?(?:[a-z]|\d{1,2})\)?(?:[-+=/×÷*−]+\(*(?:[a-z]|\d{1,4})\)*)*)")
-_CODE = re.compile(r"\(\d+\)|[a-z]{0,3}[-_]?\d[\d\-_.]*[a-z]?|[a-z]{1,2}")
+_FORMULA = re.compile(r"(?:\(?(?:[a-zア-コ]|\d{1,2})\)?(?:[-+=/×÷*−]+\(*(?:[a-zア-コ]|\d{1,4})\)*)*[=+]?)")
+_CODE = re.compile(r"\(\d+\)|[a-z]{0,3}[-_]?\d[\d\-_.]*[a-z]?|[a-z]{1,2}|[a-z][~〜,][a-z]")
 _WESTERN_YEAR = re.compile(r"\(?(?:fy|cy)?(?:18|19|20)\d\d年?度?\)?")
 _NUMBERINGS = [
     re.compile(numbering)
@@ -42,6 +42,7 @@ _NUMBERINGS = [
         r"([アイウエオカキクケコ])(?:\.| (?![ァ-ー])|$)",
     )
 ]
+_BULLET = re.compile(r"[・･•├└┣┗]|[-–] (?=[^\W\d])")
 _DAY = re.compile(r"(?:\d[/.]\d\d?|\d日)$")
 _PREMISES = frozenset("所園校館")
 _OF_WHICH = re.compile(r"\(?(?:うち|内、|内\)|ofwhich)|\(?再掲|.*\(再掲\)|[\d_]*\(旧")
@@ -151,9 +152,9 @@ def is_aside(text: str) -> bool:
 def is_reference(text: str) -> bool:
     """A footnote's mark, or a column's letter or formula, such as (3)=(1)-(2)."""
     bare = tight(text)
-    if _FOOTNOTE.fullmatch(bare) or (len(bare) == 1 and "①" <= text.strip() <= "⑳"):
+    if _FOOTNOTE.fullmatch(bare):
         return True
-    return _FORMULA.fullmatch(bare) is not None and re.search(r"[a-z(=]", bare) is not None
+    return _FORMULA.fullmatch(bare) is not None and re.search(r"[a-z(=①-⑳]", bare + text) is not None
 
 
 @_cached
@@ -203,6 +204,10 @@ def numbering(text: str) -> tuple[int, int] | None:
 @_cached
 def is_of_which(text: str) -> bool:
     return _OF_WHICH.match(tight(text)) is not None
+
+
+def is_bulleted(text: str) -> bool:
+    return _BULLET.match(text) is not None
 
 
 @cache

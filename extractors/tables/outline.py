@@ -1,13 +1,16 @@
 """Parents that no line shows: by indent, by column, by numbering, and section headings."""
 
+import re
 from dataclasses import dataclass
 
 from saguru.extractors.tables import labels
 from saguru.extractors.tables.periods import Period, read_period
 from saguru.extractors.tables.zone import Label
+from saguru.extractors.text import display_width
 
 MAX_LEVELS = 12
 FULL_WIDTH_SPACE = 2
+_DIGITS = re.compile(r"\d+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +18,9 @@ class Entry:
     label: Label
     is_leaf: bool  # It was the last label of its row.
     section: int = 0  # the rank of a heading that governs rows whatever their indent; higher is further out
+    size: float | None = None  # the first number in its row
+    after_blank: bool = False
+    ends_at_blank: bool = False  # of a heading that only a blank row sets off
 
     @property
     def numbering(self) -> tuple[int, int] | None:
@@ -44,7 +50,7 @@ class Outline:
         """Where the label is that this one follows in a series, however the two are padded."""
         number, period = entry.numbering, read_period(entry.label.text)
         if not (number or period):
-            return None
+            return len(self._open) - 1 if self._open and _lines_up(self._open[-1], entry) else None
         for place in reversed(range(len(self._open))):
             other = self._open[place]
             if other.section != entry.section:
@@ -55,6 +61,18 @@ class Outline:
             if period and before and _is_same_series(before, period, is_latest=place == len(self._open) - 1):
                 return place
         return None
+
+
+def _lines_up(before: Entry, entry: Entry) -> bool:
+    """Spaces before 5～9 that only bring its digit over the last of 10～14 are no indent."""
+    if before.section != entry.section or before.label.depth != entry.label.depth:
+        return False
+    ends = [
+        label.indent + display_width(found[0])
+        for label in (before.label, entry.label)
+        if (found := _DIGITS.match(label.text))
+    ]
+    return len(ends) == 2 and ends[0] == ends[1]
 
 
 def _is_same_series(before: Period, period: Period, is_latest: bool) -> bool:
@@ -69,24 +87,36 @@ def _heads(parent: Entry, child: Entry) -> bool:
         if parent.section != child.section:
             return parent.section > child.section and not _closes(parent, child)
         return (above.depth, above.indent) < (below.depth, below.indent)
-    if labels.unit_in(above.text) and not labels.unit_in(below.text) and below.place[0] - above.place[0] == 2:
+    is_next = child.after_blank and below.place[0] - above.place[0] == 2
+    if is_next and labels.unit_in(above.text) and not labels.unit_in(below.text):
         return False  # Past a blank row, the table's own unit takes over.
+    if _outweighs(child, parent):
+        return False
     if above.depth != below.depth:
         return above.depth < below.depth and parent.is_leaf
     if _is_indented(above, below):
-        return True
+        return not (_DIGITS.match(above.text) and "不詳" in labels.tight(below.text))  # It ends a list of ages.
     if below.indent < above.indent - 1:
         return False
     if labels.is_of_which(below.text) and not labels.is_of_which(above.text) and "再掲" not in labels.tight(below.text):
+        return True
+    if labels.is_bulleted(below.text) > labels.is_bulleted(above.text):
         return True
     outer, inner = parent.numbering, child.numbering
     return bool(outer and inner and outer[0] != inner[0] and inner[1] == 1)
 
 
+def _outweighs(child: Entry, parent: Entry) -> bool:
+    """A total is often set in from the margin. That does not put it under a smaller row."""
+    if child.size is None or parent.size is None or child.size <= parent.size:
+        return False
+    return child.label.bold > parent.label.bold or (labels.is_total(child.label.text) and parent.is_leaf)
+
+
 def _closes(section: Entry, row: Entry) -> bool:
     """A row that stands further out than a heading in its own column is past it."""
     heading, label = section.label, row.label
-    return (
+    return (section.ends_at_blank and row.after_blank) or (
         heading.depth == label.depth
         and heading.indent - FULL_WIDTH_SPACE * 3 < label.indent < heading.indent - 1
         and not (heading.bold or heading.text[0] in "(（【〔[<〈《")

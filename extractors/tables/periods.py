@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from saguru.extractors.tables.labels import tight
+from saguru.extractors.tables.labels import is_western_year, tight
 from saguru.extractors.values import ERA, ERA_NAMES, ERAS, MONTH, era_year, month_number, parse_date
 
 FIRST_FISCAL_MONTH = 4
@@ -112,6 +112,15 @@ def _from_parts(parts: dict[str, str | None]) -> Period | None:
 def is_period(label: str) -> bool:
     period = read_period(label)
     return period is not None and not period.is_bare
+
+
+def is_same_year(japanese: str, western: str) -> bool:
+    """
+    >>> is_same_year("平成30年", "(2018)"), is_same_year("平成30年", "2019")
+    (True, False)
+    """
+    period = read_period(japanese) if is_western_year(western) else None
+    return bool(period and period.era and str(_western(period).year) in tight(western))
 
 
 def stated_period(texts: Iterable[str]) -> Period:

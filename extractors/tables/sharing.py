@@ -12,6 +12,7 @@ from saguru.extractors.tables.joining import inner_labels_repeat, join_in_header
 from saguru.extractors.tables.nodes import Nodes
 from saguru.extractors.tables.periods import is_period
 from saguru.extractors.tables.zone import Label, Spot, Zone
+from saguru.extractors.text import has_japanese
 from saguru.extractors.values import ERAS
 
 
@@ -87,12 +88,22 @@ def transcribe(zone: Zone, node: set[Spot], inside: list[Label]) -> None:
 def _blank_run(zone: Zone, node: set[Spot], label: Label) -> range:
     """The blank lanes after a label, up to a line or the end of an outer label."""
     lane, depth = label.last_lane + 1, label.depth
+    while zone.at.get((lane, depth)) is label:
+        lane += 1
     outer = [zone.at.get((label.lane, before)) for before in range(depth)]
     while (lane, depth) in node and (lane, depth) not in zone.at and (lane, depth) not in zone.beside:
+        beside = (zone.at.get((lane, own)) for own in range(depth + 1, label.last_depth + 1))
+        if any(other and not _may_be_inset(other) for other in beside):
+            break
         if any(_text(zone.at.get((lane, before))) != _text(outer[before]) for before in range(depth)):
             break
         lane += 1
     return range(label.last_lane + 1, lane)
+
+
+def _may_be_inset(label: Label) -> bool:
+    """Japanese tables set a label into the corner of a taller one. 28 beside 平成 27 is only the next year."""
+    return has_japanese(label.text) and not label.text[0].isdecimal()
 
 
 def _text(label: Label | None) -> str | None:

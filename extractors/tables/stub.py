@@ -1,16 +1,20 @@
 """The paths of a table's rows."""
 
+import re
 from collections import Counter
+from functools import cached_property
+from itertools import groupby, pairwise
 
 from saguru.extractors.tables import labels
 from saguru.extractors.tables.axes import Line, chains_of, line_of
 from saguru.extractors.tables.blocks import Row
-from saguru.extractors.tables.cells import written
+from saguru.extractors.tables.cells import number_in, written
 from saguru.extractors.tables.columns import MAX_STUB_COLUMNS
 from saguru.extractors.tables.grid import Style, Value
 from saguru.extractors.tables.joining import runs_on
 from saguru.extractors.tables.layout import Table
 from saguru.extractors.tables.outline import Entry, Outline
+from saguru.extractors.tables.periods import is_same_year, read_period
 from saguru.extractors.tables.stub_roles import DITTO, SUFFIX, column_roles
 from saguru.extractors.tables.zone import Label, Zone
 from saguru.extractors.text import display_width, has_japanese
@@ -18,8 +22,10 @@ from saguru.extractors.values import ERAS
 
 SPACES_PER_INDENT = 2
 MAX_HEADING_CHARACTERS = 120
+MIN_FULL_LINE = 8  # characters
 SPARSE_SHARE = 0.6  # of the data cells filled; chosen on real sheets
 _BRACKETS = "(（【〔[<＜〈《"
+_DRAWING = re.compile(r"[{}｛｝⎧-⎭│┃┌-╋ ]+")  # a brace, or a piece of one
 _SECTION, _BANNER = 1, 3
 
 
@@ -39,6 +45,7 @@ class Stub:
         self._units: dict[int, str] = {}
         self._codes: dict[int, str] = {}
         self._twins: dict[int, str] = {}
+        self._latest: dict[int, str] = {}  # the last label of each column
 
     def _has_data(self, row: Row) -> bool:
         if not self._data_columns.isdisjoint(row.figures) or not self._worded.isdisjoint(row.texts):
@@ -111,7 +118,10 @@ class Stub:
             spot = (lane, column - zone.depths[0])
             style = sheet.style(row.number, column)
             text = written(value, style)
-            if spot in zone.at or not text:
+            if spot in zone.at or not text or (_DRAWING.fullmatch(text) and not self._paper_only):
+                continue
+            above = zone.at.get((lane - 1, spot[1]))
+            if above and place < len(cells) - 1 and is_same_year(above.text, text):  # 2018 under 平成30年
                 continue
             role = self._role(column, text, last, is_last=place == len(cells) - 1)
             if role == "code":
@@ -122,8 +132,7 @@ class Stub:
             elif last and not self._paper_only and self._carries_on(last, text, spot):
                 last.text += f" {text}"
             else:
-                above = zone.at.get((lane - 1, spot[1]))
-                text = above.text if above and text in DITTO else text
+                text = self._latest[column] = self._latest.get(column, text) if text in DITTO else text
                 last = zone.add(text, spot, sheet.box(row.number, column))
                 last.indent, last.bold = _indent(value, style), style.bold
                 if code:
@@ -141,6 +150,8 @@ class Stub:
             return role if (last and not has_japanese(text)) or (labels.is_western_year(text) and last) else None
         if not is_last and labels.is_enumerator(text):
             return "code"
+        if not (last or is_last) and text in "※*＊":
+            return "mark"
         if last and (text in ("-", "－", "―") or (labels.is_reference(text) and not text.isalnum())):
             return "mark"
         return "unit" if role == "unit" or (last and text[0] in _BRACKETS and labels.bare_unit(text)) else None
@@ -174,18 +185,50 @@ class Stub:
             if lane in sections and sections[lane].section >= _BANNER:
                 chain = [sections[lane].label]
             whole: list[Label] = []
+            after_blank = self._follows_blank(lane)
+            size = number_in(self._rows[lane].values.get(self._table.first_data_column))
             for level, label in enumerate(chain):
                 key = tuple(outer.text for outer in whole)
                 if level >= len(outlines) or outlines[level][0] != key:
                     outlines[level:] = [(key, Outline())]
                 is_leaf = level == len(chain) - 1
-                entry = sections[lane] if is_leaf and lane in sections else Entry(label, is_leaf)
+                entry = (
+                    sections[lane]
+                    if is_leaf and lane in sections
+                    else Entry(label, is_leaf, 0, size if is_leaf else None, after_blank)
+                )
                 whole += outlines[level][1].add(entry)
             result.append(whole)
+        self._head_repeats(result)
         return result
+
+    def _head_repeats(self, chains: list[list[Label]]) -> None:
+        """Rows that come round, each time after one that is set off from them (男, then 女), are its children."""
+        paths = {lane: tuple(label.text for label in chains[lane]) for lane in sorted(self._data_lanes) if chains[lane]}
+        counts = Counter(paths.values())
+        runs = [list(run) for _, run in groupby(paths, key=lambda lane: counts[paths[lane]] > 1)]
+        headed = [
+            (before[-1], run)
+            for before, run in pairwise(runs)
+            if len(run) > 1 and counts[paths[run[0]]] > 1 and self._is_set_off(chains[before[-1]], chains[run[0]])
+        ]
+        starts = Counter(paths[run[0]] for _, run in headed)
+        for head, run in headed:
+            if starts[paths[run[0]]] == counts[paths[run[0]]]:
+                for lane in run:
+                    chains[lane] = chains[head] + chains[lane][len(chains[head]) - 1 :]
+
+    def _is_set_off(self, head: list[Label], first: list[Label]) -> bool:
+        if head[:-1] != first[:-1] or (read_period(head[-1].text) and read_period(first[-1].text)):
+            return False
+        one, other = (
+            (label.indent, label.bold, self._sheet.style(*label.place).align) for label in (head[-1], first[-1])
+        )
+        return one != other
 
     def _join_wrapped(self, chains: list[list[Label]]) -> None:
         """A label may run over two rows, of which only one has the figures."""
+        widest = max((len(chain[-1].text) for chain in chains if chain), default=0)
         for lane, chain in enumerate(chains):
             if lane in self._data_lanes or not chain or chain[-1].lane != lane or chain[-1].is_wide:
                 continue
@@ -197,7 +240,7 @@ class Stub:
                 after.text, after.indent, chains[lane] = own.text, own.indent, []
             elif (
                 after
-                and runs_on(own.text, after.text)
+                and (runs_on(own.text, after.text) or self._is_full_line(chains, lane, widest))
                 and not (
                     labels.numbering(after.text)
                     or own.text in ERAS
@@ -207,7 +250,7 @@ class Stub:
                 )
             ):
                 after.text, after.indent, chains[lane] = f"{own.text} {after.text}", own.indent, []
-            elif before and own.indent > before.indent and self._is_last_line(chains, lane):
+            elif before and self._is_last_line(chains, lane, before):
                 before.text, chains[lane] = f"{before.text} {own.text}", []
 
     def _outdent_closing_totals(self, chains: list[list[Label]]) -> None:
@@ -219,17 +262,33 @@ class Stub:
                 if not has_siblings and labels.is_total(own.text):
                     own.indent = before.indent
 
+    def _is_full_line(self, chains: list[list[Label]], lane: int, widest: int) -> bool:
+        """Japanese is broken wherever the column ends. A heading would have several rows set in under it."""
+        own, after = chains[lane][-1], chains[lane + 1][-1]
+        is_full = has_japanese(own.text) and len(own.text) >= max(MIN_FULL_LINE, 0.75 * widest) and " " not in own.text
+        if not is_full or lane - 1 not in self._data_lanes or own.text[-1] in ")）】〕＞" or self._is_sparse:
+            return False
+        following = chains[lane + 2][-1:] if lane + 2 < len(chains) else []
+        return all(label.indent <= own.indent and not labels.is_bulleted(label.text) for label in following) and (
+            not self._follows_blank(lane) and not labels.is_total(after.text)
+        )
+
+    def _follows_blank(self, lane: int) -> bool:
+        return self._rows[lane].number - 1 not in self._sheet.values
+
     def _starts_series(self, chains: list[list[Label]], lane: int) -> bool:
         """Several rows in lower case are a list under a heading."""
         second = chains[lane + 2] if lane + 2 < len(chains) else []
         return bool(second) and second[-1].text[:1].islower()
 
-    def _is_last_line(self, chains: list[list[Label]], lane: int) -> bool:
+    def _is_last_line(self, chains: list[list[Label]], lane: int, before: Label) -> bool:
         own = chains[lane][-1]
         if labels.is_of_which(own.text) or labels.numbering(own.text):
             return False
+        if own.text[0] in "(（" and own.place[0] + 1 not in self._sheet.values:
+            return True
         following = chains[lane + 1] if lane + 1 < len(chains) else []
-        return not following or following[-1].indent < own.indent
+        return own.indent > before.indent and (not following or following[-1].indent < own.indent)
 
     def _neighbour(self, chains: list[list[Label]], lane: int, step: int) -> Label | None:
         """The label of the adjacent row of data, if no line parts the two."""
@@ -255,19 +314,24 @@ class Stub:
             if not below or own in below or len(below) < len(chain):
                 continue
             first = below[len(chain) - 1]
-            if (first.depth, first.indent) > (own.depth, own.indent):
+            if labels.is_total(first.text) and lane + 2 in self._data_lanes:  # It may be set in from its parts.
+                first = min(first, *chains[lane + 2][-1:], first, key=lambda label: (label.depth, label.indent))
+            if (first.depth, first.indent) > (own.depth, own.indent) or labels.is_bulleted(first.text):
                 continue
             if (
                 opened
-                or (lane == 0 and not self._is_sparse())
+                or (lane == 0 and not self._is_sparse)
                 or counts[below[-1].text] > 1
                 or self._looks_like_heading(own, first)
             ):
                 over_heading = lane + 1 not in self._data_lanes and bool(chains[lane + 1])
                 sections[lane] = Entry(own, True, _SECTION + over_heading)
                 opened = opened or lane == 0
+            elif self._follows_blank(lane) and not (self._follows_blank(lane + 1) or self._is_sparse):
+                sections[lane] = Entry(own, True, _SECTION, ends_at_blank=True)
         return sections
 
+    @cached_property
     def _is_sparse(self) -> bool:
         """Where blanks stand for zeros, a row without figures is only a row of zeros."""
         numeric = self._data_columns - self._worded
@@ -278,7 +342,13 @@ class Stub:
     def _looks_like_heading(self, own: Label, below: Label) -> bool:
         box = self._sheet.box(*own.place)
         marked = own.text[0] in _BRACKETS or own.text.endswith((":", "：")) or own.text[0] in "■●◆○◎"
-        return marked or own.bold > below.bold or box.right >= self._table.first_data_column
+        return (
+            marked
+            or labels.is_of_which(own.text)
+            or own.bold > below.bold
+            or own.text.isupper() > below.text.isupper()
+            or box.right >= self._table.first_data_column
+        )
 
     def _banner(self, lane: int, chain: list[Label]) -> Label | None:
         """A heading that stands over the data."""
@@ -304,5 +374,5 @@ def _indent(value: Value, style: Style) -> int:
     spaces = display_width(lead)
     spaces += SPACES_PER_INDENT * (len(text) - len(text.lstrip(".")))  # Tables for screen readers indent with dots.
     if style.align in ("center", "centerContinuous"):
-        return 0 if text != text.rstrip() else spaces
+        return max(spaces - display_width(text[len(text.rstrip()) :]), 0)
     return spaces + (0 if style.align == "right" else SPACES_PER_INDENT * style.indent)

@@ -20,12 +20,11 @@ def column_roles(stub: list[Column]) -> dict[int, str]:
     shown = {column.number: [str(value) for value in column.values.values()] for column in stub}
     named = [c for c in stub if sum(not labels.is_code(text) for text in shown[c.number]) > 0.3 * len(c.values)]
     for place, column in enumerate(stub):
-        texts = shown[column.number]
         japanese = [c for c in stub[:place] if any(map(has_japanese, c.texts))]
         eras = any(labels.tight(text).startswith(ERAS) for c in stub[:place] for text in c.texts)
         if labels.heads_units(column.heading) or (place and _are_units(column, stub[place - 1])):
             roles[column.number] = "unit"
-        elif (eras and all(map(labels.is_western_year, texts))) or (japanese and _are_twins(column, japanese)):
+        elif japanese and _are_twins(column, japanese, eras):
             roles[column.number] = "twin"
         elif place and stub[place - 1].texts and all(labels.tight(text) in ERAS for text in stub[place - 1].texts):
             continue
@@ -39,8 +38,11 @@ def _are_units(column: Column, before: Column) -> bool:
     return before.is_text and units >= MOSTLY * len(column.values) and any(map(labels.bare_unit, column.texts))
 
 
-def _are_twins(column: Column, japanese: list[Column]) -> bool:
-    english = sum(map(labels.is_english, column.texts))
+def _are_twins(column: Column, japanese: list[Column], has_eras: bool) -> bool:
+    years = sum(labels.is_western_year(str(value)) for value in column.values.values()) if has_eras else 0
+    if years == len(column.values):
+        return True
+    english = years + sum(map(labels.is_english, column.texts))
     beside = sum(any(row in other.values for other in japanese) for row in column.values)
     return min(english, beside) >= MOSTLY * len(column.values)
 
