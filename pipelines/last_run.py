@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import time
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from saguru.pipelines.ledger import Account
@@ -26,8 +27,7 @@ class LastRun:
         """Takes each of a seed's batches. Only after the last can a record be missed."""
         seed = (self._job, account.seed.id)
         from_pages = [record for record in records if "url" in record]
-        query = "SELECT 1 FROM shown WHERE job = ? AND seed_id = ? AND key = ?"
-        new = [record for record in from_pages if not self._db.execute(query, (*seed, record["key"])).fetchone()]
+        new = list(self._new_to_their_pages(seed, from_pages))
         rows = ((*seed, r["key"], json.dumps(r, ensure_ascii=False, default=str), self._started) for r in from_pages)
         self._db.executemany("REPLACE INTO shown VALUES (?, ?, ?, ?, ?)", rows)
         if not is_last:
@@ -38,3 +38,11 @@ class LastRun:
         query = "DELETE FROM shown WHERE job = ? AND seed_id = ? AND key = ?"
         self._db.executemany(query, ((*seed, record["key"]) for record in missing))
         return Differences(*account.merger.account_for(missing, new))
+
+    def _new_to_their_pages(self, seed: tuple[str, str], records: list[Record]) -> Iterator[Record]:
+        """Each with ``moved``, which says that another page showed it."""
+        query = "SELECT json_extract(record, '$.url') FROM shown WHERE job = ? AND seed_id = ? AND key = ?"
+        for record in records:
+            page = self._db.execute(query, (*seed, record["key"])).fetchone()
+            if page != (record["url"],):
+                yield record | {"moved": bool(page)}

@@ -1,6 +1,6 @@
 """A seed's reviews across its pages, and from one run to the next."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import fields
 
 from saguru.pipelines.ledger import Account
@@ -17,6 +17,7 @@ class ReviewMerger(Merger):
         super().__init__()
         self._since = since
         self._reviews: list[Record] = []
+        self._lacks_pages = False
 
     def add(self, records: list[Record]) -> list[Record]:
         self._reviews += records
@@ -25,27 +26,49 @@ class ReviewMerger(Merger):
     def finish(self, account: Account) -> list[Record]:
         from saguru.extractors.profiles.opinions import originals
 
+        self._lacks_pages = bool(account.failures)
         return _keyed_by_site(originals(self._reviews))
 
     def account_for(self, missing: list[Record], new: list[Record]) -> tuple[dict[str, Record], list[Record]]:
-        """New reviews push old ones past the last page that is read. So where a site has new ones, a review
-        has gone only if an older one is still there.
-        """
-        still_shown = {(review["site"], review["text"]) for review in self._reviews}  # Copies included.
-        edited = _edits(missing, new)
+        """A list's reviews move from page to page, so one that is missing may only be on a page that was not read."""
+        still_shown = Counter((review["site"], review["text"]) for review in self._reviews)  # Copies included.
+        edited = _edits(missing, [review for review in new if not review["moved"]])
         replaced = {review["key"] for review in edited.values()}
-        growing = {review["site"] for review in new if review["key"] not in edited}
-        dated = sorted(((review["site"], review["date"]) for review in self._reviews if review["date"]), reverse=True)
-        oldest = dict(dated)
+        arrivals = [review for review in new if review["key"] not in edited]
+        growing = {review["site"] for review in arrivals if not review["moved"]}
+        if self._lacks_pages:  # A page that is down counts as it last was, and so still has those that have left it.
+            arrivals += [review for review in self._reviews if still_shown[review["site"], review["text"]] > 1]
+        gained = _dates(arrivals, "url")
+        on_page, on_site = _dates(self._reviews, "url"), _dates(self._reviews, "site")
+
+        def was_pushed_off(site: str, url: str, date: str) -> bool:
+            """Off the end of its page, by newer ones. Not if an older one is still there."""
+            if url not in gained or (on_page[url] and on_page[url][0] < date):
+                return False
+            return site in growing or self._lacks_pages or bool(date and gained[url] and gained[url][-1] > date)
+
+        def was_pulled_up(site: str, url: str, date: str) -> bool:
+            """Off the top of a later page, on to one that is down."""
+            if not (self._lacks_pages and on_page[url] and on_site[site]):
+                return False
+            return on_page[url][-1] <= date < on_site[site][-1]
 
         def has_gone(review: Record) -> bool:
-            site, date = review["site"], review["date"]
+            site, url, date = review["site"], review["url"], review["date"] or ""
             aged_out = date and date < self._since[: len(date)]
             if aged_out or review["key"] in replaced or (site, review["text"]) in still_shown:
                 return False
-            return site not in growing or bool(date and oldest.get(site, date) < date)
+            return not (was_pushed_off(site, url, date) or was_pulled_up(site, url, date))
 
         return edited, list(filter(has_gone, missing))
+
+
+def _dates(reviews: list[Record], field: str) -> defaultdict[str, list[str]]:
+    """Of each page's or site's reviews, oldest first."""
+    dates: defaultdict[str, list[str]] = defaultdict(list)
+    for review in sorted(reviews, key=lambda review: review["date"] or ""):
+        dates[review[field]] += filter(None, [review["date"]])
+    return dates
 
 
 def _edits(missing: list[Record], new: list[Record]) -> dict[str, Record]:

@@ -183,13 +183,22 @@ class SeenPipeline:
     def _mark_seen(self, db: sqlite3.Connection) -> None:
         now = time.time()
         for records in self._spooled():
-            rows = [(r["key"], r["id"], json.dumps(_own_fields(r), ensure_ascii=False), now) for r in records]
+            db.executemany("DELETE FROM seen WHERE key = ?", _retired_keys(records))  # One that comes back is new.
+            shown = (record for record in records if record.get("change") != "gone")
+            rows = [(r["key"], r["id"], json.dumps(_own_fields(r), ensure_ascii=False), now) for r in shown]
             db.executemany("REPLACE INTO seen VALUES (?, ?, ?, ?)", rows)
-            gone = [(record["key"],) for record in records if record.get("change") == "gone"]
-            db.executemany("DELETE FROM seen WHERE key = ?", gone)  # One that comes back is new.
         db.execute("DELETE FROM spool WHERE job = ?", (self._job,))
         if self._finished:
             db.execute("DELETE FROM finished WHERE job = ?", (self._job,))
+
+
+def _retired_keys(records: list[Record]) -> Iterator[tuple[str]]:
+    """Of the records that have gone, and those that edited ones had before."""
+    for record in records:
+        if record.get("change") == "gone":
+            yield (record["key"],)
+        elif record.get("change") == "changed" and isinstance(old := record["previous"], dict) and "key" in old:
+            yield (old["key"],)
 
 
 def _own_fields(record: Record) -> Record:

@@ -7,14 +7,17 @@ import pytest
 from loopback import Reply, shop
 
 import saguru
+from saguru.extractors.reputation import Review
 from saguru.pipelines.last_run import LastRun
 from saguru.pipelines.ledger import Account
 from saguru.pipelines.mergers import Merger
+from saguru.pipelines.records import Source, make_records
 from saguru.pipelines.reviews import ReviewMerger
 from saguru.pipelines.store import Store
 
 NIGHTLY = {"SAGURU_STORE": "store.db", "SAGURU_ONLY_NEW": True}
 WITH_GONE = NIGHTLY | {"SAGURU_REPORT_GONE": True}
+UNRATED = {"polarity": "neutral", "aspects": (), "rating": None, "score": 1.0, "xpath": None}
 REVIEWS = {
     1: "朝のトーストが厚切りで美味しかったです。窓際の席は静かで、ゆっくり本を読むことができました。",
     2: "プリンは固めで本当に美味しかった。店員さんも親切で、子ども連れでも安心でした。また行きたいです。",
@@ -74,38 +77,71 @@ def test_what_has_gone_survives_a_feed_that_cannot_be_written(crawl, serve):
     assert [(r["change"], r["text"]) for r in crawl("reputation", **arguments).records] == [("gone", REVIEWS[3])]
 
 
+def nights(*runs, dated=True, since=""):
+    """What has gone in each run after the first. A run is a site's pages, each with its reviews' days of the month.
+
+    A page in brackets is down, and shows what it last did.
+    """
+    store, reported = Store(None), []
+    for pages in runs:
+        merger = ReviewMerger(since)
+        account = Account(saguru.Seed(), merger)
+        for url, days in enumerate(pages.split()):
+            account.known_pages.add(str(url))
+            if "(" in days:
+                account.fail("HTTP 503", passing=True)
+            found = [
+                Review(text=f"{day}日の感想", date=f"2026-04-0{day}" if dated else None, **UNRATED)
+                for day in days.strip("()")
+            ]
+            source = Source(site="a.example", url=str(url), query=None, rank=None, fetched_at="")
+            merger.add(make_records(found, account.seed, source))
+        gone = LastRun(store.db, "job").compare(account, merger.finish(account), is_last=True).gone
+        reported.append("".join(sorted(record["text"][0] for record in gone)))
+    store.close()
+    return reported[1:]
+
+
 @pytest.mark.parametrize(
-    ("before", "after", "dated", "since", "gone"),
+    ("runs", "options", "gone"),
     [
-        ("123", "13", True, "", "2"),
-        ("123", "23", True, "", "1"),
-        ("123", "234", True, "", ""),  # pushed on to a page that is not read
-        ("123", "134", True, "", "2"),
-        ("123", "3", True, "2026-04-02", "2"),
-        ("123", "13", False, "", "2"),
-        ("123", "134", False, "", ""),
+        (["321", "31"], {}, ["2"]),
+        (["321", "32"], {}, ["1"]),
+        (["321", "432"], {}, [""]),  # pushed on to a page that is not read
+        (["321", "431"], {}, ["2"]),
+        (["321", "3"], {"since": "2026-04-02"}, ["2"]),
+        (["321", "31"], {"dated": False}, ["2"]),
+        (["321", "431"], {"dated": False}, [""]),
+        (["654 321", "643 21"], {"dated": False}, ["5"]),
+        (["654 321", "654 21"], {}, ["3"]),
+        (["21 876 543", "21 987 654"], {}, [""]),  # The site's page of old favourites is no part of the list.
+        (["876 543", "(876) 654", "987 654"], {}, ["", ""]),
+        (["876 543", "987 (543)", "987 654"], {}, ["", ""]),
+        (["987 654 321", "976 (654) 21", "976 543 21"], {}, ["8", ""]),
+        (["987 654", "876 (654)"], {}, ["9"]),
     ],
 )
-def test_a_review_has_gone_only_if_nothing_else_explains_its_absence(before, after, dated, since, gone):
-    def reviews(days):
-        return [
-            {"key": day, "site": "a.example", "text": REVIEWS[int(day)], "date": f"2026-04-0{day}" if dated else None}
-            for day in sorted(days)
-        ]
-
-    merger = ReviewMerger(since)
-    merger.add(reviews(after))
-    assert merger.account_for(reviews(set(before) - set(after)), reviews(set(after) - set(before))) == (
-        {},
-        reviews(gone),
-    )
+def test_a_review_has_gone_only_if_nothing_else_explains_its_absence(runs, options, gone):
+    assert nights(*runs, **options) == gone
 
 
 def test_a_review_that_is_dated_anew_is_an_edit():
-    old, new = ({"key": day, "site": "a.example", "text": REVIEWS[1], "date": f"2026-04-0{day}"} for day in "12")
+    review = {"site": "a.example", "url": "/", "text": REVIEWS[1], "moved": False}
+    old, new = (review | {"key": day, "date": f"2026-04-0{day}"} for day in "12")
     merger = ReviewMerger()
     merger.add([new])
     assert merger.account_for([old], [new]) == ({"2": old}, [])
+
+
+def test_an_edited_review_that_has_gone_is_new_when_it_returns_in_its_first_words(crawl, serve):
+    site = serve()
+    others = {day: text for day, text in REVIEWS.items() if day != 3}
+    changes = []
+    for reviews in (REVIEWS, others | {3: f"【追記あり】{REVIEWS[3]}"}, others, REVIEWS):
+        site.routes["/"] = listing(reviews)
+        records = crawl("reputation", keyword="喫茶こもれび", source=site.url, settings=WITH_GONE).records
+        changes.append([record["change"] for record in records])
+    assert changes[1:] == [["changed"], ["gone"], ["new"]]
 
 
 def test_what_was_met_and_has_not_gone_is_what_each_page_showed_when_last_read():
