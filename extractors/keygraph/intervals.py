@@ -15,6 +15,7 @@ UNITS = {"y": YEAR, "mo": MONTH, "d": DAY, "h": 3600, "m": 60, "s": 1}
 LENGTHS = (60, 300, PAPERS_LENGTH, 3600, DAY, 7 * DAY, MONTH, YEAR)
 FEWEST_POSTS = 15  # Below this, hardly a word comes twice.
 READABLE_INTERVALS = 40  # a month of days, with room for uneven ones
+NEARLY_ALL = 0.9  # A pinned post or a stray date must not stretch the interval until that is in it too.
 SAMPLED_TIMES = 50_000
 
 
@@ -47,7 +48,8 @@ def fitting_length(times: Iterable[float], posts: int) -> int:
     for length in LENGTHS:
         sizes = Counter(time // length for time in sample)
         well_placed = sum(size for n, size in sizes.items() if size >= enough and (n - 1 in sizes or n + 1 in sizes))
-        if 2 * well_placed > len(sample) or (len(sizes) <= 1 and length >= PAPERS_LENGTH):
+        is_all_in_one = max(sizes.values(), default=0) >= NEARLY_ALL * len(sample)
+        if 2 * well_placed > len(sample) or (is_all_in_one and length >= PAPERS_LENGTH):
             break
     return length
 

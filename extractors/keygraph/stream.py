@@ -4,7 +4,7 @@ import json
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from datetime import timedelta, timezone, tzinfo
+from datetime import UTC, timedelta, timezone, tzinfo
 from typing import Any
 
 from saguru.extractors.keygraph.findings import Summary
@@ -40,6 +40,7 @@ class Stream:
         self.notes: Counter[str] = Counter()
         self.position: Any = None  # a source's own place, kept in the checkpoint
         self._offset: int | None = None
+        self._is_dateless = False  # Such times are in no zone.
         self._bounds: tuple[float, float] | None = None  # of the open interval
         self._waiting: tuple[Timed, Bag] | None = None
         self._total = 0
@@ -51,6 +52,8 @@ class Stream:
 
     @property
     def zone(self) -> tzinfo:
+        if self._is_dateless:
+            return UTC
         if self._options.timezone or self._offset is None:
             return zone_named(self._options.timezone)
         return timezone(timedelta(seconds=self._offset))
@@ -85,7 +88,7 @@ class Stream:
         """The summaries of the intervals that these posts end. ``trusted`` times are a server's, never absurd."""
         summaries: list[Summary] = []
         if posts and not self._bounds:
-            self._offset = _own_offset([self._waiting[0], *posts] if self._waiting else posts)
+            self._take_zone([self._waiting[0], *posts] if self._waiting else posts)
         for post, bag in zip(posts, bags, strict=True):
             self._reported = False
             if self._waiting:
@@ -102,6 +105,14 @@ class Stream:
             else:
                 self._waiting = post, bag
         return summaries
+
+    def _take_zone(self, posts: Sequence[Timed]) -> None:
+        """Services store times in UTC wherever people write, so for Japanese posts that states nothing."""
+        first = posts[:POSTS_TO_JUDGE]
+        time, _, offset = first[len(first) // 2]
+        is_japanese = 2 * sum(has_japanese(post[1]) for post in first) >= len(first)
+        self._offset = None if offset == 0 and is_japanese else offset
+        self._is_dateless = abs(time) < DAY
 
     def advance(self, time: float) -> list[Summary]:
         """Time has passed, with or without posts."""
@@ -163,7 +174,7 @@ class Stream:
         """Compressed JSON. ``finishing`` says that what ``finish`` gives is exported along with it."""
         clock = [self._offset, self._bounds, self._waiting, self._total, self._latest, self._at_latest]
         state = {"version": CHECKPOINT_VERSION, "clock": clock, "reported": finishing, "position": self.position}
-        state |= {"interval": self.interval, "counts": self._summariser.state()}
+        state |= {"interval": self.interval, "dateless": self._is_dateless, "counts": self._summariser.state()}
         return zlib.compress(json.dumps(state).encode(), 1)
 
     def restore(self, checkpoint: bytes) -> None:
@@ -176,21 +187,12 @@ class Stream:
             raise ValueError(f"it has format {state['version']}, and this saguru reads format {CHECKPOINT_VERSION}")
         self._offset, self._bounds, self._waiting, self._total, self._latest, self._at_latest = state["clock"]
         self._reported, self.position = state["reported"], state["position"]
-        self.interval = state.get("interval", self.interval)
+        self.interval, self._is_dateless = state.get("interval", self.interval), state.get("dateless", False)
         self._summariser.restore(state["counts"])
         self._resumed_at = self._latest
         self._counted = Counter((self._latest, checksum) for checksum in self._at_latest)
         if self._waiting:
             self._counted[self._waiting[0][0], _checksum(self._waiting[0][1])] += 1
-
-
-def _own_offset(posts: Sequence[Timed]) -> int | None:
-    """Services store times in UTC wherever people write, so for Japanese posts that states nothing."""
-    first = posts[:POSTS_TO_JUDGE]
-    time, _, offset = first[len(first) // 2]
-    if abs(time) < DAY:
-        return 0
-    return None if offset == 0 and 2 * sum(has_japanese(post[1]) for post in first) >= len(first) else offset
 
 
 def _checksum(text: str) -> int:

@@ -111,15 +111,20 @@ def _parse(text: str, order: str) -> datetime | float:
     if match := _YEAR_LAST.fullmatch(text):
         if not order:
             raise AmbiguousTime(f"{text} does not show which is the month. Give date_order: mdy, dmy or ymd")
-        y, m, d = (int(match[order.index(letter) + 1]) for letter in "ymd")
-        return _at(y, m, d, match)
+        y, m, d = (match[order.index(letter) + 1] for letter in "ymd")
+        return _at(_year(y), int(m), int(d), match)
     if match := _MONTH_NAMED.fullmatch(text):
         day, month = sorted(re.split(r"[ .-]+", match[1]))
-        return _at(int(match[2]), month_number(month.lower()) or 0, int(day), match)
+        return _at(_year(match[2]), month_number(month.lower()) or 0, int(day), match)
     try:
         return datetime.fromisoformat(text) if text[:8].isdecimal() else parsedate_to_datetime(text)
     except (ValueError, OverflowError):
         raise ValueError(f"{text[:40]!r} is not a time") from None
+
+
+def _year(digits: str) -> int:
+    """Two digits are from 1969 to 2068, as in POSIX."""
+    return int(digits) if len(digits) > 2 else 1969 + (int(digits) - 69) % 100
 
 
 def _at(year: int, month: int, day: int, clock: re.Match[str]) -> datetime:
@@ -127,7 +132,6 @@ def _at(year: int, month: int, day: int, clock: re.Match[str]) -> datetime:
     if half := clock["before"] or clock["after"]:
         hour = hour % 12 + 12 * (half in ("午後", "PM"))
     second = float((clock["second"] or "0").replace(",", "."))
-    year += 2000 * (year < 100)
     midnight = datetime(year, month, day, tzinfo=zone_named(clock["zone"]) if clock["zone"] else None)
     return midnight + timedelta(hours=hour, minutes=int(clock["minute"] or 0), seconds=second)  # 25:30 is a time on TV
 

@@ -60,6 +60,7 @@ def test_a_topic_keeps_its_id():
         ([-n * 30 * 86400 for n in range(1, 40)] + list(range(0, 4 * 86400, 1500)), 86400),  # a few old ones
         (range(0, 700 * 86400, 40_000), 31 * 86400),  # December
         ([0, 100], 600),
+        ([-400 * 86400, *range(0, 3000, 150)], 3600),  # a feed with a pinned entry
     ],
 )
 def test_the_interval_suits_the_posts(times, seconds):

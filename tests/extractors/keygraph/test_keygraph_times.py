@@ -35,6 +35,13 @@ def test_day_and_month_are_not_guessed():
     assert read_time("1/5/2026 9:03", JAPAN, "mdy") == read_time("5.1.26 9:03", JAPAN, "dmy") == (MOMENT, None)
 
 
+def test_years_of_two_digits_may_be_in_the_last_century():
+    years = [local(read_time(day, UTC, "mdy")[0], UTC).year for day in ("5-Jan-98", "1/5/98", "5-Jan-26")]
+    assert years == [1998, 1998, 2026]
+    with pytest.raises(ValueError):
+        read_time("0001/01/01 0:00", UTC)  # a program's blank, and not 2001
+
+
 def test_a_day_follows_the_zones_calendar():
     zone = zone_named("America/New_York")
     bounds = interval_around(read_time("2026/3/8 12:00", zone)[0], 86400, zone)
