@@ -92,6 +92,11 @@ class KeyGraphSpider(BaseSpider):
             if name in self.given and not applies:
                 raise CannotRun(f"{name} does not apply to this source: see `saguru crawl keygraph --help`.")
 
+    @property
+    def input_files(self) -> list[Path]:
+        redirected = Path("/dev/stdin")
+        return [redirected] if self._source == "-" and redirected.is_file() else super().input_files
+
     async def _work(self) -> None:
         pipeline = self.crawler.get_item_pipeline(KeyGraphPipeline)
         assert pipeline

@@ -19,7 +19,17 @@ from saguru.extractors.keygraph.stream import Timed
 from saguru.extractors.keygraph.times import AmbiguousTime, is_ambiguous, order_shown
 from saguru.extractors.text import encoding_of
 from saguru.pipelines.errors import CannotRun
-from saguru.pipelines.posts.fields import BAD_TIME, Layout, PostReader, find_layout, has_text, names_text, names_time
+from saguru.pipelines.posts.fields import (
+    BAD_TIME,
+    Layout,
+    NoPosts,
+    PostReader,
+    find_layout,
+    has_text,
+    names_text,
+    names_time,
+)
+from saguru.pipelines.records import is_record
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +43,7 @@ RECORDS_TO_FIND_ORDER = 50_000  # in which to look for a day above 12
 CHUNK_LINES = 5000
 
 _JSON_START = re.compile(r'\s*(?:[\w.]+ ?=\s*)?(?=\{\s*(?:"|$)|\[\s*(?:[{"]|$))')  # X's archive assigns its array
-_POSTS_NAME = re.compile(r"(?i)[^.~].*\.(?:jsonl?|ndjson|js|[ct]sv|xlsx|txt|rss|atom|rdf|xml)(?:\.gz)?")
+_POSTS_NAME = re.compile(r"(?i).+\.(?:jsonl?|ndjson|js|[ct]sv|xlsx|txt|rss|atom|rdf|xml)(?:\.gz)?")
 _FEED_START = re.compile(r"\s*<(?:\?xml|rss|feed|rdf:RDF)\b")
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -43,18 +53,43 @@ def posts_in(
 ) -> Iterator[Timed | str]:
     """Of a file, or of a folder's files, as an archive has one for each day or month."""
     if not path.is_dir():
-        try:
-            with path.open("rb", buffering=0) as file:
-                yield from PostFile(file, str(path), options, notes)
-        except OSError as error:
-            raise CannotRun(f"Cannot read {path}: {error.strerror}") from error
+        yield from _posts_of_file(path, options, notes)
         return
-    named = (file for file in sorted(path.rglob("*")) if _POSTS_NAME.fullmatch(file.name))
-    inside = [file for file in named if file.is_file() and not is_output(file)]
+    inside = [file for file in sorted(path.rglob("*")) if _may_hold_posts(file, path) and not is_output(file)]
     if not inside:
         raise CannotRun(f"{path} has no file of posts: JSON Lines, JSON, CSV, TSV, XLSX, RSS, Atom or .txt.")
-    for each in inside:
-        yield from posts_in(each, options, notes)
+    has_records = not all(map(_is_plain, inside))
+    problems = []
+    for file in inside:
+        try:
+            for post in _posts_of_file(file, options, notes):
+                if has_records and isinstance(post, str) and _is_plain(file):
+                    raise NoPosts(f"{file} is plain text among files of records.")
+                yield post
+        except NoPosts as problem:  # a manifest, a read-me, or an earlier run's feed
+            problems.append(problem)
+    if len(problems) == len(inside):
+        raise problems[0]
+    for each in problems:
+        logger.warning("A file is left out: %s", each)
+
+
+def _posts_of_file(path: Path, options: Options, notes: Counter[str]) -> Iterator[Timed | str]:
+    try:
+        with path.open("rb", buffering=0) as file:
+            yield from PostFile(file, str(path), options, notes)
+    except OSError as error:
+        raise CannotRun(f"Cannot read {path}: {error.strerror}") from error
+
+
+def _may_hold_posts(file: Path, folder: Path) -> bool:
+    """Hidden folders hold copies, as Jupyter's checkpoints do."""
+    is_hidden = any(part.startswith((".", "~")) for part in file.relative_to(folder).parts)
+    return not is_hidden and _POSTS_NAME.fullmatch(file.name) is not None and file.is_file()
+
+
+def _is_plain(file: Path) -> bool:
+    return file.name.lower().removesuffix(".gz").endswith(".txt")
 
 
 class PostFile:
@@ -115,7 +150,7 @@ class PostFile:
         if not named_so and not isinstance(first, dict):
             yield from enumerate(self._document("".join(lines)), 1)
             return
-        is_paged = _longest_list(first) and not has_text(first, self._options)
+        is_paged = _longest_list(first) and not is_record(first) and not has_text(first, self._options)
         for number, line in enumerate(lines, 1):
             if type(record := _parsed(line)) is not dict:
                 if line.strip():
@@ -180,13 +215,15 @@ class PostFile:
             elif any(row.cells) and row.cells != names:
                 yield row.line, dict(zip(names, row.cells, strict=False))
 
-    def _no_header(self, start: str = "") -> CannotRun:
+    def _no_header(self, start: str = "") -> NoPosts:
         first = f" It starts: {start.strip().splitlines()[0][:80]}" if start else ""
-        return CannotRun(f"Cannot find the text's column in {self._name}. Give its heading as text_field.{first}")
+        return NoPosts(f"Cannot find the text's column in {self._name}. Give its heading as text_field.{first}")
 
     def _posts(self, records: Iterator[Numbered]) -> Iterator[Timed | str]:
         if not (sample := list(islice(records, 1 if self._is_pipe else SAMPLED_RECORDS))):
             return
+        if is_record(first := sample[0][1]) and first["kind"] == "summary":
+            raise NoPosts(f"{self._name} holds KeyGraph's summaries, and not posts.")
         layout = find_layout([record for _, record in sample], self._options, self._name)
         reader = PostReader(self._options, self._notes)
         if layout.time is None:

@@ -12,8 +12,8 @@ import feedparser
 from saguru.extractors.keygraph.options import Options
 from saguru.extractors.keygraph.stream import Timed
 from saguru.extractors.keygraph.times import read_time, zone_named
-from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.items import Posts
+from saguru.pipelines.posts.fields import NoPosts
 from saguru.pipelines.records import digest
 
 Entry = tuple[str, Timed]  # with its id
@@ -26,7 +26,7 @@ def entries(text: str, name: str, options: Options) -> list[Entry]:
     # Given a string, feedparser would fetch or open it.
     feed = feedparser.parse(io.BytesIO(text.encode()), response_headers={"content-type": "text/xml; charset=utf-8"})
     if not feed.get("version"):
-        raise CannotRun(f"{name} is not an RSS or Atom feed.")
+        raise NoPosts(f"{name} is not an RSS or Atom feed.")
     return [_entry(entry, options) for entry in feed.entries]
 
 

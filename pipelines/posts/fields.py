@@ -33,6 +33,10 @@ _LAST_WORD = re.compile(r"[A-Z]?[a-z]+$|[A-Z]+$")
 _DAY_ZERO = datetime(1899, 12, 30)
 
 
+class NoPosts(CannotRun):
+    """A source holds something else."""
+
+
 class PostReader:
     """Counts what it cannot use in ``notes``."""
 
@@ -138,7 +142,7 @@ def find_layout(records: Sequence[Any], options: Options, source: str) -> Layout
     texts, times = _named(values, options.text_field, "text"), _named(values, options.time_field, "time")
     for option, found in (("text_field", texts), ("time_field", times or not options.time_field)):
         if not found:
-            raise CannotRun(f"Cannot find the {option[:4]} in {source}. Name one of these as {option}: {known}")
+            raise NoPosts(f"Cannot find the {option[:4]} in {source}. Name one of these as {option}: {known}")
     text = next((path for path in texts if any(map(_is_writing, values[path]))), texts[0])
     title = None if options.text_field else _title(values, text)
     time = _time(values, times, [] if options.time_field else [path for path in values if path != text])

@@ -102,6 +102,14 @@ def test_a_file_through_a_pipe_in_any_order(tmp_path):
     assert own(result.records) == expected()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs /dev/stdin")
+def test_a_feed_does_not_replace_the_file_on_standard_input(write, tmp_path):
+    path = write("out.jsonl", FESTIVAL.read_bytes())
+    with path.open("rb") as posts:
+        done = run(crawl_command("keygraph", source="-"), tmp_path, stdin=posts)
+    assert (done.code, "is the input" in done.stderr, path.read_bytes()) == (1, True, FESTIVAL.read_bytes())
+
+
 def test_a_silent_pipe_still_gets_its_summary_and_ctrl_c_the_last(running, tmp_path, wait_until):
     process = running(source="-", interval=1, stdin=subprocess.PIPE)
     process.stdin.write("花火が上がった\n".encode())

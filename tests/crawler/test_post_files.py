@@ -92,6 +92,36 @@ def test_a_folder_is_one_stream(write, tmp_path):
     assert saguru.KeyGraph().read(tmp_path) == saguru.KeyGraph().read(POSTS * 2)
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        (".ipynb_checkpoints/a-checkpoint.jsonl", lines(tweet)),
+        ("README.txt", "The festival's posts, by day."),
+        ("manifest.json", '{"version": 1}'),
+        ("users.csv", "id,followers\n1,20\n"),
+        ("topics.csv", "start,posts,kind,seed_id\n2026-01-05T09:00:00+09:00,15,summary,1\n"),
+        ("sitemap.xml", '<?xml version="1.0"?><urlset/>'),
+    ],
+    ids=["hidden", "read-me", "manifest", "table", "own feed", "xml"],
+)
+def test_a_folders_other_files_are_left_out(name, content, write, tmp_path, caplog):
+    write("a.jsonl", lines(tweet))
+    write(name, content)
+    assert saguru.KeyGraph().read(tmp_path) == saguru.KeyGraph().read(POSTS)
+    assert (name in caplog.text) != name.startswith(".")
+
+
+def test_a_folder_of_plain_text_is_read_and_one_without_posts_is_refused(write):
+    assert saguru.KeyGraph().read(write("texts/a.txt", "花火\n屋台\n").parent)[0].posts == 2
+    with pytest.raises(ValueError, match="text_field"):
+        saguru.KeyGraph().read(write("other/a.json", '{"version": 1}').parent)
+
+
+def test_times_without_a_date_are_in_no_zone(write):
+    [summary] = saguru.KeyGraph(timezone="America/New_York").read(write("a.csv", "time,text\n21:15,花火\n"))
+    assert summary.start.startswith("1970-01-01T21:10")
+
+
 @pytest.mark.parametrize("form", ["%m/%d/%y", "%d.%m.%Y"])
 def test_a_later_date_shows_which_is_the_month(form, write):
     days = [datetime(2026, 1, 5)] * 60 + [datetime(2026, 1, 13)]
