@@ -19,7 +19,7 @@ from saguru.extractors.lines import Line
 MAX_CONTINUATION = 6
 MAX_TAIL = 2  # lines of no telling form between a value and the end of its element
 
-_POLITE = re.compile("ます|ません|ください|下さい")  # a word to the reader, rather than the rest of a terse value
+_POLITE = re.compile("ます|ません|ました|で(?:す|した)|ください|下さい")  # prose, rather than the rest of a terse value
 _ASIDE = re.compile(r"[(（※\[]")
 _WHEN = re.compile(
     r"(?i)\d ?(?:[:：時/月日]|[ap]\.?m)|曜|[祝休]日|[年夏冬][末始季]|盆|定休|(?:mon|tue|wed|thu|fri|sat|sun)"

@@ -252,7 +252,9 @@ def _precedence(page: Page, block: Block) -> tuple[int, int]:
     if block.layout in SOLID:
         return 0, block.start
     if block.layout is Layout.STACKED:
-        return (1 if sum(page.lexicon.is_sure(pair.label) for pair in block.pairs) > 1 else 3), block.start
+        sure = [pair for pair in block.pairs if page.lexicon.is_sure(pair.label)]
+        is_address = any(pair.label.endswith(("所在地", "住所")) and opens_in_form(pair) for pair in sure)
+        return (1 if len(sure) > 1 or is_address else 3), block.start
     return 2, block.start
 
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from saguru.extractors.attributes.lexicon import LATIN, NOTE, listed, paraphrases, vocabulary
 from saguru.extractors.text import fold, has_japanese, squash
 from saguru.extractors.values import ERA, MONTH
+from saguru.models.wordlists import words
 
 # The longest labels in the corpus have 10 Japanese characters, or four English words.
 MAX_JAPANESE_LABEL = 20
@@ -59,9 +60,9 @@ def _as_label(text: str) -> str | None:
     label = undecorated(text)
     main = NOTE.sub("", fold(label)).strip()
     key = squash(main)
-    if key in vocabulary():
+    if key in vocabulary() or ("、" in main and vocabulary().issuperset(main.split("、"))):
         return label
-    is_listed = key in listed("not_labels") or key in listed("value_parts")
+    is_listed = key in listed("not_labels") or key in listed("value_parts") or key in words("names/legal_forms")
     if is_listed or not _LETTER.search(key) or len(label) > MAX_LABEL:
         return None
     if _WRONG_START.match(main) or _NOT_A_LABEL.search(main):

@@ -10,8 +10,8 @@ from saguru.models.wordlists import rows, whole_words, words
 NOTE = re.compile(r"[(（][^()（）]*[)）]|※.*|\[\w{1,3}\]")
 LATIN = re.compile("[a-z]+")
 _LATIN_WORD = re.compile("[a-z]{4}")
-_JOINTS = re.compile(r"[・/&]|および|及び")
-_HAS_PARTS = re.compile(r"[(※\[の・/&]|および|及び")
+_JOINTS = re.compile(r"[・/&、]|および|及び")
+_HAS_PARTS = re.compile(r"[(※\[の・/&、]|および|及び")
 
 
 @lru_cache(maxsize=8192)

@@ -130,6 +130,8 @@ def _labels_run_across(page: Page, header: Row, body: list[Row]) -> bool:
     """Whether the first row holds the labels, rather than the first column."""
     if len(header) == 2 and squash(header[0].text) in listed("not_labels"):  # 項目 and 内容
         return False
+    if len(header) == 2 and _is_header_row(header) and _known(page, header) == 2:  # 役職 and 氏名
+        return True
     across, down = _known(page, header[1:]), _known(page, [row[0] for row in body])
     if len(header) % 2 == 0 and down and not _known(page, header[1::2]):
         return False
