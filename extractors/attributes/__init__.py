@@ -5,6 +5,7 @@ The method is that of Yoshinaga and Torisawa, "Webからの具体物の属性・
 - ``words``: a hypernym's attribute words, ranked by the number of sites that use them (section 3.1);
 - ``blocks``: the part of the page that belongs to the entity (3.3);
 - ``induction``: known words show how the page writes its labels, and that pattern finds the others (3.4);
+- ``extent``: where a value ends (3.4);
 - ``tables`` and ``selection``: tables both ways round, and stopping at a repeated attribute (3.5).
 
 With the option ``unlabelled``, as in profiles, ``forms`` and ``unlabelled`` add contact details that have no label.

@@ -1,6 +1,7 @@
 """What the attributes extractor and the attribute word learner find."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from saguru.extractors.base import Finding
@@ -67,6 +68,7 @@ class AttributeWord(Finding):
         return ""
 
 
+@lru_cache(maxsize=8192)
 def label_key(label: str) -> str:
     """What two labels share if they are the same one. ``Series #`` is not ``Series``."""
     return squash(label) + "#" * ("#" in label)

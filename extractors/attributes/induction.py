@@ -59,7 +59,12 @@ def read_candidates(page: Page) -> list[Block]:
     stacked = read_stacked(page, inline)
     starts = {pair.start: pair.label for pair in stacked if pair.layout in CLEAR or page.lexicon.knows(pair.label)}
     starts |= {pair.start: pair.label for pair in reversed(inline) if _is_set_apart(page, pair)}
-    continue_values(page, inline, starts)
+    vouched = {
+        (pair.layout, pair.pattern)
+        for pair in inline + stacked
+        if pair.layout in CLEAR or page.lexicon.knows(pair.label)
+    }
+    continue_values(page, [pair for pair in inline if (pair.layout, pair.pattern) in vouched], starts)
     blocks = list(read_tables(page))
     for pairs in (read_definitions(page), sorted(inline + stacked, key=lambda pair: pair.start)):
         blocks += _group(page, pairs)
@@ -129,7 +134,7 @@ def _split_at_repeats(block: Block) -> Iterator[Block]:
     """A label that comes again is the next thing's. Its block began at the last gap, where its name would be."""
     pairs, start, gap = block.pairs, 0, 0
     places: dict[str, int] = {}
-    for place, pair in enumerate(pairs if block.layout is not Layout.RECORD else ()):
+    for place, pair in enumerate(pairs if len(pairs) > 1 and block.layout is not Layout.RECORD else ()):
         if place and pair.start > pairs[place - 1].stop:
             gap = place
         earlier = places.get(label_key(pair.label), -1)
@@ -153,7 +158,7 @@ def sound_pairs(page: Page, block: Block) -> Block:
 
 def _fault(page: Page, pair: Pair) -> str | None:
     value, vague = pair.value, pair.layout not in CLEAR
-    if not value.strip(" -－—―ー:：|") or len(value) > (MAX_STACKED_VALUE if vague else MAX_VALUE_LENGTH):
+    if not value.strip(" -－—―ー:：|〒¥￥") or len(value) > (MAX_STACKED_VALUE if vague else MAX_VALUE_LENGTH):
         return "the value is empty or too long"
     if value == pair.label or _TIMETABLE in value:
         return "the value is a button or a timetable"

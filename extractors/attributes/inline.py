@@ -9,7 +9,7 @@ from saguru.extractors.attributes.lexicon import Lexicon, meaning
 from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import MAX_VALUE_LENGTH, Layout, Pair, is_all_link, is_link, without_actions
 from saguru.extractors.lines import Line
-from saguru.extractors.text import has_japanese, squash
+from saguru.extractors.text import has_japanese, single_spaced, squash
 from saguru.extractors.values.contacts import PHONE
 
 _OPEN, _CLOSE = re.escape("".join(BRACKETS)), re.escape("".join(BRACKETS.values()))
@@ -74,7 +74,9 @@ def _read_line(line: Line, lexicon: Lexicon) -> Iterator[_Split]:
     if split and split.layout is Layout.SPACE and is_all_link(line) and not lexicon.is_sure(split.label):
         split = None
     phones = list(_PHONE.finditer(text)) if _NUMBER.search(text) else []
-    if split and lexicon.knows(split.label) and not (phones and meaning(split.label) in ("phone", "fax")):
+    if split and split.layout is Layout.EMPHASIS and (several := _split_at_emphasis(line, split)):
+        yield from several
+    elif split and lexicon.knows(split.label) and not (phones and meaning(split.label) in ("phone", "fax")):
         yield from _split_further(split, lexicon)
     elif phones and (not split or _is_no_label(split, phones)):
         is_styled = (
@@ -148,14 +150,32 @@ def _emphasised(line: Line, text: str) -> _Split | None:
     return None
 
 
+def _split_at_emphasis(line: Line, split: _Split) -> list[_Split]:
+    """Several pairs on a line, as in ``<b>趣味</b> 釣り <b>特技</b> 書道``; none unless each label has a value."""
+    runs = [(text, owner) for text, owner in line.runs if undecorated(text)]
+    first = runs[0][1]
+    labels, texts = runs[::2], runs[1::2]
+    if len(runs) < 4 or len(runs) % 2 or first is line.block or any(owner is not line.block for _, owner in texts):
+        return []
+    if any(owner.tag != first.tag or owner.get("class") != first.get("class") for _, owner in labels):
+        return []
+    values = [single_spaced(text).strip(" 　:：|｜/／") for text, _ in texts]
+    names = [name for text, _ in labels if (name := as_label(text.strip()))]
+    if len(names) < len(values) or any(map(_RUNS_ON.match, values)):
+        return []
+    return [split._replace(label=name, value=value) for name, value in zip(names, values, strict=True)]
+
+
 def _spaced(text: str, lexicon: Lexicon) -> _Split | None:
     """Spaces and slashes part all kinds of things, so most need a known word before them."""
     for match in (_OTHER_SUFFIX.match(text), _SPACED.match(text)):
         if not match or match.end() == len(text):
             continue
         bulleted, plain = BULLET.match(text), match[2] == " "
-        known = has_japanese(match[1]) and lexicon.knows(match[1]) if plain else lexicon.is_likely(match[1])
-        is_apart = known or bulleted or match[2].strip(" ")[:1] in _WIDE_GAPS
+        is_apart = bulleted or match[2].strip(" ")[:1] in _WIDE_GAPS
+        is_apart = is_apart or (
+            has_japanese(match[1]) and lexicon.knows(match[1]) if plain else lexicon.is_likely(match[1])
+        )
         if is_apart and _is_closed(match[1]) and (label := as_label(match[1])):
             pattern = bulleted[0] if bulleted else match[2].strip()[:1]
             return _Split(label, text[match.end() :], Layout.SPACE, pattern)

@@ -22,11 +22,12 @@ def _keys(label: str) -> tuple[str, ...]:
     if not has_twin and not _HAS_PARTS.search(folded):  # most labels
         return (key,) if (key := folded if folded.isalnum() else squash(folded)) else ()
     main = NOTE.sub("", folded)
-    keys = [squash(label), squash(main)]
+    keys = [whole := squash(folded), whole if main == folded else squash(main)]
     if has_japanese(main) and _LATIN_WORD.search(main):
         keys.append(LATIN.sub("", keys[1]))
-    keys += map(squash, _JOINTS.split(main))
-    head = squash(main.rpartition("の")[2])  # 販売業者の住所
+    if len(parts := _JOINTS.split(main)) > 1:
+        keys += map(squash, parts)
+    head = squash(main.rpartition("の")[2]) if "の" in main else ""  # 販売業者の住所
     if head in paraphrases() and head not in listed("ambiguous"):
         keys.append(head)
     return tuple(dict.fromkeys(filter(None, keys)))
@@ -55,7 +56,8 @@ def shipped_words(hypernym: str) -> tuple[str, ...]:
 
 def kinds_in(text: str) -> list[tuple[str, ...]]:
     """The attribute words of each hypernym that occurs in a folded text."""
-    return [_hypernyms()[name] for name in _hypernym_names().findall(text)]
+    found = (name for name in _hypernyms() if name in text)
+    return [_hypernyms()[name] for name in found if re.search(f"(?:{whole_words([name])})(?![一-龥])", text)]
 
 
 def is_event(hypernym: str) -> bool:
@@ -120,11 +122,6 @@ def listed(name: str) -> frozenset[str]:
 def cues(name: str) -> re.Pattern[str]:
     """Finds a list's entries in folded text: the English ones as whole words."""
     return re.compile(whole_words(words(f"attributes/{name}")))
-
-
-@cache
-def _hypernym_names() -> re.Pattern[str]:
-    return re.compile(f"(?:{whole_words(_hypernyms())})(?![一-龥])")
 
 
 @cache

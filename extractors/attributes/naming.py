@@ -76,8 +76,8 @@ class Naming:
 
     def heads_line(self, line: Line) -> bool:
         """As ``heads``, and also where an element of its own sets the name apart from a subtitle."""
-        if self.heads(line.text):
-            return True
+        if (heads := self.heads(line.text)) or len(line.runs) == 1:
+            return heads
         first, *rest = [text for text, _ in line.runs if squash(text)] or [""]
         return self.name.equals(first) and self.heads(f"{first} {''.join(rest).strip()[:MAX_SUBTITLE]}")
 

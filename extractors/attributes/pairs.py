@@ -99,6 +99,8 @@ def value_of(lines: Iterable[Line]) -> str:
 def without_actions(line: Line) -> str:
     """A line's text less its buttons, footnote marks and links such as "see the map"."""
     block = line.block
+    if len(line.runs) == 1 and line.runs[0][1] is block:
+        return line.text
     inner = [run for run in line.runs if run[1] is not block]
     if len(inner) < 2 and not (inner and _is_action(*inner[0])):  # most lines
         return line.text

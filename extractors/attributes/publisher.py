@@ -3,10 +3,13 @@
 import re
 from itertools import islice
 
+from lxml import etree
+
 from saguru.extractors.document import Document
 
 COPYRIGHT = re.compile(r"©|copyright|\(c\)", re.IGNORECASE)
 _FIRST_IMAGES = 3
+_SITE_NAMES = etree.XPath("head/meta[@property='og:site_name']/@content")
 
 
 def lies_under(document: Document, site: str) -> bool:
@@ -16,7 +19,7 @@ def lies_under(document: Document, site: str) -> bool:
 
 
 def declared_names(document: Document) -> list[str]:
-    return list(map(str, document.tree.xpath("head/meta[@property='og:site_name']/@content")))
+    return list(map(str, _SITE_NAMES(document.tree)))
 
 
 def logos(document: Document) -> list[str]:

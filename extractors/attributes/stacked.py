@@ -23,12 +23,15 @@ def read_stacked(page: Page, inline: list[Pair]) -> list[Pair]:
     known_inline = {pair.start: pair for pair in reversed(inline) if _leads_line(page, pair) and not _is_twin(pair)}
     alone = [line for line in page.lines[:-1] if line.number not in known_inline and _may_stand_over_value(page, line)]
     seeds = {line.number for line in alone if (page.lexicon.knows(line.text) or _mark(line)) and as_label(line.text)}
+    if not seeds:
+        return []
+    tags = {page.lines[number].block.tag for number in seeds}
     patterns = {_pattern(page, page.lines[number]) for number in seeds}
     boxes = {box_of(page.lines[number]) for number in seeds}
     reader = _Reader(page, seeds, known_inline)
     pairs = []
     for line in alone:
-        if box_of(line) not in boxes or (pattern := _pattern(page, line)) not in patterns:
+        if line.block.tag not in tags or box_of(line) not in boxes or (pattern := _pattern(page, line)) not in patterns:
             continue
         label = as_label(line.text) if line.number in seeds or _stands_out(page, line) else None
         if label and (pair := reader.read(line, label, pattern)):
@@ -48,7 +51,7 @@ def _is_twin(pair: Pair) -> bool:
 def _may_stand_over_value(page: Page, line: Line) -> bool:
     """A short line that is no link, and is not for the readers of tables and definition lists."""
     block = line.block
-    if len(line.text) > MAX_LABEL or (tag := block.tag) in _NEVER:
+    if len(line.text) > MAX_LABEL or line.text[-1] in "。！!" or (tag := block.tag) in _NEVER:
         return False
     if tag in ("td", "dd") and len(page.spans[block]) == 1:
         return False

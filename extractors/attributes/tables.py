@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from lxml import etree
 
-from saguru.extractors.attributes.labels import WEEKDAY, as_label
+from saguru.extractors.attributes.labels import BULLET, WEEKDAY, as_label
 from saguru.extractors.attributes.lexicon import listed, meaning
 from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import MAX_VALUE_LINES, Block, Layout, Pair, value_of
@@ -101,7 +101,7 @@ def _short_text(page: Page, element: Element) -> str:
 
 
 def _read_table(page: Page, grid: list[Row]) -> Iterator[Block]:
-    grid = [row for row in grid if any(cell.lines for cell in row)]
+    grid = [[cell for cell in row if not _is_picture(cell)] for row in grid if any(cell.lines for cell in row)]
     header = next((number for number, row in enumerate(grid[:HEADER_ROWS]) if len(row) > 1), None)
     if header is not None and header + 1 < len(grid):
         if weekdays(grid[header]):
@@ -114,6 +114,11 @@ def _read_table(page: Page, grid: list[Row]) -> Iterator[Block]:
             return
     if pairs := list(_read_side_by_side(page, grid)):
         yield Block(pairs)
+
+
+def _is_picture(cell: Cell) -> bool:
+    """A photograph beside the rows, which would pass for a column of labels."""
+    return cell.row == cell.column == 0 and not cell.lines and _span(cell.element, "rowspan") > HEADER_ROWS
 
 
 def weekdays(row: Row) -> dict[int, str]:
@@ -246,7 +251,8 @@ def _continues(entry: tuple[Cell, list[Cell]], row: Row, cells: Row) -> bool:
 def _split_row(page: Page, cells: Row) -> list[tuple[Cell, list[Cell]]]:
     if len(cells) == 2:
         both_headers = cells[0].is_header and cells[1].is_header and not _known(page, cells[:1])
-        return [] if both_headers else [(cells[0], cells[1:])]
+        both_marked = BULLET.match(cells[0].text) and cells[0].text[0] == cells[1].text[:1]  # two columns' headings
+        return [] if both_headers or both_marked else [(cells[0], cells[1:])]
     if _alternates(page, cells):
         return [(label, [value]) for label, value in zip(cells[::2], cells[1::2], strict=True)]
     if len(cells) == 3:
