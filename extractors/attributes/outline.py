@@ -65,6 +65,8 @@ class Outline:
             return len(self._title) <= 1 or self.is_section_title(self._title[0])
         if page.is_branded:
             return True
+        if self.is_untitled and any(page.name.equals(line.text) for line in page.lines[1:2] if line.block.tag == "h1"):
+            return bool(self._title)
         if self._title and page.names(self._title[-1]) and len(self._title) == 1:
             # The notice may be in other letters. A product's page has its maker's.
             _, after = page.name.around(self._title[0]) or ("", "")
