@@ -1,12 +1,13 @@
 """A table's two axes: for each data column and each data row, its path of labels, its unit and its code."""
 
+import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count as count_from
 from itertools import pairwise
 
 from saguru.extractors.tables import labels
-from saguru.extractors.tables.cells import written
+from saguru.extractors.tables.cells import number_in, written
 from saguru.extractors.tables.grid import Box, Sheet
 from saguru.extractors.tables.layout import Table
 from saguru.extractors.tables.nodes import Nodes
@@ -19,6 +20,7 @@ from saguru.extractors.text import has_japanese
 MAX_PLAIN_DEPTH = 6
 MAX_UNIT_CHARACTERS = 8
 MAX_REACH = 256  # of a centred text, in columns
+_RANGE_TAIL = re.compile(r"[~〜|]|\D{0,3}(?:以[上下]|未満)")
 
 
 @dataclass(slots=True)
@@ -68,6 +70,7 @@ def column_lines(table: Table, *, paper_only: bool = False) -> list[Line]:
     chains = [every[lane_of[number]] for number in numbers]
     if paper_only:
         return [line_of(number, chain) for number, chain in zip(numbers, chains, strict=True)]
+    chains = list(map(_with_whole_ranges, chains))
     lines = [_without_annotations(number, chain) for number, chain in zip(numbers, chains, strict=True)]
     _drop_descriptions(lines)
     _tell_apart(lines, chains)
@@ -91,6 +94,8 @@ def _header_zone(table: Table, paper_only: bool) -> Zone:
     parted = {depth for lane, depth in zone.beside if lane}
     unparted = {depth for depth in range(len(table.header) - 1) if parted.isdisjoint((depth, depth + 1))}
     for depth, row in enumerate(table.header):
+        if depth and not paper_only and _numbers_the_columns(table, row):
+            continue
         are_units = depth and not paper_only and _is_row_of_units(table, row)
         for column, value in sheet.values.get(row, {}).items():
             if column in lane_of and (lane_of[column], depth) not in zone.at:
@@ -102,6 +107,13 @@ def _header_zone(table: Table, paper_only: bool) -> Zone:
                     label.place = row, column
                     label.stated_unit = text.strip("()（）") if are_units else None
     return zone
+
+
+def _numbers_the_columns(table: Table, row: int) -> bool:
+    """A count that starts under the stub is no month or age."""
+    values = table.sheet.values.get(row, {})
+    numbers = [number_in(value) for value in values.values()]
+    return len(numbers) > 2 and min(values) < table.first_data_column and numbers == list(range(1, len(numbers) + 1))
 
 
 def _is_row_of_units(table: Table, row: int) -> bool:
@@ -159,6 +171,23 @@ def _underlined(zone: Zone, spot: Spot) -> Box | None:
     ):
         return None
     return Box(row, lanes[first], row, lanes[last])
+
+
+def _with_whole_ranges(chain: list[Label]) -> list[Label]:
+    """15, ～ and 19, or 85, 歳 and 以上, are one label whatever lines are drawn between them."""
+    whole: list[Label] = []
+    for place, label in enumerate(chain):
+        rest = "".join(labels.tight(piece.text) for piece in chain[place : place + 2])
+        before = labels.tight(whole[-1].text) if whole else ""
+        if (
+            before[:1].isdecimal()
+            and (before[-1] in "~〜" or _RANGE_TAIL.match(rest))
+            and _same_reach(whole[-1], label)
+        ):
+            whole[-1] = replace(whole[-1], text=f"{whole[-1].text} {label.text}")
+        else:
+            whole.append(label)
+    return whole
 
 
 def _without_annotations(number: int, chain: list[Label]) -> Line:

@@ -217,7 +217,8 @@ def _are_captions(sheet: Sheet, row: Row, above: Row | None, below: list[Row]) -
     labelled_below = any(later.texts and later.has_data for later in below[:3])
     if is_serial(numbers):
         return not has_header or labelled_below
-    return not label and labelled_below and len(numbers) > 2 and all(a < b for a, b in pairwise(numbers))
+    is_labelled = any(column < row.figures[-1] for column in row.texts)  # perhaps after its line's number
+    return not is_labelled and labelled_below and len(numbers) > 2 and all(a < b for a, b in pairwise(numbers))
 
 
 def _shows_period(sheet: Sheet, row: Row, column: int) -> bool:

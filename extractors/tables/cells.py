@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from saguru.extractors.tables.grid import Moment, Style, Unknown, Value
 from saguru.extractors.tables.labels import is_unit, tight
-from saguru.extractors.text import fold
+from saguru.extractors.text import fold, has_japanese
 from saguru.extractors.values import parse_date, parse_number, plain
 from saguru.models.wordlists import rows
 
@@ -71,7 +71,7 @@ def read_text(text: str) -> Content:
     if found := _PLAIN.fullmatch(text):
         return Content(Kind.NUMBER, float(text) if found[1] else int(text))
     text = text.strip()
-    if len(text) > MAX_FIGURE_CHARACTERS or not text or "①" <= text[0] <= "⒛":
+    if len(text) > MAX_FIGURE_CHARACTERS or not text or "①" <= text[0] <= "⒛" or text[0] == "～":
         return Content(Kind.TEXT, text)
     bare = tight(text)
     if meaning := _meanings("marks").get(bare) or _meanings("marks").get(bare.strip("()")):
@@ -131,6 +131,11 @@ def _qualifier(mark: str) -> str:
 def is_annotation(value: Value) -> bool:
     """Whether a cell could belong to the number beside it, as a sign or a mark in a column of its own does."""
     return isinstance(value, str) and len(value) < 12 and _BESIDE.fullmatch(tight(value)) is not None
+
+
+def is_counter(value: Value | None) -> bool:
+    """Whether a cell could be the unit of the number before it, as 人 is."""
+    return isinstance(value, str) and has_japanese(value) and is_unit(value)
 
 
 def read_number(number: int | float, style: Style) -> Content:

@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 
 from saguru.extractors.tables import labels
 from saguru.extractors.tables.blocks import MAX_YEAR_STEP, YEARS, Row, is_serial
-from saguru.extractors.tables.cells import IN_BRACKETS, Kind, is_annotation, read, written
+from saguru.extractors.tables.cells import IN_BRACKETS, Kind, is_annotation, is_counter, read, written
 from saguru.extractors.tables.grid import Sheet, Value
 from saguru.extractors.tables.periods import is_period
 from saguru.extractors.text import has_japanese, squash
@@ -54,8 +54,8 @@ class Column:
 
     @cached_property
     def is_annotations(self) -> bool:
-        values = self.values.values()
-        return bool(values) and all(map(is_annotation, values)) and (not self.heading or self.shares_heading)
+        is_marks = all(is_annotation(value) or is_counter(value) for value in self.values.values())
+        return bool(self.values) and is_marks and (not self.heading or self.shares_heading)
 
     @cached_property
     def is_years(self) -> bool:
@@ -126,8 +126,8 @@ def profile(sheet: Sheet, body: list[Row], lead: list[Row]) -> list[Column]:
 
 def find_panels(sheet: Sheet, columns: list[Column]) -> Iterator[Panel]:
     width = _stub_width(sheet, columns)
-    if not width and _labels_stand_last(columns):
-        yield Panel(columns[-1:], columns[:-1])
+    if not width and (names := _only_labels(columns)):
+        yield Panel([names], [column for column in columns if column is not names])
         return
     panel = Panel(columns[:width])
     last_figures = max((place for place, column in enumerate(columns) if not column.is_text), default=0)
@@ -151,13 +151,13 @@ def find_panels(sheet: Sheet, columns: list[Column]) -> Iterator[Panel]:
         yield panel
 
 
-def _labels_stand_last(columns: list[Column]) -> bool:
-    """The only column of text names every row, each differently. Remarks would not."""
-    if len(columns) < 2 or any(column.is_text for column in columns[:-1]):
-        return False
-    last = columns[-1]
+def _only_labels(columns: list[Column]) -> Column | None:
+    """The only column of text, wherever it stands, if it names every row differently. Remarks would not."""
+    worded = [column for column in columns if column.is_text]
+    if len(columns) < 2 or len(worded) != 1 or worded[0].is_annotations:
+        return None
     rows = max(len(column.values) for column in columns)
-    return last.is_text and not last.is_annotations and len(set(last.texts)) == rows > 1
+    return worded[0] if len(set(worded[0].texts)) == rows > 1 else None
 
 
 def _stub_width(sheet: Sheet, columns: list[Column]) -> int:
@@ -166,7 +166,8 @@ def _stub_width(sheet: Sheet, columns: list[Column]) -> int:
         return min(width, MAX_STUB_COLUMNS)
     width = 0
     for place, column in enumerate(columns[: min(len(columns) - 1, MAX_STUB_COLUMNS)]):
-        if place and (column.is_annotations and not any(c.is_text for c in columns[place + 1 : place + 2])):
+        is_marks = place and column.is_annotations and not any(map(is_counter, column.texts))
+        if is_marks and not any(c.is_text for c in columns[place + 1 : place + 2]):
             break
         if column.is_text and column.heading and _names_each_row(sheet, columns[:place], column):
             break

@@ -35,14 +35,23 @@ def first_data_row(body: list[Row], panels: list[Panel]) -> int:
         is_series = len(figures) > 2 or min(row.values) in numeric  # or has no label
         rising = small and is_series and figures == sorted(set(figures))  # type: ignore[type-var]
         wordy = len(words) > len(figures) or rising or (small and any(map(read_period, words)))
+        are_bounds = len(figures) > 1 and _has_ranges(body[place + 1], row.figures)
         if not (
-            (words and wordy) or _are_measures(row, body[place + 1], numeric) or _are_dates(row, body[-1], numeric)
+            (words and wordy)
+            or are_bounds
+            or _are_measures(row, body[place + 1], numeric)
+            or _are_dates(row, body[-1], numeric)
         ):
             break
         start = place + 1
     while start and start < len(body) - 1 and not body[start].has_data:
         start += 1
     return start
+
+
+def _has_ranges(row: Row, columns: list[int]) -> bool:
+    """Whether a row carries on the lower bounds above it, with ～ or ～0.5."""
+    return 2 * sum(labels.tight(row.texts.get(column, "")).startswith(("~", "〜")) for column in columns) > len(columns)
 
 
 def _are_dates(row: Row, last: Row, numeric: set[int]) -> bool:

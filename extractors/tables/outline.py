@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from saguru.extractors.tables import labels
 from saguru.extractors.tables.periods import Period, read_period
+from saguru.extractors.tables.totals import SLIP
 from saguru.extractors.tables.zone import Label
 from saguru.extractors.text import display_width
 
@@ -32,6 +34,7 @@ class Outline:
 
     def __init__(self) -> None:
         self._open: list[Entry] = []
+        self._seen: list[Entry] = []
 
     def add(self, entry: Entry) -> list[Label]:
         """The label with its ancestors, outermost first."""
@@ -43,8 +46,20 @@ class Outline:
             while self._open and not _heads(self._open[-1], entry):
                 self._open.pop()
         del self._open[MAX_LEVELS:]
-        self._open.append(entry)
-        return [other.label for other in self._open]
+        path = [other.label for other in (*self._open, entry)]
+        if not self._sums_those_above(entry):
+            self._open.append(entry)
+        self._seen.append(entry)
+        return path
+
+    def _sums_those_above(self, entry: Entry) -> bool:
+        """Accounts put a total after its indented parts. The next indented rows are those of the next total."""
+        if not entry.size or not labels.is_total(entry.label.text):
+            return False
+        inner = list(takewhile(lambda other: _level(other) > _level(entry), reversed(self._seen)))
+        outermost = min(map(_level, inner), default=None)
+        sizes = [other.size or 0 for other in inner if _level(other) == outermost]
+        return len(sizes) > 1 and abs(sum(sizes) - entry.size) <= SLIP * abs(entry.size)
 
     def _sibling(self, entry: Entry) -> int | None:
         """Where the label is that this one follows in a series, however the two are padded."""
@@ -61,6 +76,10 @@ class Outline:
             if period and before and _is_same_series(before, period, is_latest=place == len(self._open) - 1):
                 return place
         return None
+
+
+def _level(entry: Entry) -> tuple[int, int]:
+    return entry.label.depth, entry.label.indent
 
 
 def _lines_up(before: Entry, entry: Entry) -> bool:
@@ -86,7 +105,7 @@ def _heads(parent: Entry, child: Entry) -> bool:
     if parent.section or child.section:
         if parent.section != child.section:
             return parent.section > child.section and not _closes(parent, child)
-        return (above.depth, above.indent) < (below.depth, below.indent)
+        return _level(parent) < _level(child)
     is_next = child.after_blank and below.place[0] - above.place[0] == 2
     if is_next and labels.unit_in(above.text) and not labels.unit_in(below.text):
         return False  # Past a blank row, the table's own unit takes over.

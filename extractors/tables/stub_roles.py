@@ -28,7 +28,9 @@ def column_roles(stub: list[Column]) -> dict[int, str]:
             roles[column.number] = "twin"
         elif place and stub[place - 1].texts and all(labels.tight(text) in ERAS for text in stub[place - 1].texts):
             continue
-        elif column not in named and _are_codes(column, stub[place + 1 :], named):
+        elif _is_stepped(column, stub[place + 1 :]) or (
+            column not in named and _are_codes(column, stub[place + 1 :], named)
+        ):
             roles[column.number] = "code"
     return roles
 
@@ -45,6 +47,16 @@ def _are_twins(column: Column, japanese: list[Column], has_eras: bool) -> bool:
     english = years + sum(map(labels.is_english, column.texts))
     beside = sum(any(row in other.values for other in japanese) for row in column.values)
     return min(english, beside) >= MOSTLY * len(column.values)
+
+
+def _is_stepped(column: Column, following: list[Column]) -> bool:
+    """Each level's codes stand under the names of the level above: 建設業, and below it 06 beside 総合工事業."""
+    named = {row for later in following for row, text in later.values.items() if has_japanese(str(text))}
+    texts = [text for each in (column, *following) for text in each.texts]
+    if any(is_period(text) or SUFFIX.fullmatch(labels.tight(text)) for text in texts):
+        return False
+    kinds = {(labels.is_code(str(value)), row in named) for row, value in column.values.items()}
+    return kinds == {(True, True), (False, False)}
 
 
 def _is_constant(column: Column, following: list[Column]) -> bool:

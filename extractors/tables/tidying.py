@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from saguru.extractors.tables import labels
 from saguru.extractors.tables.axes import Line, column_lines
-from saguru.extractors.tables.cells import Content, Kind, number_in, read, read_number, read_text, written
+from saguru.extractors.tables.cells import Content, Kind, is_counter, number_in, read, read_number, read_text, written
 from saguru.extractors.tables.context import Context, read_contexts, texts_of
 from saguru.extractors.tables.findings import Cell, HeaderTree, tree_of
 from saguru.extractors.tables.formats import GENERAL
@@ -228,8 +228,10 @@ class Tidied:
         """The number with the signs and marks that stand in the narrow columns beside it."""
         annotations = self.table.panel.annotations
         before, after = (str(values.get(c, "")).strip() if c in annotations else "" for c in (column - 1, column + 1))
-        before = "" if labels.tight(before) in (")", "%") else before
-        if column + 2 in values and labels.tight(after) not in (")", "%"):  # It is the next number's.
+        before = "" if labels.tight(before) in (")", "%") or is_counter(before) else before
+        if (
+            column + 2 in values and labels.tight(after) not in (")", "%") and not is_counter(after)
+        ):  # It is the next number's.
             after = ""
         return f"{before} {values[column]} {after}".strip() if before or after else None
 

@@ -155,6 +155,41 @@ CASES = {
         {},
         {"D8": "Adjusted/Current/Trade/Work | Feb/2019"},
     ),
+    "totals after their indented parts": (
+        "区分|甲|乙;　市税|110|20;　交付金|130|240;歳入合計|240|260;　人件費|150|60;　扶助費|71|82;歳出合計|221|142",
+        {},
+        {"B5": "人件費 | 甲"},
+    ),
+    "codes under the names of the level above": (
+        "産業||||甲|乙;D|建設業|||#|#;|06|総合工事業||#|#;||061|土木|#|#;|07|職別工事業||#|#;E|製造業|||#|#",
+        {},
+        {"E4": "建設業/総合工事業/土木 | 甲", "E5": "建設業/職別工事業 | 甲", "E6": "製造業 | 甲"},
+    ),
+    "labels between two halves": (
+        "男|子|年齢|女;#|#|若年|#;#|#|壮年|#;#|#|老年|#",
+        {},
+        {"A3": "壮年 | 男", "C3": None, "D3": "壮年 | 女"},
+    ),
+    "lower bounds over upper ones": (
+        "区分|0.3ha未満|0.3|0.5|1.5;||～0.5|～1.5|～2.5;東区|#|#|#|#;西区|#|#|#|#",
+        {},
+        {"C1": None, "D3": "東区 | 0.5 ～1.5"},
+    ),
+    "ranges in a grid": (
+        "区分|15|20|25;|～|～|歳;|19|24|以上;東区|#|#|#;西区|#|#|#",
+        {"drawing": "#### #### #### #### ####"},
+        {"B4": "東区 | 15 ～ 19", "D4": "東区 | 25 歳 以上"},
+    ),
+    "column numbers under years": (
+        "Level|1990|2000|2010;1|2|3|4;Public|#|#|#;Private|#|#|#",
+        {},
+        {"B3": "Public | 1990"},
+    ),
+    "a numbered first line that rises": (
+        "Line||2019|2020;1|Product|2100|2300;2|Goods|900|800;3|Work|1200|1500",
+        {},
+        {"C2": "Product | 2019"},
+    ),
     "a numbered title in two halves": ("|15-2 小売|価格;区分|米|麦;東区|#|#;西区|#|#", {}, {"C3": "東区 | 麦"}),
     "a unit in the corner": (
         "||thousands;Area|Men|Women;North|#|#;South|#|#",
@@ -184,3 +219,8 @@ def test_paths(sheet, options, expected):
 def test_rows_that_are_given_again_are_left_out_of_a_sum():
     found = cells(workbook(typed("県|甲|乙;青森|#|#;都市（再掲）||;青葉市|#|#")))
     assert (found["B2"].total, found["B4"].total) == (None, "of which")
+
+
+def test_a_unit_in_the_next_cell_is_the_figures():
+    found = cells(workbook(typed("区分|人数||金額|;東区|#|人|#|円;西区|#|人|#|円"), merges="B1:C1 D1:E1"))
+    assert {name: cell.unit for name, cell in found.items()} == {"B2": "人", "D2": "円", "B3": "人", "D3": "円"}
