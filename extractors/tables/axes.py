@@ -106,7 +106,19 @@ def _header_zone(table: Table, paper_only: bool) -> Zone:
                     label = zone.add(text, (lane_of[box.left], depth), box)
                     label.place = row, column
                     label.stated_unit = text.strip("()（）") if are_units else None
+        if not (paper_only or are_units):
+            _find_names(zone, depth)
     return zone
+
+
+def _find_names(zone: Zone, depth: int) -> None:
+    """団体 is a column's name beside 個人 and 法人, and a unit under a name of its own."""
+    level = [label for label in zone.labels if label.depth == depth]
+    units = [label for label in level if label.as_unit]
+    for label in units if 2 * len(units) < len(level) else ():
+        above = next(filter(None, (zone.at.get((label.lane, outer)) for outer in reversed(range(depth)))), None)
+        is_word = len(label.text) > 1 and label.text[0] not in "(（千百万億" and has_japanese(label.text)
+        label.is_name = is_word and (above is None or above.last_lane - above.lane > label.last_lane - label.lane)
 
 
 def _numbers_the_columns(table: Table, row: int) -> bool:
@@ -177,13 +189,9 @@ def _with_whole_ranges(chain: list[Label]) -> list[Label]:
     """15, ～ and 19, or 85, 歳 and 以上, are one label whatever lines are drawn between them."""
     whole: list[Label] = []
     for place, label in enumerate(chain):
-        rest = "".join(labels.tight(piece.text) for piece in chain[place : place + 2])
         before = labels.tight(whole[-1].text) if whole else ""
-        if (
-            before[:1].isdecimal()
-            and (before[-1] in "~〜" or _RANGE_TAIL.match(rest))
-            and _same_reach(whole[-1], label)
-        ):
+        rest = "".join(labels.tight(piece.text) for piece in chain[place : place + 2]) if before[:1].isdecimal() else ""
+        if rest and (before[-1] in "~〜" or _RANGE_TAIL.match(rest)) and _same_reach(whole[-1], label):
             whole[-1] = replace(whole[-1], text=f"{whole[-1].text} {label.text}")
         else:
             whole.append(label)

@@ -8,7 +8,7 @@ from itertools import pairwise
 from saguru.extractors.tables import labels
 from saguru.extractors.tables.cells import IN_BRACKETS, Kind, is_annotation, read, read_text, written
 from saguru.extractors.tables.grid import Sheet, Value
-from saguru.extractors.tables.periods import is_period
+from saguru.extractors.tables.periods import is_period, read_period
 
 # All thresholds here were chosen on real sheets; the paper takes a table's extent as given.
 YEARS = range(1868, 2101)
@@ -27,8 +27,8 @@ class Row:
     def __init__(self, number: int, values: dict[int, Value]) -> None:
         self.number = number
         self.values = values
-        self.texts = {c: v for c, v in values.items() if type(v) is str and read_text(v).kind is TEXT}
-        self.figures = [column for column in values if column not in self.texts]
+        self.texts = texts = {c: v for c, v in values.items() if type(v) is str and read_text(v).kind is TEXT}
+        self.figures = [column for column in values if column not in texts]
         self.has_data = self._has_data()
 
     def _has_data(self) -> bool:
@@ -204,6 +204,9 @@ def _are_captions(sheet: Sheet, row: Row, above: Row | None, below: list[Row]) -
         return False
     has_header = above is not None and sum(c in above.texts for c in row.figures) > 0.6 * len(row.figures)
     bracketed_years = all(content.flag == IN_BRACKETS for content in contents) and _are_years(_whole_numbers(row))
+    years = [period.year or 0 for text in row.texts.values() if (period := read_period(text))]
+    if years and not has_header and is_serial(years[-1:] + _whole_numbers(row)):  # 平成28年度, 29, 30
+        return True
     is_heading = label and (labels.heads_labels(label) or labels.heads_codes(label))
     if label and has_header and not (is_heading or bracketed_years):
         return False

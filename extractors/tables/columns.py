@@ -107,9 +107,11 @@ def profile(sheet: Sheet, body: list[Row], lead: list[Row]) -> list[Column]:
     columns = {number: Column(number) for number in sorted(numbers)}
     sample = data if len(data) <= SAMPLE_ROWS else data[: SAMPLE_ROWS // 2] + data[-SAMPLE_ROWS // 2 :]
     unseen = numbers.difference(*(row.values for row in sample))
+    values_of = {number: column.values for number, column in columns.items()}
     for row in sample + ([row for row in data if not unseen.isdisjoint(row.values)] if unseen else []):
+        place = row.number
         for number, value in row.values.items():
-            columns[number].values[row.number] = value
+            values_of[number][place] = value
         for number, text in row.texts.items():
             columns[number].texts.append(text)
     for row in lead:
@@ -183,9 +185,8 @@ def _names_each_row(sheet: Sheet, stub: list[Column], column: Column) -> bool:
     if not stub or labels.heads_units(column.heading) or all(map(labels.bare_unit, column.texts)):
         return False
     names = stub[-1]
-    if labels.heads_codes(column.heading) or any(
-        sheet.box(r, names.number).right >= column.number for r in names.values
-    ):
+    merged = (box for row in names.values if (box := sheet.merges.get((row, names.number))))
+    if labels.heads_codes(column.heading) or any(box.right >= column.number for box in merged):
         return False
     if not (names.is_text and (names.heading or len(stub) == 1)) or all(map(labels.is_code, names.texts)):
         return False
@@ -215,10 +216,9 @@ def _is_index(sheet: Sheet, columns: list[Column], place: int) -> bool:
     shown = [written(value, style) for value, style in zip(column.values.values(), styles, strict=True)]
     if all(style.heading for style in styles) or all(style.format.zeros for style in styles):
         return True
-    # After names that tell the rows apart, an age or a number of years is a measure.
-    is_measured = named and (
-        _tells_rows_apart(columns[place - 1], column) or not (column.whole_numbers or column.is_periods)
-    )
+    # An age or a number of years is a measure if it has decimals, or if the names before it tell the rows apart.
+    is_fractional = place and not (column.whole_numbers or column.is_periods or column.texts)
+    is_measured = is_fractional or (named and _tells_rows_apart(columns[place - 1], column))
     if (labels.heads_labels(column.heading) and not is_measured) or (
         not named and (column.is_periods or all(map(is_period, shown)))
     ):
@@ -270,12 +270,14 @@ def _repeats(column: Column, panel: Panel, is_last: bool) -> bool:
         and any(c.heading for c in panel.data)
     ):
         return len(column.values) > 0.5 * len(panel.data[0].values)
-    alike = 0
+    unlike = 0
     for row, value in column.values.items():
         own = [squash(str(stub.values.get(row, ""))) for stub in panel.stub]
         text = squash(str(value))
-        alike += bool(text) and text in ("".join(own) if column.is_text or column.texts else own)
-    return alike >= MOSTLY * len(column.values) and len(column.values) > 1
+        unlike += not text or text not in ("".join(own) if column.is_text or column.texts else own)
+        if len(column.values) - unlike < MOSTLY * len(column.values):
+            return False
+    return len(column.values) > 1
 
 
 def _starts_over(columns: list[Column], index: int, panel: Panel) -> bool:

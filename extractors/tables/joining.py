@@ -33,7 +33,7 @@ def join(zone: Zone, pieces: list[Label]) -> Label:
     words = [piece for piece in pieces if not (piece.as_unit or labels.is_reference(piece.text))]
     if all(len(piece.text) == 1 or (zone.is_stub and piece.text.isdecimal()) for piece in pieces):
         words = pieces  # written downwards, as 人 / 口 or 10 / ～ / 19 / 歳
-    if any(has_japanese(piece.text) for piece in words):
+    if any(has_japanese(piece.text) or "～" in piece.text for piece in words):
         dated = is_period("".join(piece.text for piece in words if has_japanese(piece.text)))
         words = [p for p in words if not (labels.is_english(p.text) or (dated and _is_twin_year(p, words)))] or words
     if dates := [piece for piece in words if isinstance(zone.sheet.values[piece.place[0]][piece.place[1]], Moment)]:

@@ -1,8 +1,8 @@
 """Parents that no line shows: by indent, by column, by numbering, and section headings."""
 
-import re
-from dataclasses import dataclass
+from functools import lru_cache
 from itertools import takewhile
+from typing import NamedTuple
 
 from saguru.extractors.tables import labels
 from saguru.extractors.tables.periods import Period, read_period
@@ -12,11 +12,9 @@ from saguru.extractors.text import display_width
 
 MAX_LEVELS = 12
 FULL_WIDTH_SPACE = 2
-_DIGITS = re.compile(r"\d+")
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(NamedTuple):
     label: Label
     is_leaf: bool  # It was the last label of its row.
     section: int = 0  # the rank of a heading that governs rows whatever their indent; higher is further out
@@ -84,14 +82,20 @@ def _level(entry: Entry) -> tuple[int, int]:
 
 def _lines_up(before: Entry, entry: Entry) -> bool:
     """Spaces before 5～9 that only bring its digit over the last of 10～14 are no indent."""
-    if before.section != entry.section or before.label.depth != entry.label.depth:
+    above, below = before.label, entry.label
+    if (
+        (before.section, above.depth) != (entry.section, below.depth)
+        or not _digits(above.text)
+        or not _digits(below.text)
+    ):
         return False
-    ends = [
-        label.indent + display_width(found[0])
-        for label in (before.label, entry.label)
-        if (found := _DIGITS.match(label.text))
-    ]
-    return len(ends) == 2 and ends[0] == ends[1]
+    return above.indent + _digits(above.text) == below.indent + _digits(below.text)
+
+
+@lru_cache(maxsize=2**12)
+def _digits(text: str) -> int:
+    """The width of the number that a label begins with."""
+    return display_width("".join(takewhile(str.isdecimal, text)))
 
 
 def _is_same_series(before: Period, period: Period, is_latest: bool) -> bool:
@@ -114,7 +118,7 @@ def _heads(parent: Entry, child: Entry) -> bool:
     if above.depth != below.depth:
         return above.depth < below.depth and parent.is_leaf
     if _is_indented(above, below):
-        return not (_DIGITS.match(above.text) and "不詳" in labels.tight(below.text))  # It ends a list of ages.
+        return not (_digits(above.text) and "不詳" in labels.tight(below.text))  # It ends a list of ages.
     if below.indent < above.indent - 1:
         return False
     if labels.is_of_which(below.text) and not labels.is_of_which(above.text) and "再掲" not in labels.tight(below.text):

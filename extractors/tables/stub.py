@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
 
 from saguru.extractors.tables import labels
@@ -120,10 +120,10 @@ class Stub:
             text = written(value, style)
             if spot in zone.at or not text or (_DRAWING.fullmatch(text) and not self._paper_only):
                 continue
-            above = zone.at.get((lane - 1, spot[1]))
-            if above and place < len(cells) - 1 and is_same_year(above.text, text):  # 2018 under 平成30年
-                continue
-            role = self._role(column, text, last, is_last=place == len(cells) - 1)
+            is_last = place == len(cells) - 1
+            if not is_last and (above := zone.at.get((lane - 1, spot[1]))) and is_same_year(above.text, text):
+                continue  # 2018 under 平成30年
+            role = self._role(column, text, last, is_last)
             if role == "code":
                 code = (column, text)
                 self._codes[lane] = text
@@ -204,8 +204,12 @@ class Stub:
 
     def _head_repeats(self, chains: list[list[Label]]) -> None:
         """Rows that come round, each time after one that is set off from them (男, then 女), are its children."""
-        paths = {lane: tuple(label.text for label in chains[lane]) for lane in sorted(self._data_lanes) if chains[lane]}
+        paths = {
+            lane: tuple([label.text for label in chains[lane]]) for lane in sorted(self._data_lanes) if chains[lane]
+        }
         counts = Counter(paths.values())
+        if len(counts) == len(paths):
+            return
         runs = [list(run) for _, run in groupby(paths, key=lambda lane: counts[paths[lane]] > 1)]
         headed = [
             (before[-1], run)
@@ -367,6 +371,7 @@ class Stub:
         return Label(" ".join(words), (row.number, texts[words[0]]), lane, 0, lane, 0)
 
 
+@lru_cache(maxsize=2**12)
 def _indent(value: Value, style: Style) -> int:
     """In half-width spaces. Spaces that only pad a centred text do not count."""
     text = style.format.prefix + value if isinstance(value, str) else ""

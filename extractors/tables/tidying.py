@@ -31,6 +31,7 @@ SUM_SAMPLE = 4  # lines across which totals are checked
 SURE, UNRULED, AMBIGUOUS, UNLABELLED = 1.0, 0.9, 0.7, 0.3
 MAX_KINDS_OF_ROW = 64
 _Crossing = tuple[str | None, str | None, str | None, str | None, float]
+_NUMBERS = (int, float)
 _TOTALS = (REFERENCE, OF_WHICH, TOTAL, SUBTOTAL)
 
 
@@ -191,14 +192,14 @@ class Tidied:
                 if number not in columns:
                     continue
                 column, letters = columns[number]
-                if number not in crossings:
-                    crossings[number] = self._crossing(row, column, units.get(number))
-                unit, flag, period, total, score = crossings[number]
+                if not (crossing := crossings.get(number)):
+                    crossing = crossings[number] = self._crossing(row, column, units.get(number))
+                unit, flag, period, total, score = crossing
                 currency = summed.get((line.number, number)) if summed else None
                 style = styles.get(number, PLAIN)
                 text = None
                 value: str | int | float | bool | None
-                if type(stored) in (int, float) and style.format is GENERAL and not annotated:
+                if type(stored) in _NUMBERS and style.format is GENERAL and not annotated:
                     value = stored  # type: ignore[assignment]
                 else:
                     content, text = self._content(values, number, style)

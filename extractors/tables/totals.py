@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from operator import add, itemgetter, le, sub
 
@@ -125,7 +125,7 @@ def _mark_sums(order: list[int], amounts: list[Amounts], marks: list[str | None]
         if marks[index] or not any(own):
             continue
         start = None
-        if len(set(own) - {0}) > 1 and sum(map(abs, own)) >= MIN_SUM:
+        if len(running) > 2 and len(set(own) - {0}) > 1 and sum(map(abs, own)) >= MIN_SUM:
             start = place_of.get(tuple(map(sub, running[-1], own)))
             start = _rounded_start(running, own) if start is None else start
         if start is not None and len(running) - start > 2:
@@ -172,26 +172,28 @@ def _mark_short_lists(paths: Sequence[Path], amounts: list[Amounts], marks: list
 def _mark_further_breakdowns(amounts: list[Amounts], marks: list[str | None]) -> None:
     """Of several runs of lines that each come to one total, as by sex and by age, only the longest is its parts."""
     totals = [index for index, mark in enumerate(marks) if mark == TOTAL]
-    spans = [(total, range(total + 1, stop)) for total, stop in pairwise([*totals, len(marks)])]
-    if len(totals) == 1 and totals[0] == len(marks) - 1:
-        spans = [(totals[0], range(totals[0]))]
-    for total, span in spans:
-        whole = amounts[total]
-        if sum(map(abs, whole)) < MIN_SUM:
-            continue
-        breakdowns: list[list[int]] = []
-        parts: list[int] = []
-        sums = nothing = (0.0,) * len(whole)
-        for index in span:
-            if not marks[index] and any(amounts[index]):
-                parts.append(index)
-                sums = tuple(map(add, sums, amounts[index]))
-                if _agree(whole, sums, len(parts)):
-                    breakdowns += [parts] if len(parts) > 1 else []
-                    parts, sums = [], nothing
-        for coarser in sorted(breakdowns, key=len, reverse=True)[1:]:
+    for total, stop in pairwise([*totals, len(marks)]):
+        before = reversed(range(total if len(totals) == 1 else 0))
+        runs = [run for side in (range(total + 1, stop), before) for run in _breakdowns(total, side, amounts, marks)]
+        for coarser in sorted(runs, key=len, reverse=True)[1:]:
             for index in coarser:
                 marks[index] = OF_WHICH
+
+
+def _breakdowns(
+    total: int, side: Iterable[int], amounts: list[Amounts], marks: list[str | None]
+) -> Iterator[list[int]]:
+    whole = amounts[total]
+    parts: list[int] = []
+    sums = nothing = (0.0,) * len(whole)
+    for index in side if sum(map(abs, whole)) >= MIN_SUM else ():
+        if not marks[index] and any(amounts[index]):
+            parts.append(index)
+            sums = tuple(map(add, sums, amounts[index]))
+            if abs(whole[0] - sums[0]) <= len(parts) and _agree(whole, sums, len(parts)):
+                if len(parts) > 1:
+                    yield parts
+                parts, sums = [], nothing
 
 
 def _summed(amounts: list[Amounts], lines: list[int]) -> Amounts:

@@ -29,13 +29,14 @@ class Label:
     bold: bool = False
     unit: str | None = None
     stated_unit: str | None = None  # if it is itself a unit, by its place
+    is_name: bool = False  # by its place, though it reads as a unit
     code: str | None = None
     twin: str | None = None  # its Western year, where that has a cell of its own
     spots: list[Spot] = field(default_factory=list)  # all that it governs
 
     @property
     def as_unit(self) -> str | None:
-        return bare_unit(self.text) or self.stated_unit
+        return None if self.is_name else bare_unit(self.text) or self.stated_unit
 
     @property
     def is_wide(self) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 import xlrd
 
 from saguru.extractors.base import Refused
-from saguru.extractors.tables.formats import built_in, iso_moment, parse_format
+from saguru.extractors.tables.formats import GENERAL, built_in, iso_moment, parse_format
 from saguru.extractors.tables.grid import PLAIN, Allowance, Box, Moment, Sheet, Style, Unknown, Value
 from saguru.extractors.tables.readers import Tab
 from saguru.extractors.tables.readers.notation import settle_notation
@@ -93,13 +93,15 @@ def _read(book: Any, number: int, styles: list[Style], allowance: Allowance) -> 
 
 
 def _value(kind: int, stored: Any, style: Style, from_1904: bool) -> Value | None:
+    shown = style.format
+    if kind == xlrd.XL_CELL_NUMBER and shown is GENERAL and stored % 1 == 0:  # as most cells are
+        return int(stored)
     if kind == xlrd.XL_CELL_TEXT:
         return stored if stored.strip() else None
     if kind == xlrd.XL_CELL_BOOLEAN:
         return bool(stored)
     if kind == xlrd.XL_CELL_ERROR or not math.isfinite(stored):
         return Unknown(xlrd.error_text_from_code.get(stored, "#NUM!"), "error")
-    shown = style.format
     if (shown.date or shown.time) and (iso := iso_moment(stored, shown, from_1904)):
         return Moment(iso)
     return int(stored) if stored == int(stored) else float(stored)

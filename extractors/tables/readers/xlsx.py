@@ -177,7 +177,8 @@ class _Book:
         kind = cell.get("t")
         if kind == "inlineStr":
             return text if (text := _text(cell)).strip() else None
-        stored = last if str((last := cell[-1]).tag)[-1] == "v" else cell.find("{*}v")  # Extensions may follow it.
+        last = cell[-1]
+        stored = last if last.tag[-1] == "v" else cell.find("{*}v")  # type: ignore[index]  # Extensions may follow.
         if stored is None or not (text := stored.text or ""):
             is_empty_text = kind == "str" and stored is not None
             return _NO_RESULT if cell.find("{*}f") is not None and not is_empty_text else None

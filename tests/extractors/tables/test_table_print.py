@@ -190,6 +190,22 @@ CASES = {
         {},
         {"C2": "Product | 2019"},
     ),
+    "a name that is also a unit": (
+        "区分|事業所数||;|個人|法人|団体;東区|#|#|#;西区|#|#|#",
+        {"merges": "B1:D1"},
+        {"D3": "東区 | 事業所数/団体"},
+    ),
+    "bare years merged over two columns each": (
+        "区分|平成28年度||29||30|;東区||#||#||#;西区||#||#||#",
+        {"merges": "B1:C1 D1:E1 F1:G1"},
+        {"C2": "東区 | 平成28年度", "D1": None, "G3": "西区 | 30"},
+    ),
+    "a mean age after the years": ("年次|年齢|給与;平成29年|43.2|#;30|41.7|#", {}, {"B3": "30 | 年齢"}),
+    "English under a range": (
+        "区分|0～14歳|15～64;|Children|Adults;東区|#|#;西区|#|#",
+        {"drawing": "abc abc ddd ddd"},
+        {"C3": "東区 | 15～64"},
+    ),
     "a numbered title in two halves": ("|15-2 小売|価格;区分|米|麦;東区|#|#;西区|#|#", {}, {"C3": "東区 | 麦"}),
     "a unit in the corner": (
         "||thousands;Area|Men|Women;North|#|#;South|#|#",

@@ -81,3 +81,9 @@ def test_only_the_finest_of_two_breakdowns_is_summed():
     sexes, ages = [["男", 140, 250, 31], ["女", 160, 260, 39]], [["若年", 50, 90, 8], ["壮年", 180, 300, 42]]
     parts = [*sexes, *ages, ["老年", 70, 120, 20]]
     assert marks([["総数", 300, 510, 70], *parts]) == ["total", "of which", "of which", _, _, _]
+
+
+def test_breakdowns_on_both_sides_of_a_total():
+    ages = [["若年", 50, 90, 8], ["壮年", 180, 300, 42], ["老年", 70, 120, 20]]
+    rows = [["男", 140, 250, 31], ["女", 160, 260, 39], ["合計", 300, 510, 70], *ages]
+    assert marks(rows) == ["of which", "of which", "total", _, _, _]
