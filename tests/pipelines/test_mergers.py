@@ -2,7 +2,9 @@ from dataclasses import fields
 
 import pytest
 
+import saguru
 from saguru.extractors.reputation.findings import Review
+from saguru.pipelines.ledger import Account
 from saguru.pipelines.reviews import ReviewMerger
 
 
@@ -11,7 +13,7 @@ def keys(date, *urls):
     merger = ReviewMerger()
     for url in urls:
         merger.add([review | {"kind": "review", "seed_id": "s", "site": "a.example", "url": url}])
-    return [record["key"] for record in merger.finish(None)]
+    return [record["key"] for record in merger.finish(Account(saguru.Seed(), merger))]
 
 
 @pytest.mark.parametrize(
