@@ -64,15 +64,19 @@ def stated(value: object, best: object = None) -> Rating | None:
 def bare_ratings(columns: Sequence[Sequence[str]]) -> list[Rating | None]:
     """Ratings that only a style sheet shows to be such: each review of a list has a lone 1 to 5 above its text.
 
-    ``columns`` has each review's folded texts there. Numbers that only count up are places in the list.
+    ``columns`` has each review's folded texts there. Numbers that only count up, or down to 1, are places in the
+    list, and those that all follow the same words are whatever the words say.
 
     >>> bare_ratings([["はな", "4.5"], ["3", "12"]]), bare_ratings([["1"], ["2"]])
     ([Rating(value=4.5, best=5), Rating(value=3.0, best=5)], [None, None])
     """
     firsts = [next(filter(_BARE.fullmatch, texts), "0") for texts in columns]
     values = [_number(text.rstrip(" 点")) for text in firsts]
-    is_counting = all(later == earlier + 1 for earlier, later in pairwise(values))
-    are_ratings = not is_counting and all(1 <= value <= SCALE for value in values)
+    steps = {later - earlier for earlier, later in pairwise(values)}
+    is_counting = steps <= {1} or (steps == {-1} and values[-1] == 1)
+    labels = {next((label for label, text in pairwise(["", *texts]) if _BARE.fullmatch(text)), "") for texts in columns}
+    is_labelled = len(labels) == 1 and any(map(str.isalpha, labels.pop()))
+    are_ratings = not (is_counting or is_labelled) and all(1 <= value <= SCALE for value in values)
     return [Rating(value, SCALE) if are_ratings else None for value in values]
 
 

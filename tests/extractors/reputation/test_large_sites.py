@@ -46,6 +46,8 @@ def test_the_text(item, texts):
     [
         pytest.param("<div class=n>{stars}</div><p>{body}</p>", (5, 2, 4), [5, 2, 4], id="bare"),
         pytest.param("<div class=n>{stars}</div><p>{body}</p>", (1, 2, 3), [None] * 3, id="places"),
+        pytest.param("<div class=n>{stars}</div><p>{body}</p>", (3, 2, 1), [None] * 3, id="a countdown"),
+        pytest.param("<dl><dt>利用人数<dd>{stars}</dl><p>{body}</p>", (2, 2, 1), [None] * 3, id="labelled"),
         pytest.param("<div class=helpful>{stars}</div><p>{body}</p>", (5, 2, 4), [None] * 3, id="votes"),
         pytest.param("<p>{body}</p><div class=n>{stars}</div>", (5, 2, 4), [None] * 3, id="a count below"),
         pytest.param("<div class=rating>{stars}</div><p>{body}</p>", (5, 0, 4), [5, None, 4], id="0 is none"),
