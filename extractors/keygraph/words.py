@@ -180,7 +180,7 @@ def one_width(text: str) -> str:
 
 
 def _fold(text: str) -> str:
-    return one_width(text).lower()
+    return one_width(text).replace("İ", "I").lower()  # Lowered, it would be two characters and split its word.
 
 
 def _finder(words: set[str]) -> re.Pattern[str]:

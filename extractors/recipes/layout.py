@@ -41,8 +41,12 @@ class Layout:
         return squash(self.document.text)
 
     def meta(self, name: str) -> str | None:
-        tags = (tag for tag in self.document.tree.iter("meta") if name in (tag.get("property"), tag.get("name")))
-        return " ".join(next((tag.get("content", "") for tag in tags), "").split()) or None
+        return " ".join(self._metas.get(name, "").split()) or None
+
+    @cached_property
+    def _metas(self) -> dict[str | None, str]:
+        tags = reversed(list(self.document.tree.iter("meta")))  # The first of a name counts.
+        return {tag.get(key): tag.get("content", "") for tag in tags for key in ("property", "name")}
 
     def shape(self, row: Row) -> int:
         """A number that is the same for rows under the same tags and classes."""

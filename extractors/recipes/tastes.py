@@ -8,7 +8,7 @@ The paper gives each recipe one of four tastes. But most dishes have none, and �
 and sour, so our classes are sets of tastes. A taste's chance is that of all the sets that hold it,
 and the learner is logistic regression rather than an SVM, since we need probabilities for that.
 
-The taste words themselves are hidden from the model. A title that states a taste is simply believed.
+The taste words themselves are hidden from the model. A title that states or denies a taste is simply believed.
 """
 
 import math
@@ -55,7 +55,14 @@ def tastes_of(classifier: LinearModel, title: str, names: Sequence[str], steps: 
     chances = classifier.probabilities(features(title, names, steps))
     totals = {taste: sum(chance for name, chance in chances.items() if taste in name) for taste in TASTES}
     likely = [taste for taste in TASTES if totals[taste] >= LIKELY]
-    return beside(stated_tastes(title), sorted(likely, key=lambda taste: -totals[taste]))
+    found = beside(stated_tastes(title), sorted(likely, key=lambda taste: -totals[taste]))
+    return tuple(taste for taste in found if taste not in _denied_tastes(title))
+
+
+def _denied_tastes(title: str) -> set[str]:
+    spellings = _spellings()
+    stems = (japanese or english for japanese, english in _denials().findall(fold(title)))
+    return {spellings.get(stem) or spellings[f"{stem}い"] for stem in stems}
 
 
 def beside(stated: Sequence[str], guessed: Iterable[str]) -> tuple[str, ...]:
@@ -118,3 +125,9 @@ def _taste_words() -> re.Pattern[str]:
     # 甘辛い is sweet and salty. Of the English names, a hot pot, a tart and sour cream state no taste.
     japanese = alternatives(word for word in _spellings() if has_japanese(word) and word not in ("からい", "カライ"))
     return re.compile(rf"(?<![甘塩]){japanese}(?!のない|なし|控え|ひかえ)|\b(?:spicy|tangy|refreshing)\b")
+
+
+@cache
+def _denials() -> re.Pattern[str]:
+    stems = alternatives(word.removesuffix("い") for word in _spellings() if has_japanese(word))
+    return re.compile(rf"({stems})(?:くは?|さ?[がの]?|して?い?)(?:ない|無い|なし|無し)|\b(?:not|non)[ -](spicy|sour)\b")

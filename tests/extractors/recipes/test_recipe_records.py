@@ -81,6 +81,20 @@ def test_the_taste_filters(taste, title):
     assert [recipe.title for recipe in extract(SPICY + SOUR, options={"taste": taste})] == [title]
 
 
+@pytest.mark.parametrize(
+    ("title", "is_spicy"),
+    [
+        ("辛くない麻婆豆腐", False),
+        ("辛さなし麻婆豆腐", False),
+        ("Non-spicy mapo tofu", False),
+        ("油のない麻婆豆腐", True),
+    ],
+)
+def test_a_title_that_denies_a_taste_is_believed(title, is_spicy):
+    found = recipes.tastes.tastes_of(recipes.tastes.model(), title, ["豆腐", "豆板醤", "ラー油", "唐辛子"], ["炒める"])
+    assert ("辛い" in found) is is_spicy
+
+
 def test_a_filtered_page_says_why():
     with pytest.raises(Rejected, match="not of the taste"):
         extract(SOUR, options={"taste": "こってり"})
