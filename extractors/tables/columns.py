@@ -210,7 +210,7 @@ def _is_index(sheet: Sheet, columns: list[Column], place: int) -> bool:
         return False  # After the names, it is a count or an answer.
     if labels.heads_codes(column.heading) or labels.heads_units(column.heading) or column.is_padded:
         return True
-    if place and _continues_label(columns[place - 1], column):
+    if place and (_continues_label(columns[place - 1], column) or _dates_repeats(columns[place - 1], column)):
         return True
     styles = [sheet.style(row, column.number) for row in column.values]
     shown = [written(value, style) for value, style in zip(column.values.values(), styles, strict=True)]
@@ -240,6 +240,16 @@ def _is_index(sheet: Sheet, columns: list[Column], place: int) -> bool:
     if place == 0:
         return is_serial(numbers) or bool(column.texts) or (not steps[-1] and not column.heading)
     return not column.heading and is_serial(numbers) and len(numbers) > 3
+
+
+def _dates_repeats(names: Column, column: Column) -> bool:
+    """The same names come once for each date."""
+    if not (names.is_text and column.is_periods):
+        return False
+    pairs = {(name, column.values.get(row)) for row, name in names.values.items()}
+    return len(pairs) == len(column.values) and 2 * max(len(set(names.texts)), len(set(column.values.values()))) <= len(
+        pairs
+    )
 
 
 def _continues_label(before: Column, column: Column) -> bool:

@@ -130,10 +130,11 @@ def _heads(parent: Entry, child: Entry) -> bool:
 
 
 def _outweighs(child: Entry, parent: Entry) -> bool:
-    """A total is often set in from the margin. That does not put it under a smaller row."""
-    if child.size is None or parent.size is None or child.size <= parent.size:
+    """A total is often set in from the margin. Any two of its size, its bold type and its wording give it away."""
+    if child.size is None or parent.size is None:
         return False
-    return child.label.bold > parent.label.bold or (labels.is_total(child.label.text) and parent.is_leaf)
+    signs = (child.size > parent.size, child.label.bold > parent.label.bold)
+    return all(signs) or (any(signs) and labels.is_total(child.label.text))
 
 
 def _closes(section: Entry, row: Entry) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from functools import cached_property, lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from saguru.extractors.tables import labels
 from saguru.extractors.tables.axes import Line, chains_of, line_of
@@ -146,6 +146,8 @@ class Stub:
         role = self._roles.get(column)
         if role == "code":
             return role if (labels.is_code(text) and (last or not is_last)) or text == "-" else None
+        if role == "identifier" and last and not has_japanese(text):
+            return "code"
         if role == "twin":
             return role if (last and not has_japanese(text)) or (labels.is_western_year(text) and last) else None
         if not is_last and labels.is_enumerator(text):
@@ -318,8 +320,10 @@ class Stub:
             if not below or own in below or len(below) < len(chain):
                 continue
             first = below[len(chain) - 1]
-            if labels.is_total(first.text) and lane + 2 in self._data_lanes:  # It may be set in from its parts.
-                first = min(first, *chains[lane + 2][-1:], first, key=lambda label: (label.depth, label.indent))
+            if labels.is_total(first.text):  # It may be set in from its parts.
+                parts = takewhile(self._data_lanes.__contains__, range(lane + 2, lane + 4))
+                leaves = [first, *(label for part in parts for label in chains[part][-1:])]
+                first = min(leaves, key=lambda label: (label.depth, label.indent))
             if (first.depth, first.indent) > (own.depth, own.indent) or labels.is_bulleted(first.text):
                 continue
             if (

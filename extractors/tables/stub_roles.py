@@ -24,6 +24,8 @@ def column_roles(stub: list[Column]) -> dict[int, str]:
         eras = any(labels.tight(text).startswith(ERAS) for c in stub[:place] for text in c.texts)
         if labels.heads_units(column.heading) or (place and _are_units(column, stub[place - 1])):
             roles[column.number] = "unit"
+        elif place and labels.heads_codes(column.heading) and stub[place - 1] in named and column in named:
+            roles[column.number] = "identifier"  # a code of any shape, such as AG.LND.K2
         elif japanese and _are_twins(column, japanese, eras):
             roles[column.number] = "twin"
         elif place and stub[place - 1].texts and all(labels.tight(text) in ERAS for text in stub[place - 1].texts):

@@ -206,6 +206,17 @@ CASES = {
         {"drawing": "abc abc ddd ddd"},
         {"C3": "東区 | 15～64"},
     ),
+    "a code of any shape": ("Name|Series code|May|June;Farms|AG.LND.K2|#|#;Cars|IS.VEH|#|#", {}, {"C2": "Farms | May"}),
+    "a small total in bold": (
+        "Item|May|June;Couples|900|800;  Married|700|600;    Asian, total|90|80",
+        {"styles": {"A4": BOLD}},
+        {"B4": "Asian, total | May"},
+    ),
+    "names that come once for each date": (
+        "地点|採取日|甲;東|2011-03-18|#;西|2011-03-18|不検出;東|2011-03-19|#;西|2011-03-19|#",
+        {},
+        {"C3": "西/2011-03-18 | 甲", "C4": "東/2011-03-19 | 甲"},
+    ),
     "a numbered title in two halves": ("|15-2 小売|価格;区分|米|麦;東区|#|#;西区|#|#", {}, {"C3": "東区 | 麦"}),
     "a unit in the corner": (
         "||thousands;Area|Men|Women;North|#|#;South|#|#",
@@ -240,3 +251,8 @@ def test_rows_that_are_given_again_are_left_out_of_a_sum():
 def test_a_unit_in_the_next_cell_is_the_figures():
     found = cells(workbook(typed("区分|人数||金額|;東区|#|人|#|円;西区|#|人|#|円"), merges="B1:C1 D1:E1"))
     assert {name: cell.unit for name, cell in found.items()} == {"B2": "人", "D2": "円", "B3": "人", "D3": "円"}
+
+
+def test_a_reading_below_the_limit_is_a_mark():
+    cell = cells(workbook(typed("地点|甲|乙;東|不検出|#;西|#|#")))["B2"]
+    assert (cell.value, cell.flag) == (None, "not detected")
