@@ -191,6 +191,6 @@ def _is_written_down(zone: Zone, lanes: set[int], level: list[Label], own_box: b
         return False
     adjacent = all(after.lane - before.lane == 1 for before, after in pairwise(level))
     ruled = all((label.lane, label.depth + 1) in zone.beside for label in level)  # but only further in
-    has_room = ruled or len(level) < len(lanes) < len(zone.lanes) or runs_on(*texts[:2]) or "ぁ" <= texts[1][0] <= "ん"
+    has_room = ruled or len(level) < len(lanes) < len(zone.lanes) or runs_on(*texts[:2])
     is_alone = own_box or 3 * len(level) <= len(lanes) < len(zone.lanes)
     return is_alone and adjacent and has_room and len(set(texts)) == len(texts) and len(level) <= 4

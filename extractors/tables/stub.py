@@ -103,11 +103,18 @@ class Stub:
         for lane in sorted(self._data_lanes):
             if self._rows[lane].number not in units:
                 line = line_of(self._rows[lane].number, chains[lane])
-                line.unit = self._units.get(lane, line.unit)
+                line.unit = self._units.get(lane) or self._unit_on_the_right(lane) or line.unit
                 line.code = self._codes.get(lane, line.code)
                 line.twin = self._twins.get(lane, line.twin)
                 lines.append(line)
         return lines
+
+    def _unit_on_the_right(self, lane: int) -> str | None:
+        texts = self._rows[lane].texts
+        for column in self._table.panel.repeats:
+            if column in texts and list(texts.values()).count(texts[column]) == 1:  # or it is the label again
+                return labels.bare_unit(texts[column])
+        return None
 
     def _place_labels(self, lane: int, row: Row) -> None:
         zone, sheet = self._zone, self._sheet

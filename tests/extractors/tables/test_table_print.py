@@ -217,6 +217,16 @@ CASES = {
         {},
         {"C3": "西/2011-03-18 | 甲", "C4": "東/2011-03-19 | 甲"},
     ),
+    "a total set in under a larger row": (
+        "Item|May|June;Sales|900|800;Costs|700|600;   Total net|200|200",
+        {},
+        {"B4": "Total net | May"},
+    ),
+    "a blank row after a label with a unit": (
+        "区分|甲|乙;年齢（歳）|#|#;;　支出|#|#;　収入|#|#",
+        {},
+        {"B4": "支出 | 甲"},
+    ),
     "a numbered title in two halves": ("|15-2 小売|価格;区分|米|麦;東区|#|#;西区|#|#", {}, {"C3": "東区 | 麦"}),
     "a unit in the corner": (
         "||thousands;Area|Men|Women;North|#|#;South|#|#",
@@ -256,3 +266,8 @@ def test_a_unit_in_the_next_cell_is_the_figures():
 def test_a_reading_below_the_limit_is_a_mark():
     cell = cells(workbook(typed("地点|甲|乙;東|不検出|#;西|#|#")))["B2"]
     assert (cell.value, cell.flag) == (None, "not detected")
+
+
+def test_a_column_of_units_on_the_right():
+    found = cells(workbook(typed("品目|28年|29年|単位;鉄鋼|#|#|t;自動車|#|#|台")))
+    assert {name: cell.unit for name, cell in found.items()} == {"B2": "t", "C2": "t", "B3": "台", "C3": "台"}
