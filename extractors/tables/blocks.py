@@ -204,7 +204,8 @@ def _are_captions(sheet: Sheet, row: Row, above: Row | None, below: list[Row]) -
         return False
     has_header = above is not None and sum(c in above.texts for c in row.figures) > 0.6 * len(row.figures)
     bracketed_years = all(content.flag == IN_BRACKETS for content in contents) and _are_years(_whole_numbers(row))
-    years = [period.year or 0 for text in row.texts.values() if (period := read_period(text))]
+    stub = {column for later in below if later.has_data for column in later.texts}
+    years = [period.year or 0 for c, text in row.texts.items() if c not in stub and (period := read_period(text))]
     if years and not has_header and is_serial(years[-1:] + _whole_numbers(row)):  # 平成28年度, 29, 30
         return True
     is_heading = label and (labels.heads_labels(label) or labels.heads_codes(label))

@@ -32,7 +32,7 @@ def first_data_row(body: list[Row], panels: list[Panel]) -> int:
         words = [text for column, text in row.texts.items() if column in numeric and read(text).unit is None]
         figures = [read(row.values[column]).value for column in row.figures if column in numeric]
         small = all(type(figure) is int and 0 <= figure < 100 for figure in figures)
-        is_series = len(figures) > 2 or min(row.values) in numeric  # or has no label
+        is_series = (len(figures) > 2 and len(words) > 1) or min(row.values) in numeric  # or has no label
         rising = small and is_series and figures == sorted(set(figures))  # type: ignore[type-var]
         wordy = len(words) > len(figures) or rising or (small and any(map(read_period, words)))
         are_bounds = len(figures) > 1 and _has_ranges(body[place + 1], row.figures)

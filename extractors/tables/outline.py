@@ -131,7 +131,7 @@ def _heads(parent: Entry, child: Entry) -> bool:
 
 def _outweighs(child: Entry, parent: Entry) -> bool:
     """A total is often set in from the margin. Any two of its size, its bold type and its wording give it away."""
-    if child.size is None or parent.size is None:
+    if child.size is None or parent.size is None or parent.label.text.startswith(("全", "総")):  # the whole
         return False
     signs = (child.size > parent.size, child.label.bold > parent.label.bold)
     return all(signs) or (any(signs) and labels.is_total(child.label.text))

@@ -22,6 +22,7 @@ from saguru.extractors.values import ERAS
 
 SPACES_PER_INDENT = 2
 MAX_HEADING_CHARACTERS = 120
+MAX_ACRONYM = 4
 MIN_FULL_LINE = 8  # characters
 SPARSE_SHARE = 0.6  # of the data cells filled; chosen on real sheets
 _BRACKETS = "(（【〔[<＜〈《"
@@ -356,12 +357,14 @@ class Stub:
 
     def _looks_like_heading(self, own: Label, below: Label) -> bool:
         box = self._sheet.box(*own.place)
+        is_word = len(own.text) > MAX_ACRONYM or self._follows_blank(own.lane)
+        in_capitals = is_word and own.text.isupper() > below.text.isupper()
         marked = own.text[0] in _BRACKETS or own.text.endswith((":", "：")) or own.text[0] in "■●◆○◎"
         return (
             marked
             or labels.is_of_which(own.text)
             or own.bold > below.bold
-            or own.text.isupper() > below.text.isupper()
+            or in_capitals
             or box.right >= self._table.first_data_column
         )
 

@@ -29,7 +29,11 @@ CASES = {
         {},
         {"B4": "小計 | 甲", "B5": "税 | 甲"},
     ),
-    "a heading in capitals": ("Item|May|June;Staff|#|#;AGE||;Young|#|#;Old|#|#", {}, {"B5": "AGE/Old | May"}),
+    "a heading in capitals": (
+        "Item|May|June;Staff|#|#;AGE GROUP||;Young|#|#;Old|#|#",
+        {},
+        {"B5": "AGE GROUP/Old | May"},
+    ),
     "a heading after a blank row": (
         "町|甲|乙;青葉市|#|#;;東郡||;東町|#|#;西町|#|#;;県外|#|#",
         {},
@@ -226,6 +230,22 @@ CASES = {
         "区分|甲|乙;年齢（歳）|#|#;;　支出|#|#;　収入|#|#",
         {},
         {"B4": "支出 | 甲"},
+    ),
+    "an acronym without figures": ("Land|May|June;Peru|#|#;USA||;Japan|#|#", {}, {"B4": "Japan | May"}),
+    "a first row that rises after a word": (
+        "区分|甲|乙|丙|丁;東|不明|1|5|9;西|3|7|2|8;北|4|2|6|1",
+        {},
+        {"C2": "東 | 乙"},
+    ),
+    "figures that follow on from their year": (
+        "年|件数|人数;|内|;平成3年|4|5;4年|9|2;5年|7|7",
+        {},
+        {"C3": "平成3年 | 人数"},
+    ),
+    "a rate above that of its whole": (
+        "区分|甲|乙;全国|50.1|20.5;　市部計|55.5|21.5;　郡部計|40.5|18.5",
+        {},
+        {"B3": "全国/市部計 | 甲"},
     ),
     "a numbered title in two halves": ("|15-2 小売|価格;区分|米|麦;東区|#|#;西区|#|#", {}, {"C3": "東区 | 麦"}),
     "a unit in the corner": (
