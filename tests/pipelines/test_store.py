@@ -114,8 +114,10 @@ def test_records_are_not_seen_until_their_feed_is_written(crawl, shops, tmp_path
     assert full.code == 1
     assert "No space left on device" in full.stderr
     (tmp_path / name).unlink()
-    assert crawl("attributes", "-O", name, seeds="seeds.csv", settings=NIGHTLY).code == 0
-    assert (len(ids_in(tmp_path / name)), site.paths.count("/0")) == (60, 1)
+    site.log.clear()
+    again = crawl("attributes", "-O", name, seeds="seeds.csv", settings=NIGHTLY)
+    assert (again.code, len(ids_in(tmp_path / name))) == (0, 60)
+    assert len(site.paths) == 20 - again.summary["seeds"]["resumed"] < 20
 
 
 def test_a_store_that_cannot_grow_stops_the_run_and_loses_nothing(crawl, shops, tmp_path):
