@@ -16,6 +16,7 @@ logger = logging.getLogger(__name__)
 class MergePipeline:
     def __init__(self, crawler: Crawler) -> None:
         self._ledger = Ledger.of(crawler)
+        self._compares_runs = crawler.settings.getbool("SAGURU_ONLY_NEW")
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -38,7 +39,7 @@ class MergePipeline:
             for reading in account.readings:
                 if account.merger.is_new(reading):
                     records += account.merger.add(reading.records)
-                    if reading.is_conclusive:
+                    if self._compares_runs and reading.is_conclusive:
                         account.known_pages.add(reading.url)
                 else:
                     self._ledger.note_nothing(None, "same page under another URL")
