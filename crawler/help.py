@@ -11,8 +11,10 @@ from saguru.pipelines.errors import CannotRun, unknown
 def find_spider(loader: SpiderLoaderProtocol, words: list[str]) -> type[Spider]:
     names = sorted(loader.list())
     if len(words) != 1:
-        argument = "".join(word if "=" in word else f"keyword={word}" for word in words[1:2])
-        hint = f" Did you mean -a {argument}?" if argument else ""
+        hint = ""
+        if len(words) > 1:
+            argument = words[1] if "=" in words[1] else f"keyword={words[1]}"
+            hint = f" Did you mean -a {argument}?"
         raise CannotRun(f"Name one spider: {', '.join(names)}.{hint}")
     if words[0] not in names:
         raise unknown("spider", words[0], names)

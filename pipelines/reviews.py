@@ -31,6 +31,8 @@ class ReviewMerger(Merger):
 
     def account_for(self, missing: list[Record], new: list[Record]) -> tuple[dict[str, Record], list[Record]]:
         """A list's reviews move from page to page, so one that is missing may only be on a page that was not read."""
+        from saguru.extractors.reputation import is_before
+
         still_shown = Counter((review["site"], review["text"]) for review in self._reviews)  # Copies included.
         edited = _edits(missing, [review for review in new if not review["moved"]])
         replaced = {review["key"] for review in edited.values()}
@@ -55,7 +57,7 @@ class ReviewMerger(Merger):
 
         def has_gone(review: Record) -> bool:
             site, url, date = review["site"], review["url"], review["date"] or ""
-            aged_out = date and date < self._since[: len(date)]
+            aged_out = is_before(review["date"], self._since)
             if aged_out or review["key"] in replaced or (site, review["text"]) in still_shown:
                 return False
             return not (was_pushed_off(site, url, date) or was_pulled_up(site, url, date))

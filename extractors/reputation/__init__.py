@@ -22,7 +22,7 @@ from saguru.extractors.text import fold
 from saguru.models import polarity
 from saguru.models.linear import shipped
 
-__all__ = ["Copies", "Review", "check_options", "explain", "extract", "queries", "relevant"]
+__all__ = ["Copies", "Review", "check_options", "explain", "extract", "is_before", "queries", "relevant"]
 
 GOOD_RATING, POOR_RATING = 3.5, 2.5
 TOP_RATING, BOTTOM_RATING = 4.5, 1.5
@@ -71,11 +71,11 @@ def _decide(document: Document, subject: Subject, model: Model | None) -> tuple[
     model = model or load(subject.options.get("reputation_model"))
     winners, losers = choose(read(page, model.wrapper), model)
     since = subject.options.get("since", "")
-    losers += [one.lost(document, _TOO_OLD) for one in winners if _is_before(one.date, since)]
-    return [one for one in winners if not _is_before(one.date, since)], losers
+    losers += [one.lost(document, _TOO_OLD) for one in winners if is_before(one.date, since)]
+    return [one for one in winners if not is_before(one.date, since)], losers
 
 
-def _is_before(date: str | None, since: str) -> bool:
+def is_before(date: str | None, since: str) -> bool:
     """An unknown date is not known to be old, and nor is a month that holds the day."""
     return date is not None and date < since[: len(date)]
 
