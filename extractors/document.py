@@ -1,14 +1,15 @@
 """A fetched file, with each costly view of it made once and only if asked for."""
 
-import json
-from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urljoin
 
-from saguru.extractors.lines import Line, read_lines
+from saguru.extractors.page.json_ld import read_json_ld
+from saguru.extractors.page.lines import Line, read_layout
+from saguru.extractors.page.model import PageModel
+from saguru.extractors.page.sources import Source, as_html
+from saguru.extractors.page.tidy import Element, Tidied, tidy
 from saguru.extractors.text import has_japanese
-from saguru.extractors.tidy import Element, Tidied, tidy
 from saguru.models.tokeniser import Token, tokenise
 
 if TYPE_CHECKING:
@@ -39,8 +40,12 @@ class Document:
         return next((name for name, signatures in _SIGNATURES.items() if start.startswith(signatures)), "text")
 
     @cached_property
+    def _source(self) -> Source:
+        return as_html(self.body, self.url, self.encoding)
+
+    @cached_property
     def tidied(self) -> Tidied:
-        return tidy(self.body, self.encoding)
+        return tidy(self._source.html, self._source.encoding)
 
     @property
     def tree(self) -> Element:
@@ -56,28 +61,22 @@ class Document:
 
     @cached_property
     def json_ld(self) -> list[dict[str, Any]]:
-        """The top-level JSON-LD objects, with lists and ``@graph`` opened. Broken scripts are left out."""
-        objects: list[dict[str, Any]] = []
-        for script in self.tidied.json_ld:
-            try:
-                objects.extend(_top_objects(json.loads(script, strict=False)))
-            except (ValueError, RecursionError):
-                continue
-        return objects
+        """The top-level JSON-LD objects, with their references to each other put in place."""
+        return read_json_ld(self.tidied.json_ld)
 
     @cached_property
-    def _layout(self) -> tuple[list[Line], dict[Element, range]]:
-        return read_lines(self.tree)
+    def page(self) -> PageModel:
+        return PageModel(self.tree)
 
     @cached_property
     def lines(self) -> list[Line]:
         """Every line in reading order, the title's included."""
-        return self._layout[0]
+        return self.page.lines
 
     @cached_property
     def spans(self) -> dict[Element, range]:
         """For each block element, the numbers of its lines."""
-        return self._layout[1]
+        return {box.element: range(box.start, box.stop) for box in self.page.boxes}
 
     @cached_property
     def text(self) -> str:
@@ -97,14 +96,15 @@ class Document:
     def canonical_url(self) -> str | None:
         """Where the page says that it is published."""
         named = [link.get("href") for link in self.tree.iter("link") if link.get("rel", "").lower() == "canonical"]
-        named += [meta.get("content") for meta in self.tree.iter("meta") if meta.get("property") == "og:url"]
+        named += [self.page.meta.get("og:url"), self._source.url]
         urls = (self.absolute(url) for url in named if url)
         return next((url for url in urls if url and url.startswith(("http://", "https://"))), None)
 
     @cached_property
     def _base_url(self) -> str:
         base = next((base.get("href", "") for base in self.tree.iter("base")), "")
-        return _join(self.url, base) or self.url
+        url = self._source.url or self.url
+        return _join(url, base) or url
 
     def absolute(self, link: str) -> str | None:
         """A link's full URL, or None if it is malformed."""
@@ -112,8 +112,8 @@ class Document:
 
     def text_of(self, element: Element) -> str:
         """An element's text, one line per line."""
-        span = self.spans.get(element)
-        lines = read_lines(element)[0] if span is None else self.lines[span.start : span.stop]
+        box = self.page.box_of.get(element)
+        lines = self.lines[box.start : box.stop] if box else read_layout(element).lines
         return "\n".join([line.text for line in lines])
 
     def tokens(self, text: str) -> list[Token]:
@@ -144,13 +144,3 @@ def _join(base: str, link: str) -> str | None:
         return urljoin(base, link.strip())
     except ValueError:
         return None
-
-
-def _top_objects(value: Any) -> Iterator[dict[str, Any]]:
-    if isinstance(value, list):
-        for entry in value:
-            yield from _top_objects(entry)
-    elif isinstance(value, dict):
-        if "@type" in value:
-            yield value
-        yield from _top_objects(value.get("@graph"))

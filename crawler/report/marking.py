@@ -16,8 +16,8 @@ from lxml import etree
 
 from saguru.crawler.report.verdicts import Part
 from saguru.extractors.document import Document
-from saguru.extractors.lines import BLOCK_TAGS
-from saguru.extractors.tidy import Element
+from saguru.extractors.page.lines import BLOCK_TAGS
+from saguru.extractors.page.tidy import Element
 
 _KEPT = frozenset(
     """blockquote caption dd dl dt h1 h2 h3 h4 h5 h6 li ol p pre table tbody td tfoot th thead tr ul
@@ -120,7 +120,7 @@ class MarkedPage:
         if element.tag in _KEPT:
             return str(element.tag)
         if element.tag in BLOCK_TAGS:
-            return "div"
+            return "pre" if element.tag == "plaintext" else "div"
         return "span" if element in self._outlines or element.tag == "a" else None
 
     def _opening(self, element: Element) -> str:

@@ -20,8 +20,8 @@ from saguru.extractors.attributes.outline import Outline, Owner
 from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import CLEAR, SOLID, Block, Layout, Pair, agree, is_all_link
 from saguru.extractors.attributes.reach import Reach
-from saguru.extractors.lines import HEADING_RANKS, Line
 from saguru.extractors.names import bare
+from saguru.extractors.page.lines import HEADING_RANKS, Line
 from saguru.extractors.text import squash
 
 MAX_MENTIONS = 50

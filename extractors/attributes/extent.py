@@ -13,7 +13,7 @@ from saguru.extractors.attributes.labels import BULLET
 from saguru.extractors.attributes.lexicon import meaning
 from saguru.extractors.attributes.page import Page, box_of
 from saguru.extractors.attributes.pairs import MAX_VALUE_LINES, Layout, Pair, value_of
-from saguru.extractors.lines import Line
+from saguru.extractors.page.lines import Line
 
 # Set on the corpus.
 MAX_CONTINUATION = 6

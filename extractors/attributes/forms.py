@@ -12,8 +12,8 @@ from saguru.extractors.attributes.lexicon import cues
 from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import Layout, Pair, without_actions
 from saguru.extractors.attributes.tables import Row, grid_of, weekdays
-from saguru.extractors.lines import Line
 from saguru.extractors.names import bare
+from saguru.extractors.page.lines import Line
 from saguru.extractors.text import fold, has_japanese, squash
 from saguru.extractors.values import find_phones
 from saguru.extractors.values.contacts import BARE_PHONE, PREFECTURE

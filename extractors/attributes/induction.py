@@ -21,7 +21,7 @@ from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import CLEAR, MAX_VALUE_LENGTH, SOLID, Block, Layout, Pair
 from saguru.extractors.attributes.stacked import read_stacked
 from saguru.extractors.attributes.tables import read_definitions, read_tables
-from saguru.extractors.lines import HEADING_RANKS
+from saguru.extractors.page.lines import HEADING_RANKS
 from saguru.extractors.text import fold, squash
 
 # Set on the corpus.

@@ -8,7 +8,7 @@ from saguru.extractors.attributes.labels import BRACKETS, BULLET, MAX_LABEL, as_
 from saguru.extractors.attributes.lexicon import Lexicon, meaning
 from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import MAX_VALUE_LENGTH, Layout, Pair, is_all_link, is_link, without_actions
-from saguru.extractors.lines import Line
+from saguru.extractors.page.lines import Line
 from saguru.extractors.text import has_japanese, single_spaced, squash
 from saguru.extractors.values.contacts import PHONE
 

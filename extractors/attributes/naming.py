@@ -4,8 +4,8 @@ import re
 
 from saguru.extractors.attributes.lexicon import Lexicon, cues, kinds_in, shipped_words
 from saguru.extractors.base import Subject
-from saguru.extractors.lines import Line
 from saguru.extractors.names import Name
+from saguru.extractors.page.lines import Line
 from saguru.extractors.text import fold, has_japanese, squash
 from saguru.models.wordlists import words
 

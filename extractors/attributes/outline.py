@@ -8,8 +8,8 @@ from functools import cached_property
 from saguru.extractors.attributes.lexicon import cues
 from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.publisher import COPYRIGHT
-from saguru.extractors.lines import HEADING_RANKS, Line
 from saguru.extractors.names import has_legal_form
+from saguru.extractors.page.lines import HEADING_RANKS, Line
 from saguru.extractors.text import fold, squash
 
 _TITLE_BREAK = re.compile(r"\s?[|｜│]\s?|\s[-–—―‐－/:»>]+\s|：|::|: |[―／]|(?<=[^\x00-\x7f])[-－](?=[^\x00-\x7f])")

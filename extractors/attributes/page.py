@@ -11,8 +11,8 @@ from saguru.extractors.attributes.publisher import declared_names, lies_under, l
 from saguru.extractors.attributes.regions import Regions
 from saguru.extractors.base import Loser, Subject
 from saguru.extractors.document import Document
-from saguru.extractors.lines import HEADING_RANKS, Line
-from saguru.extractors.tidy import Element
+from saguru.extractors.page.lines import HEADING_RANKS, Line
+from saguru.extractors.page.tidy import Element
 
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 _STATE = re.compile(r"\d+|\s?\b(?:first|last|odd|even|active|current)\b\S*")

@@ -7,9 +7,9 @@ from enum import Enum
 from itertools import pairwise
 
 from saguru.extractors.attributes.lexicon import meaning
-from saguru.extractors.lines import Line
+from saguru.extractors.page.lines import Line
+from saguru.extractors.page.tidy import Element
 from saguru.extractors.text import single_spaced, squash
-from saguru.extractors.tidy import Element
 from saguru.extractors.values import find_phones
 
 # The longest value in the corpus has about 600 characters. Past these limits a value is a part of the page.

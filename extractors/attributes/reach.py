@@ -6,8 +6,8 @@ from saguru.extractors.attributes.naming import is_sentence
 from saguru.extractors.attributes.outline import Outline
 from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import Pair
-from saguru.extractors.lines import HEADING_RANKS, Line
-from saguru.extractors.tidy import Element
+from saguru.extractors.page.lines import HEADING_RANKS, Line
+from saguru.extractors.page.tidy import Element
 
 # Set on the corpus: lines from a name to its first pair, and from one of its blocks to the next.
 MAX_LEAD = 16

@@ -7,7 +7,7 @@ from typing import Literal
 
 from saguru.extractors.attributes.pairs import is_all_link
 from saguru.extractors.document import Document
-from saguru.extractors.tidy import Element
+from saguru.extractors.page.tidy import Element
 
 _WRAPPER_SHARE = 0.7  # of the page's lines
 

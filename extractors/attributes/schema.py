@@ -7,7 +7,7 @@ from typing import Any
 from saguru.extractors.attributes.lexicon import is_event
 from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import MAX_VALUE_LENGTH, Block, Layout, Pair
-from saguru.extractors.markup import as_list, things, types_of
+from saguru.extractors.page.markup import as_list, things, types_of
 from saguru.extractors.text import has_japanese
 from saguru.models.wordlists import words
 

@@ -11,8 +11,8 @@ from saguru.extractors.attributes.labels import BRACKETS, BULLET, MAX_LABEL, as_
 from saguru.extractors.attributes.lexicon import meaning
 from saguru.extractors.attributes.page import Page, box_of
 from saguru.extractors.attributes.pairs import Layout, Pair, is_all_link, value_of
-from saguru.extractors.lines import HEADING_RANKS, Line
-from saguru.extractors.tidy import Element
+from saguru.extractors.page.lines import HEADING_RANKS, Line
+from saguru.extractors.page.tidy import Element
 
 MAX_STACKED_LINES = 16
 _MARKS = (*BRACKETS, *"■□●○◆◇◎▼▽▶►★☆")

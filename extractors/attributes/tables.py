@@ -15,8 +15,8 @@ from saguru.extractors.attributes.labels import BULLET, WEEKDAY, as_label
 from saguru.extractors.attributes.lexicon import listed, meaning
 from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import MAX_VALUE_LINES, Block, Layout, Pair, value_of
+from saguru.extractors.page.tidy import Element
 from saguru.extractors.text import squash
-from saguru.extractors.tidy import Element
 
 MAX_COLUMNS = 64
 HEADER_ROWS = 3  # a title or a row of pictures may come before the header

@@ -13,8 +13,8 @@ from saguru.extractors.attributes.lexicon import meaning, shipped_words
 from saguru.extractors.attributes.outline import Outline, Owner
 from saguru.extractors.attributes.page import Page
 from saguru.extractors.attributes.pairs import Block, Pair, agree, is_all_link
-from saguru.extractors.lines import HEADING_RANKS, Line
 from saguru.extractors.names import has_legal_form
+from saguru.extractors.page.lines import HEADING_RANKS, Line
 
 MAX_LEAD = 4  # lines from a name to its address or phone
 _HOSTS = ("address", "phone", "access", "contact", "venue", "name", "hours", "reservations", "reception hours")

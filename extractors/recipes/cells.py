@@ -4,7 +4,8 @@ import re
 from itertools import islice, pairwise
 
 from saguru.extractors.document import Document
-from saguru.extractors.lines import Line
+from saguru.extractors.page.lines import Line
+from saguru.extractors.page.tidy import Element
 from saguru.extractors.recipes.amounts import is_unit, may_open_amount
 from saguru.extractors.recipes.headings import read_heading
 from saguru.extractors.recipes.ingredients import MAX_LINE, IngredientLine
@@ -12,7 +13,6 @@ from saguru.extractors.recipes.numbering import read_number
 from saguru.extractors.recipes.rows import MAY_HOLD_AMOUNT, Row, controls, spaced
 from saguru.extractors.recipes.vocabulary import is_sentence, narrow
 from saguru.extractors.text import has_japanese
-from saguru.extractors.tidy import Element
 
 MAX_CELLS = 4  # a quantity, a unit, a name and a note
 MAX_AMOUNT = 40  # characters

@@ -3,7 +3,8 @@
 import re
 from typing import Any, NamedTuple
 
-from saguru.extractors.markup import as_list
+from saguru.extractors.page.markup import as_list
+from saguru.extractors.page.tidy import Element
 from saguru.extractors.recipes.candidates import Candidate, Setting
 from saguru.extractors.recipes.headings import read_heading
 from saguru.extractors.recipes.layout import Layout
@@ -11,7 +12,6 @@ from saguru.extractors.recipes.markup import text_of
 from saguru.extractors.recipes.rows import Row
 from saguru.extractors.recipes.vocabulary import narrow
 from saguru.extractors.text import squash
-from saguru.extractors.tidy import Element
 
 HEAD_ROWS = 25  # before a recipe
 MAX_ROW = 100  # characters

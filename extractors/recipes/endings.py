@@ -4,7 +4,8 @@ Each rule takes the steps before the last, as lists of rows, and the rows that m
 last, and says how many of those do.
 """
 
-from saguru.extractors.recipes.layout import RULE, Layout
+from saguru.extractors.page.lines import RULE
+from saguru.extractors.recipes.layout import Layout
 from saguru.extractors.recipes.rows import Row
 from saguru.models.wordlists import pattern
 

@@ -2,20 +2,17 @@
 
 from bisect import bisect_left
 from collections import Counter
-from functools import cached_property, lru_cache
-
-from lxml import etree
+from functools import cached_property
 
 from saguru.extractors.document import Document
+from saguru.extractors.page.templates import signature
+from saguru.extractors.page.tidy import Element
 from saguru.extractors.recipes.headings import read_heading
 from saguru.extractors.recipes.reading import read_rows
 from saguru.extractors.recipes.rows import Row
 from saguru.extractors.recipes.vocabulary import narrow
-from saguru.extractors.templates import signature
 from saguru.extractors.text import squash
-from saguru.extractors.tidy import Element
 
-RULE = 10  # a horizontal rule separates as much as this many blank lines
 MAX_ITEM_LINES = 16  # a longer item lays out the page
 LIST_TAGS = frozenset(["li", "tr", "dt", "dd"])
 
@@ -28,7 +25,6 @@ class Layout:
         self.extended = not paper_only
         self._shapes: dict[Element | None, int] = {None: 0}
         self._paths: dict[tuple[int, str], int] = {}
-        self._places: dict[Element, tuple[int, bool]] = {}
         self.rows = read_rows(document, self.extended, self._pictured_headings() if self.extended else {})
 
     @cached_property
@@ -41,12 +37,7 @@ class Layout:
         return squash(self.document.text)
 
     def meta(self, name: str) -> str | None:
-        return " ".join(self._metas.get(name, "").split()) or None
-
-    @cached_property
-    def _metas(self) -> dict[str | None, str]:
-        tags = reversed(list(self.document.tree.iter("meta")))  # The first of a name counts.
-        return {tag.get(key): tag.get("content", "") for tag in tags for key in ("property", "name")}
+        return " ".join(self.document.page.meta.get(name, "").split()) or None
 
     def shape(self, row: Row) -> int:
         """A number that is the same for rows under the same tags and classes."""
@@ -103,20 +94,20 @@ class Layout:
 
     def gap_before(self, row: Row) -> int:
         """The blank lines and rules before a row, as a number of blank lines."""
-        return self._gaps[row.line.number]
+        return self.document.lines[row.line.number].gap
 
     def images_between(self, start: int, stop: int) -> list[Element]:
         """The images in or just before these lines."""
-        images = self._images
+        images = self.document.page.images
         first, end = (bisect_left(images, number, key=lambda image: image[0]) for number in (start, stop))
         return [image for _, image in images[first:end]]
 
     def _pictured_headings(self) -> dict[int, list[tuple[Element, str]]]:
-        alts = {image: image.get("alt", "").strip() for image in self.document.tree.iter("img")}
+        alts = {image: image.get("alt", "").strip() for _, image in self.document.page.images}
         headings = {image for image, alt in alts.items() if (found := read_heading(narrow(alt))) and found.plain}
         pictured: dict[int, list[tuple[Element, str]]] = {}
         lines = self.document.lines
-        for number, image in self._images if headings else ():
+        for number, image in self.document.page.images if headings else ():
             # An icon beside a written heading, or a photo of the ingredients, is no second heading.
             if image in headings and not any(
                 read_heading(narrow(line.text)) for line in lines[max(0, number - 1) : number + 1]
@@ -126,51 +117,3 @@ class Layout:
         # Photos of steps often all have 作り方 for their text.
         most = max(1, *(count for text, count in alone.items() if "材" in text), 0)
         return {number: found for number, found in pictured.items() if alone[found[0][1]] <= most}
-
-    @cached_property
-    def _gaps(self) -> Counter[int]:
-        gaps: Counter[int] = Counter()
-        for element in self.document.tree.iter("br", "hr", "p"):
-            if element.tag == "br":
-                number, blank = self._place(element)
-                gaps[number] += blank
-            elif element.tag == "hr":
-                gaps[self.document.spans[element].start] += RULE
-            elif not len(element) and not self.document.spans[element]:
-                gaps[self.document.spans[element].start] += 1
-        return gaps
-
-    @cached_property
-    def _images(self) -> list[tuple[int, Element]]:
-        return [(self._place(image)[0], image) for image in self.document.tree.iter("img")]
-
-    def _place(self, element: Element) -> tuple[int, bool]:
-        """The number of the line that a break or an image is in or before, and whether nothing precedes it there."""
-        if element not in self._places:
-            self._read_block(next(above for above in element.iterancestors() if above in self.document.spans))
-        return self._places[element]
-
-    def _read_block(self, block: Element) -> None:
-        # Lines keep no trace of breaks and images, so walk the block again and tell by the letters which line is next.
-        spans, lines = self.document.spans, self.document.lines
-        number, letters, fresh = spans[block].start, 0, True
-        walk = etree.iterwalk(block, events=("start", "end"))
-        for event, element in walk:
-            text = element.text if event == "start" else element.tail
-            if element is not block and element in spans:
-                number, letters, fresh = spans[element].stop, 0, True
-                if event == "start":
-                    walk.skip_subtree()
-                    continue
-            elif event == "start" and element.tag in ("br", "img"):
-                self._places[element] = number, fresh
-                fresh = element.tag == "br"
-            if text and not text.isspace():
-                letters, fresh = letters + _letters(text), False
-                while letters and number < len(lines) and letters >= (length := _letters(lines[number].text)):
-                    number, letters = number + 1, letters - length
-
-
-@lru_cache(maxsize=4)  # a long line is measured again for each of its pieces
-def _letters(text: str) -> int:
-    return len("".join(text.split()))

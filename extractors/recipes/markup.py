@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from saguru.extractors.document import Document
-from saguru.extractors.markup import as_list, things, types_of
+from saguru.extractors.page.markup import as_list, identity, things, types_of
+from saguru.extractors.page.tidy import Element
 from saguru.extractors.recipes.headings import read_heading
 from saguru.extractors.recipes.numbering import read_number, split_run_on
 from saguru.extractors.recipes.vocabulary import narrow
-from saguru.extractors.tidy import Element
 
 MAX_NESTING = 6
 MAX_TEXT = 20_000  # characters of one property
@@ -30,8 +30,9 @@ class Marked:
 
 
 def marked_recipes(document: Document) -> Iterator[Marked]:
+    visited: set[object] = set()
     for thing in things(document):
-        for properties in _recipes_in(thing.properties, MAX_NESTING):
+        for properties in _recipes_in(thing.properties, MAX_NESTING, visited):
             lines = as_list(properties.get("recipeIngredient") or properties.get("ingredients"))
             ingredients = [text for line in lines for text in _ingredient(line, split=len(lines) == 1)]
             steps = _without_numbers(list(_steps(properties.get("recipeInstructions"), MAX_NESTING, split=True)))
@@ -43,19 +44,21 @@ def text_of(value: Any) -> str:
     """The first text in a property."""
     first = next(iter(as_list(value)), None)
     if isinstance(first, dict):
-        first = first.get("@value") or first.get("url") or first.get("contentUrl") or first.get("text")
+        first = first.get("url") or first.get("contentUrl") or first.get("text")
     return " ".join(_lines(first))
 
 
-def _recipes_in(value: Any, depth: int) -> Iterator[dict[str, Any]]:
+def _recipes_in(value: Any, depth: int, visited: set[object]) -> Iterator[dict[str, Any]]:
+    """Each once, however often it is referred to."""
     for entry in as_list(value) if depth else ():
-        if not isinstance(entry, dict):
+        if not isinstance(entry, dict) or (known_as := identity(entry)) in visited:
             continue
+        visited.add(known_as)
         if "recipe" in map(str.lower, types_of(entry)):
             yield entry
         else:
             for inner in entry.values():
-                yield from _recipes_in(inner, depth - 1)
+                yield from _recipes_in(inner, depth - 1, visited)
 
 
 def _lines(value: Any) -> list[str]:

@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from itertools import islice
 
 from saguru.extractors.document import Document
-from saguru.extractors.lines import HEADING_RANKS, Line
+from saguru.extractors.page.lines import HEADING_RANKS, Line
+from saguru.extractors.page.tidy import Element
 from saguru.extractors.recipes.cells import Joiner, has_amount
 from saguru.extractors.recipes.headings import inline_heading, read_heading
 from saguru.extractors.recipes.numbering import split_run_on
 from saguru.extractors.recipes.rows import Row
 from saguru.extractors.recipes.vocabulary import narrow
 from saguru.extractors.text import single_spaced
-from saguru.extractors.tidy import Element
 
 _UNREAD = frozenset(["title", "option", "textarea", "select", "noscript"])
 _FIRST_STEP = ("1.", "1)", "1 ", "(1)", "[1]", "【1】", "①", "❶")
@@ -26,7 +26,7 @@ def read_rows(document: Document, join_cells: bool, pictured: Mapping[int, list[
     rows: list[Row] = []
     for line in lines:
         for image, text in pictured.get(line.number, ()):
-            rows.append(Row(text, Line(line.number, text, image, [(text, image)]), image, line.number - 1))
+            rows.append(Row(text, Line(line.number, text, image, line.box, [(text, image)]), image, line.number - 1))
         if line.number in joined:
             rows.extend(joined[line.number])
         elif line.block.tag in HEADING_RANKS and (words := _heading_words(line)) != line.text:

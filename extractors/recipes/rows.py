@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Generic, TypeVar
 
-from saguru.extractors.lines import HEADING_RANKS, Line
+from saguru.extractors.page.lines import HEADING_RANKS, Line
+from saguru.extractors.page.tidy import Element
 from saguru.extractors.recipes.headings import Heading, read_heading
 from saguru.extractors.recipes.ingredients import MAX_LINE, IngredientLine
 from saguru.extractors.recipes.numbering import Number, read_number
 from saguru.extractors.recipes.vocabulary import any_of, has_action, is_sentence, mask_brackets, narrow
 from saguru.extractors.text import has_japanese
-from saguru.extractors.tidy import Element
 from saguru.models.wordlists import words
 
 MAY_HOLD_AMOUNT = re.compile(

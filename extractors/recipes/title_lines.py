@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
+from saguru.extractors.page.tidy import Element
 from saguru.extractors.recipes.candidates import Candidate, Setting
 from saguru.extractors.recipes.groups import is_group_label
 from saguru.extractors.recipes.layout import Layout
 from saguru.extractors.recipes.rows import Row
 from saguru.extractors.recipes.vocabulary import any_of, food_words, has_kana, narrow
 from saguru.extractors.text import has_japanese, squash
-from saguru.extractors.tidy import Element
 from saguru.models.wordlists import words
 
 MAX_TITLE = 120  # characters

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
+from saguru.extractors.page.tidy import Element
 from saguru.extractors.reputation.page import LABEL_WIDTH, Page, width
-from saguru.extractors.tidy import Element
 from saguru.extractors.values.dates import ERA, MONTH, find_dates
 from saguru.models.wordlists import rows
 

@@ -5,8 +5,8 @@ from typing import ClassVar
 
 from saguru.extractors.base import Finding, Loser
 from saguru.extractors.document import Document
+from saguru.extractors.page.tidy import Element
 from saguru.extractors.text import squash
-from saguru.extractors.tidy import Element
 
 _OPENING = 24  # letters of a review, by which it is known again after an edit
 

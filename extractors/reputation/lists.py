@@ -12,7 +12,7 @@ from saguru.extractors.reputation.cues import has_cue
 from saguru.extractors.reputation.dating import date_of, is_date_line
 from saguru.extractors.reputation.fields import Piece, Pieces, review_pieces
 from saguru.extractors.reputation.findings import Candidate
-from saguru.extractors.reputation.page import LABEL_WIDTH, Page, common_ancestor, link_share, looks_like_prose, width
+from saguru.extractors.reputation.page import LABEL_WIDTH, Page, common_ancestor, looks_like_prose, width
 from saguru.extractors.reputation.ratings import bare_ratings, rating_of
 from saguru.extractors.reputation.repeats import Item, is_lone_review, repeated_structures, split_at_headings
 
@@ -178,7 +178,7 @@ def _heading(page: Page, start: int) -> str:
     """The folded heading over a line, and the labels just before it, without the name."""
     heading = page.heading_before(start)
     labels = range(max(start - LABEL_REACH, heading or 1), start)
-    numbers = [n for n in labels if not page.is_prose[n] and link_share(page.lines[n]) < 0.5]
+    numbers = [n for n in labels if not page.is_prose[n] and page.lines[n].link_share < 0.5]
     texts = (page.folded[n] for n in ([] if heading is None else [heading]) + numbers)
     bare = ("".join(page.name.around(text) or [text]) if width(text) > HEADING_WIDTH else text for text in texts)
     return "\n".join(text for text in bare if width(text) <= HEADING_WIDTH)

@@ -6,13 +6,13 @@ from functools import cache, cached_property
 from itertools import accumulate
 
 from saguru.extractors.document import Document
-from saguru.extractors.lines import HEADING_RANKS, Line
 from saguru.extractors.names import Name
+from saguru.extractors.page.lines import HEADING_RANKS
+from saguru.extractors.page.tidy import Element
 from saguru.extractors.reputation import roles
 from saguru.extractors.reputation.cues import has_cue
 from saguru.extractors.reputation.ratings import star_scale
 from saguru.extractors.text import fold, has_japanese, squash
-from saguru.extractors.tidy import Element
 
 LABEL_WIDTH = 70  # in Latin letters; a Japanese character counts two
 PROSE_WIDTH = 50
@@ -107,7 +107,7 @@ class Page:
 
     @cached_property
     def is_prose(self) -> list[bool]:
-        return [looks_like_prose(line.text) and link_share(line) < 0.7 for line in self.lines]
+        return [looks_like_prose(line.text) and line.link_share < 0.7 for line in self.lines]
 
     @cached_property
     def _prose_before(self) -> list[int]:
@@ -233,11 +233,6 @@ def looks_like_prose(text: str) -> bool:
 
 def has_sentence(text: str) -> bool:
     return _SENTENCE_END.search(text) is not None
-
-
-def link_share(line: Line) -> float:
-    linked = sum([len(text.strip()) for text, element in line.runs if element is not line.block and in_link(element)])
-    return linked / len(line.text)
 
 
 def in_link(element: Element) -> bool:

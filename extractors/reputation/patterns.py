@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from saguru.extractors.tidy import Element
+from saguru.extractors.page.tidy import Element
 from saguru.models.sequences import is_subsequence
 
 TEXT = "#text"

@@ -6,10 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from saguru.extractors.page.templates import signature
+from saguru.extractors.page.tidy import Element
 from saguru.extractors.reputation import roles
 from saguru.extractors.reputation.cues import has_cue, is_byline
 from saguru.extractors.reputation.dating import is_date_line, looks_dated
-from saguru.extractors.reputation.page import LABEL_WIDTH, PROSE_WIDTH, Page, has_sentence, link_share, width
+from saguru.extractors.reputation.page import LABEL_WIDTH, PROSE_WIDTH, Page, has_sentence, width
 from saguru.extractors.reputation.patterns import TEXT, Node
 from saguru.extractors.reputation.ratings import rating_in_text
 from saguru.extractors.reputation.sections import (
@@ -23,9 +25,7 @@ from saguru.extractors.reputation.sections import (
     sections,
 )
 from saguru.extractors.reputation.wrapper import Output
-from saguru.extractors.templates import signature
 from saguru.extractors.text import has_japanese
-from saguru.extractors.tidy import Element
 
 FARTHEST_DRIFT = 5  # a long review may not repeat the name for pages
 MAX_TERSE_LINES = 3
@@ -76,7 +76,7 @@ def _may_be_opinion(page: Page, number: int) -> bool:
         return False
     if line.block.tag in ("td", "th") and _is_terse_cell(page, line.block):
         return False
-    return page.rank(number) is None and link_share(line) < 0.9 and any(map(str.isalpha, line.text))
+    return page.rank(number) is None and line.link_share < 0.9 and any(map(str.isalpha, line.text))
 
 
 def _is_terse_cell(page: Page, cell: Element) -> bool:
@@ -190,7 +190,7 @@ def _text_flags(page: Page, number: int) -> list[str]:
         "mostly figures": 5 * len(_DIGIT.findall(folded)) > len(folded),
         "no grammar": page.document.is_japanese and 8 * len(_HIRAGANA.findall(text)) < len(text),
         "not in the page's language": page.document.is_japanese and not has_japanese(text),
-        "partly a link": link_share(page.lines[number]) > 0.3,
+        "partly a link": page.lines[number].link_share > 0.3,
     }
     return [name for name, holds in tests.items() if holds]
 

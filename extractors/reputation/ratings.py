@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from saguru.extractors.page.tidy import Element
 from saguru.extractors.reputation import roles
 from saguru.extractors.text import fold
-from saguru.extractors.tidy import Element
 
 SCALE = 5
 LONGEST_LABEL = 80

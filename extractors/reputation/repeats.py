@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, pairwise, takewhile
 
-from saguru.extractors.lines import HEADING_RANKS
+from saguru.extractors.page.lines import HEADING_RANKS
+from saguru.extractors.page.templates import signature
+from saguru.extractors.page.tidy import Element
 from saguru.extractors.reputation import roles
 from saguru.extractors.reputation.cues import has_cue
 from saguru.extractors.reputation.dating import is_date_line
 from saguru.extractors.reputation.page import Page
-from saguru.extractors.templates import signature
-from saguru.extractors.tidy import Element
 
 LEVELS = 6  # how far above its prose an item may start
 MAX_ITEM_LINES = 200

@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from saguru.extractors.tidy import Element
+from saguru.extractors.page.tidy import Element
 from saguru.models.wordlists import rows
 
 # Plain bits: these are combined for every element, where enum.Flag is several times as slow.

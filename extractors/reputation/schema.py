@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from saguru.extractors.markup import as_list, things, types_of
+from saguru.extractors.page.markup import as_list, identity, things, types_of
+from saguru.extractors.page.tidy import Element
 from saguru.extractors.reputation.dating import first_date
 from saguru.extractors.reputation.findings import Candidate
 from saguru.extractors.reputation.page import Page
@@ -18,11 +19,14 @@ _TAG = re.compile(r"</?[a-zA-Z][^<>]{0,200}>")
 
 def marked_reviews(page: Page) -> list[Candidate]:
     """The reviews whose subject is the keyword: by the name that the markup gives it, or else by the page's."""
-    found = [
-        (review, subject, thing.element)
-        for thing in things(page.document)
-        for review, subject in _reviews(thing.properties)
-    ]
+    visited: set[int] = set()
+    met = [(*one, thing.element) for thing in things(page.document) for one in _reviews(thing.properties, visited)]
+    # A review that stands alone and is also referred to is one review, of what refers to it.
+    once: dict[object, tuple[dict[str, Any], str, Element | None]] = {}
+    for review, subject, element in met:
+        if (key := identity(review)) not in once or not once[key][1]:
+            once[key] = review, subject, element
+    found = once.values()
     # A page about the keyword may spell it otherwise in its markup, but then it has only one subject.
     is_only_subject = page.is_about_keyword and len({subject for _, subject, _ in found if subject}) <= 1
     ours = [
@@ -46,11 +50,14 @@ def marked_reviews(page: Page) -> list[Candidate]:
     ]
 
 
-def _reviews(top: dict[str, Any]) -> Iterator[tuple[dict[str, Any], str]]:
+def _reviews(top: dict[str, Any], visited: set[int]) -> Iterator[tuple[dict[str, Any], str]]:
     """Each review under an object, with the name of what it reviews."""
     waiting: list[tuple[dict[str, Any], str, bool]] = [(top, "", False)]
     while waiting:
         thing, subject, is_review = waiting.pop()
+        if id(thing) in visited:
+            continue
+        visited.add(id(thing))
         if is_review or types_of(thing) & _REVIEW_TYPES:
             yield thing, _name(thing.get("itemReviewed")) or subject
             continue

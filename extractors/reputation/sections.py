@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
 
+from saguru.extractors.page.templates import signature
 from saguru.extractors.reputation.cues import has_cue
-from saguru.extractors.reputation.page import LABEL_WIDTH, Page, link_share, width
-from saguru.extractors.templates import signature
+from saguru.extractors.reputation.page import LABEL_WIDTH, Page, width
 
 ARTICLE_SHARE = 0.6  # of the prose after the title, that the article's element holds
 MENTION_REACH = 10  # lines
@@ -155,7 +155,7 @@ def _under_heading(page: Page, number: int) -> Section | None:
     first = next((n for n in range(number + 1, stop) if page.is_prose[n] and page.is_read(n)), None)
     if first is None:
         return Section("heading", number, range(number + 1, stop)) if rank else None
-    if rank is None and link_share(page.lines[number]) > 0.5 and page.lines[number].block.tag == "li":
+    if rank is None and page.lines[number].link_share > 0.5 and page.lines[number].block.tag == "li":
         return None  # an entry of a menu or a table of contents
     return Section(
         "heading" if rank else "label", number, range(number + 1, min(stop, _end_around(page, number, first)))
@@ -175,7 +175,7 @@ def _is_next_label(page: Page, heading: int, number: int) -> bool:
 
 def _look(page: Page, number: int) -> tuple[str, bool, bool]:
     line = page.lines[number]
-    return signature(line.block), page.is_marked(number), link_share(line) > 0.5
+    return signature(line.block), page.is_marked(number), line.link_share > 0.5
 
 
 def _end_around(page: Page, first: int, last: int) -> int:

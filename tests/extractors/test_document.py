@@ -5,7 +5,7 @@ import pytest
 from saguru.extractors.base import Refused
 from saguru.extractors.document import Document
 from saguru.extractors.links import Link, hinted, links_of, next_pages, workbooks
-from saguru.extractors.markup import things, types_of
+from saguru.extractors.page.markup import things, types_of
 
 SENTENCE = "喫茶こもれびは駅前にある小さな喫茶店です。営業時間は朝八時から夕方六時までです。"
 

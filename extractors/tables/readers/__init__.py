@@ -1,14 +1,11 @@
 """Workbooks, CSV and HTML as sheets. The content says which is which, since servers and file names often do not."""
 
-import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from saguru.extractors.document import Document
+from saguru.extractors.page import sources
 from saguru.extractors.tables.grid import Sheet
-
-_MARKUP = re.compile(r"\A\s*<[!?a-z]|<(?:!doctype|html|head|body|table|meta|title|div)[\s>]", re.IGNORECASE | re.ASCII)
-_SNIFFED = 4096
 
 
 class Tab(NamedTuple):
@@ -20,9 +17,7 @@ class Tab(NamedTuple):
 
 
 def is_markup(document: Document) -> bool:
-    start = document.body[:_SNIFFED]
-    text = start if isinstance(start, str) else start.replace(b"\0", b"").decode("ascii", "ignore")
-    return document.format == "text" and _MARKUP.search(text) is not None
+    return document.format == "text" and sources.is_markup(document.body)
 
 
 def tabs_of(document: Document) -> Iterator[Tab]:

@@ -7,10 +7,10 @@ from itertools import islice
 
 from saguru.extractors.base import Refused
 from saguru.extractors.document import Document
+from saguru.extractors.page.tidy import Element
 from saguru.extractors.tables.grid import THIN, Allowance, Box, Sheet, Style
 from saguru.extractors.tables.readers import Tab
 from saguru.extractors.tables.readers.notation import settle_notation
-from saguru.extractors.tidy import Element
 
 MAX_COLSPAN = 1000  # as in browsers
 LINES_AROUND = 4

@@ -19,6 +19,7 @@ from typing import IO
 from lxml import etree
 
 from saguru.extractors.base import Refused
+from saguru.extractors.page.tidy import Element
 from saguru.extractors.tables.formats import built_in, iso_moment, parse_format
 from saguru.extractors.tables.grid import (
     LINE_STYLES,
@@ -36,7 +37,6 @@ from saguru.extractors.tables.grid import (
 from saguru.extractors.tables.readers import Tab
 from saguru.extractors.tables.readers.notation import settle_notation
 from saguru.extractors.tables.readers.raised import without_footnotes
-from saguru.extractors.tidy import Element
 
 MAX_PART_BYTES = 64 * 2**20  # of a part that is parsed whole, such as the styles
 MAX_COLUMNS = 2**14

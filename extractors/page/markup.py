@@ -1,10 +1,9 @@
 """schema.org objects, from JSON-LD and microdata alike."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from saguru.extractors.document import Document
-from saguru.extractors.tidy import Element
+from saguru.extractors.page.tidy import Element
 
 _VALUE_ATTRIBUTES = {"a": "href", "link": "href", "img": "src", "time": "datetime", "data": "value", "meter": "value"}
 
@@ -16,19 +15,27 @@ class Thing(NamedTuple):
     element: Element | None  # the microdata's element; None for JSON-LD
 
 
-def things(document: Document) -> Iterator[Thing]:
-    for properties in document.json_ld:
-        yield Thing(properties, None)
+def things(document: Document) -> list[Thing]:
+    found = [Thing(properties, None) for properties in document.json_ld]
     items = dict.fromkeys(document.tree.iterfind(".//*[@itemscope]") if document.tidied.has_microdata else ())
     for element in items:
         if element.get("itemprop") is None or not any(outer in items for outer in element.iterancestors()):
-            yield Thing(_read_item(document, element), element)
+            found.append(Thing(_read_item(document, element), element))
+    return found
 
 
 def types_of(properties: dict[str, Any]) -> set[str]:
     """An object's types, without their vocabulary: ``{"Recipe"}``."""
     names = (name for name in as_list(properties.get("@type")) if isinstance(name, str))
     return {name.rstrip("/").rpartition("/")[2].rpartition(":")[2] for name in names}
+
+
+def identity(properties: dict[str, Any]) -> object:
+    """What is the same for an object and for its copies in those that refer to it. Some sites repeat one ``@id``."""
+    if "@id" not in properties:
+        return id(properties)
+    plain = (name for name, value in properties.items() if name != "itemReviewed" and isinstance(value, str))
+    return len(properties), *((name, properties[name]) for name in plain)
 
 
 def as_list(value: Any) -> list[Any]:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from saguru.extractors.tidy import Element
+from saguru.extractors.page.tidy import Element
 
 _VARYING = re.compile(r"\d+|odd|even(?!t)|first|last|active")
 

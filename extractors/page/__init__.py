@@ -1,0 +1,1 @@
+"""The page model: what every extractor of web pages reads instead of walking the tree."""
