@@ -16,7 +16,7 @@ DOWNLOADING: dict[str, Any] = {
     # A page's link must not read a file or a bucket.
     "DOWNLOAD_HANDLERS": {
         **dict.fromkeys(("file", "data", "ftp", "s3")),
-        **dict.fromkeys(("http", "https"), "saguru.crawler.net.addresses.GuardedHandler"),
+        **dict.fromkeys(("http", "https"), "saguru.crawler.net.handler.GuardedHandler"),
     },
     "DEFAULT_REQUEST_HEADERS": {
         "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
@@ -26,10 +26,14 @@ DOWNLOADING: dict[str, Any] = {
     "DOWNLOADER_MIDDLEWARES": {
         "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
         "saguru.crawler.net.robots.Robots": 100,
+        "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
+        "saguru.crawler.net.refresh.Refresh": 580,
         "saguru.crawler.net.cache.PageCache": 585,
+        "saguru.crawler.net.completeness.Completeness": 595,
         "saguru.crawler.net.addresses.AddressGuard": 760,  # after the proxy is chosen
         "saguru.crawler.net.pace.HostPace": 950,
     },
+    "EXTENSIONS": {"saguru.crawler.net.cookies.OfflineSuffixList": 0},
     "SAGURU_TURNS": "saguru.crawler.net.pace.Turns",
     "DOWNLOAD_DELAY": 1.0,
     "DOWNLOAD_DELAY_JITTER": 0,
@@ -41,7 +45,7 @@ DOWNLOADING: dict[str, Any] = {
     "RETRY_TIMES": 3,
     "RETRY_GIVE_UP_LOG_LEVEL": "DEBUG",  # The summary counts them.
     "REDIRECT_MAX_TIMES": 10,
-    "METAREFRESH_MAXDELAY": 10,  # A longer one reloads a page that is meant to be read.
+    "METAREFRESH_MAXDELAY": 60,  # A longer one ends a session, or reloads a page that is meant to be read.
 }
 
 

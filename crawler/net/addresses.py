@@ -1,25 +1,19 @@
 """Keeps search results, links and redirects away from private addresses."""
 
 import ipaddress
-from typing import Any, Self
+from typing import Self
 from urllib.parse import urlsplit
 
 from scrapy import Request
-from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CannotResolveHostError, IgnoreRequest
 from scrapy.utils.defer import maybe_deferred_to_future
-from twisted.internet.defer import Deferred
-from twisted.internet.endpoints import TCP4ClientEndpoint
 from twisted.internet.error import DNSLookupError
-from twisted.web.client import HTTPConnectionPool
 
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.sites import is_ip_address
 
 _PORTS = {"http": 80, "https": 443}
-# Most hosts are met once. Twisted's four minutes would keep more sockets open than a process may have.
-IDLE_CONNECTION_SECONDS = 5
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
@@ -83,42 +77,3 @@ async def _resolve(host: str) -> str:
     from twisted.internet import reactor
 
     return str(await maybe_deferred_to_future(reactor.resolve(host)))  # type: ignore[arg-type]
-
-
-class GuardedHandler(HTTP11DownloadHandler):
-    """Judges the address again once connected, before the request is sent: a name may resolve differently twice."""
-
-    def __init__(self, crawler: Crawler) -> None:
-        super().__init__(crawler)
-        self._pool = _GuardedPool(self._pool, crawler)
-
-
-class _GuardedPool(HTTPConnectionPool):
-    def __init__(self, pool: HTTPConnectionPool, crawler: Crawler) -> None:
-        vars(self).update(vars(pool))
-        self.cachedConnectionTimeout = IDLE_CONNECTION_SECONDS
-        self._crawler = crawler
-
-    def getConnection(self, key: Any, endpoint: Any) -> Any:
-        to_proxy = key[0] == b"http-proxy" or isinstance(endpoint, TCP4ClientEndpoint)
-        guard = self._crawler.get_downloader_middleware(AddressGuard)
-        if guard and not to_proxy:
-            endpoint = _GuardedEndpoint(endpoint, guard, key[1].decode().strip("[]").lower(), key[2])
-        return super().getConnection(key, endpoint)
-
-
-class _GuardedEndpoint:
-    def __init__(self, endpoint: Any, guard: AddressGuard, host: str, port: int) -> None:
-        self._endpoint = endpoint
-        self._guard = guard
-        self._origin = host, port
-
-    def connect(self, factory: Any) -> Deferred[Any]:
-        connected: Deferred[Any] = self._endpoint.connect(factory)
-        return connected.addCallback(self._judge)
-
-    def _judge(self, protocol: Any) -> Any:
-        if not self._guard.permits(*self._origin, protocol.transport.getPeer().host):
-            protocol.transport.abortConnection()
-            raise Forbidden(PRIVATE)
-        return protocol

@@ -17,8 +17,10 @@ from scrapy.utils.datatypes import LocalCache
 
 from saguru.crawler.collections import TOO_LARGE, Collection, Fetched, Unavailable
 from saguru.crawler.net.addresses import Forbidden, origin_of
+from saguru.crawler.net.handler import HeaderTooLarge
 from saguru.crawler.net.pace import Postponed, host_key
 from saguru.crawler.net.redirects import download, is_redirect_loop
+from saguru.crawler.net.tls import tls_fault
 from saguru.extractors import obstacles
 from saguru.extractors.base import Refused
 from saguru.extractors.document import Document
@@ -39,7 +41,7 @@ _NETWORK_FAULTS: dict[type[Exception], str] = {
     exceptions.DownloadTimeoutError: TIMED_OUT,
     exceptions.CannotResolveHostError: "host not found",
     exceptions.DownloadConnectionRefusedError: "connection refused",
-    exceptions.ResponseDataLossError: "connection lost",
+    exceptions.ResponseDataLossError: "response cut short",
     exceptions.DownloadFailedError: "connection lost",
 }
 
@@ -142,8 +144,9 @@ def explain(error: BaseException) -> Unavailable:
         return Unavailable(TOO_LARGE)
     if is_redirect_loop(error):
         return Unavailable("redirect loop", passing=True)
-    if "certificate" in message.lower() or "VerificationError" in message:
-        return Unavailable("certificate not trusted")
+    for failure in getattr(error.__cause__ or error, "reasons", ()):  # Twisted's list of what ended the connection
+        if reason := str(failure.value) if isinstance(failure.value, HeaderTooLarge) else tls_fault(failure.value):
+            return Unavailable(reason)
     if isinstance(error, ValueError):
         return Unavailable("malformed URL")
     reason = next((reason for kind, reason in _NETWORK_FAULTS.items() if isinstance(error, kind)), None)

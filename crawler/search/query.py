@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from saguru.extractors.base import Subject
 from saguru.extractors.text import fold, has_japanese
@@ -45,14 +46,23 @@ class Query:
 def _is_on(url: str, site: str) -> bool:
     parts = urlsplit(url)
     host, _, path = site.partition("/")
-    found = parts.netloc.lower() if ":" in host else parts.hostname or ""
-    return (found == host or found.endswith(f".{host}")) and f"{parts.path}/".startswith(f"/{path}/" if path else "/")
+    host, found = _ascii(host), _ascii(parts.netloc if ":" in host else parts.hostname or "")
+    is_under = unquote(f"{parts.path}/").startswith(unquote(f"/{path}/") if path else "/")
+    return (found == host or found.endswith(f".{host}")) and is_under
+
+
+def _ascii(host: str) -> str:
+    """The spelling that DNS knows: 日本語.jp is xn--wgv71a119e.jp."""
+    name, colon, port = host.lower().partition(":")
+    with suppress(UnicodeError):
+        name = unquote(name).encode("idna").decode()
+    return name.rstrip(".") + colon + port
 
 
 def site_name(typed: str) -> str:
     """``https://www.Example.com/`` as ``example.com``."""
     host, slash, path = typed.strip().rpartition("://")[2].partition("/")
-    return (host.lower().removeprefix("www.") + slash + path).rstrip("/")
+    return (_ascii(host).removeprefix("www.") + slash + path).rstrip("/")
 
 
 def present(*texts: str) -> tuple[str, ...]:

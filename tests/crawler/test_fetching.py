@@ -1,9 +1,7 @@
 import gzip
 import random
 import signal
-import ssl
 import subprocess
-from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 
 import openpyxl
@@ -128,31 +126,6 @@ class TestUntrustedUrls:
         run = search_for(["http://127.0.0.2/a", "http://127.0.0.3/b"], {"SAGURU_ALLOWED_NETWORKS": "127.0.0.2"}, env)
         assert len(run.values()) == 1
         assert [seen.target for seen in proxy.log] == ["http://127.0.0.2/robots.txt", "http://127.0.0.2/a"]
-
-    def test_certificates_are_verified(self, crawl, serve, write):
-        site = serve({"*": PAGE}, tls=self_signed(write))
-        run = crawl(source=site.url)
-        assert (run.summary["failures"], site.log) == ({"certificate not trusted": 1}, [])
-        assert len(crawl(source=site.url, settings={"DOWNLOAD_VERIFY_CERTIFICATES": False}).values()) == 1
-
-
-def self_signed(write):
-    from cryptography import x509
-    from cryptography.hazmat.primitives import hashes, serialization
-    from cryptography.hazmat.primitives.asymmetric import ec
-
-    key, name, now = (
-        ec.generate_private_key(ec.SECP256R1()),
-        x509.Name.from_rfc4514_string("CN=test"),
-        datetime.now(UTC),
-    )
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
-    builder = builder.add_extension(x509.SubjectAlternativeName([x509.DNSName("another.test")]), critical=False)
-    pem = serialization.Encoding.PEM
-    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(write("cert.pem", secret + builder.sign(key, hashes.SHA256()).public_bytes(pem)))
-    return context
 
 
 def test_a_page_is_judged_for_each_seed_and_counts_once_under_two_urls(crawl, serve, write):

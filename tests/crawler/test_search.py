@@ -9,7 +9,7 @@ from loopback import Reply, in_turn, redirect, searxng, shop
 from running import read_lines
 
 from saguru.crawler.search.brave import Brave
-from saguru.crawler.search.query import Query, Syntax
+from saguru.crawler.search.query import Query, Syntax, site_name
 from saguru.crawler.search.wikipedia import Wikipedia
 
 KEY = "secret-key-123"
@@ -312,3 +312,14 @@ class TestRendering:
                 assert len(text.split()) <= syntax.max_words
                 assert text.count('"') % 2 == 0
                 assert "!" not in text
+
+
+@pytest.mark.parametrize(
+    "typed", ["日本語.jp/店舗", "https://WWW.日本語。ＪＰ/%E5%BA%97%E8%88%97/", "xn--wgv71a119e.jp/店舗"]
+)
+def test_a_site_is_the_same_in_any_spelling(typed):
+    query = Query(phrases=("宿",), sites=(site_name(typed),))
+    assert query.sites[0].startswith("xn--wgv71a119e.jp/")
+    assert query.admits("https://xn--wgv71a119e.jp/%e5%ba%97%e8%88%97/1") and query.admits("http://www.日本語.jp/店舗")
+    assert not query.admits("https://日本語.jp/他") and not query.admits("https://英語.jp/店舗")
+    assert not Query(exclude_sites=("日本語.jp",)).admits("https://xn--wgv71a119e.jp/")

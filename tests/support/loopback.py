@@ -18,6 +18,7 @@ class Reply:
     headers: dict = field(default_factory=dict)
     delay: float = 0
     reset: bool = False
+    ending: str = ""  # "close" or "reset": the body has no stated length, and the connection ends so
 
 
 @dataclass
@@ -59,16 +60,23 @@ class _Handler(BaseHTTPRequestHandler):
     def _send(self, reply):
         self.server.stopping.wait(reply.delay)
         if reply.reset:
-            self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
-            self.close_connection = True
+            self._reset()
             return
         body = json.dumps(reply.body) if isinstance(reply.body, dict | list) else reply.body
         body = body.encode() if isinstance(body, str) else body
         self.send_response(reply.status)
-        for name, value in {"Content-Type": "text/html", "Content-Length": len(body), **reply.headers}.items():
+        framing = {"Connection": "close"} if reply.ending else {"Content-Length": len(body)}
+        for name, value in {"Content-Type": "text/html", **framing, **reply.headers}.items():
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body)
+        if reply.ending == "reset":
+            self._reset()
+
+    def _reset(self):
+        self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        self.close_connection = True
+        self.connection.close()  # The server would shut it down in order first.
 
     def log_message(self, *args):
         pass
