@@ -17,6 +17,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.extensions.feedexport import FeedExporter
 
+from saguru.pipelines.blocks import Blocks, scope_of
 from saguru.pipelines.closing import Consumed, stop_crawl
 from saguru.pipelines.emit import EmitPipeline
 from saguru.pipelines.errors import CannotRun
@@ -32,13 +33,14 @@ logger = logging.getLogger(__name__)
 # overwrite them.
 feeds_published = object()
 
-REPLAY_ROWS = 1000
+_OF_JOB = "scope = (SELECT id FROM scopes WHERE job = ? AND seed_id = '')"
 
 
 class SeenPipeline:
     def __init__(self, crawler: Crawler, store: Store) -> None:
         self._crawler = crawler
         self._store = store
+        self._blocks = Blocks(store.db)
         self._ledger = Ledger.of(crawler)
         self._only_new = crawler.settings.getbool("SAGURU_ONLY_NEW")
         self._reports_gone = crawler.settings.getbool("SAGURU_REPORT_GONE")
@@ -79,10 +81,7 @@ class SeenPipeline:
                 account = self._ledger.accounts.get(item.account or 0)
                 edited, gone = self._compare(account, item)
                 item.records = self._unseen(db, item.records, edited) + gone
-                rows = (
-                    (self._job, r["key"], r["id"], json.dumps(r, ensure_ascii=False, default=str)) for r in item.records
-                )
-                db.executemany("REPLACE INTO spool VALUES (?, ?, ?, ?)", rows)
+                self._spool(db, item.records)
                 if account and item.last and account.outcome != "failed":
                     db.execute("REPLACE INTO finished VALUES (?, ?, ?)", (self._job, account.seed.id, time.time()))
                 if item.checkpoint:
@@ -91,6 +90,12 @@ class SeenPipeline:
             stop_crawl(self._crawler, f"Cannot write to the store {self._store.path}: {error}")
             raise Consumed("could not be spooled") from error
         return item
+
+    def _spool(self, db: sqlite3.Connection, records: list[Record]) -> None:
+        scope = scope_of(db, self._job)
+        placed = zip(records, self._blocks.write(records), strict=True)
+        rows = ((bytes.fromhex(r["key"]), scope, bytes.fromhex(r["id"]), _retired_key(r), *at) for r, at in placed)
+        db.executemany("REPLACE INTO spool VALUES (?, ?, ?, ?, ?, ?)", rows)
 
     def _is_taken(self) -> bool:
         """A run with no feed, pipeline or listener exports nothing, so it must not use up any record."""
@@ -106,31 +111,32 @@ class SeenPipeline:
 
     def _unseen(self, db: sqlite3.Connection, records: list[Record], edited: dict[str, Record]) -> list[Record]:
         fresh = []
-        now = time.time()
+        now = int(time.time())
         for record in records:
-            key = record["key"]
-            if self._is_on_its_way(db, record):
+            key, id_ = bytes.fromhex(record["key"]), bytes.fromhex(record["id"])
+            if self._is_on_its_way(db, key, id_):
                 continue
-            if old := edited.get(key):
+            if old := edited.get(record["key"]):
                 record.update(change="changed", previous=_previous(_own_fields(old) | {"key": old["key"]}, record))
             elif self._only_new:
-                seen = db.execute("UPDATE seen SET used = ? WHERE key = ? RETURNING id, fields", (now, key)).fetchone()
-                if seen and (seen[0] == record["id"] or is_placeholder(record)):
+                touch = "UPDATE seen SET used = ? WHERE key = ? RETURNING id, block, place"
+                seen = db.execute(touch, (now, key)).fetchone()
+                if seen and (seen[0] == id_ or is_placeholder(record)):
                     self._ledger.count("unchanged")
                     continue
                 record["change"] = "changed" if seen else "new"
-                record["previous"] = _previous(json.loads(seen[1]), record) if seen else None
+                record["previous"] = _previous(_own_fields(self._blocks.read(*seen[1:])), record) if seen else None
             fresh.append(record)
         return fresh
 
-    def _is_on_its_way(self, db: sqlite3.Connection, record: Record) -> bool:
+    def _is_on_its_way(self, db: sqlite3.Connection, key: bytes, id_: bytes) -> bool:
         """Whether this run has exported the record already, or another running job is about to."""
-        waiting = db.execute("SELECT job FROM spool WHERE key = ? AND id = ?", (record["key"], record["id"]))
-        for (job,) in waiting.fetchall():
+        query = "SELECT job, scope FROM spool JOIN scopes ON scopes.id = scope WHERE key = ? AND spool.id = ?"
+        for job, scope in db.execute(query, (key, id_)).fetchall():
             if job == self._job or (self._only_new and self._is_running(job)):
                 return True
             if self._only_new:  # A dead job may never be run again, so its record is ours to export.
-                db.execute("DELETE FROM spool WHERE key = ? AND job = ?", (record["key"], job))
+                db.execute("DELETE FROM spool WHERE key = ? AND scope = ?", (key, scope))
         return False
 
     def _lock_of(self, job: str) -> BaseFileLock:
@@ -149,19 +155,17 @@ class SeenPipeline:
         if not self._is_taken():
             return
         for spooled in self._spooled():
-            failed = [(record["key"], self._job) for record in spooled if is_placeholder(record)]
-            self._store.db.executemany("DELETE FROM spool WHERE key = ? AND job = ?", failed)  # They are tried again.
+            failed = [(bytes.fromhex(record["key"]), self._job) for record in spooled if is_placeholder(record)]
+            self._store.db.executemany(f"DELETE FROM spool WHERE key = ? AND {_OF_JOB}", failed)  # to be tried again
             records = [record for record in spooled if not is_placeholder(record)]
             self._ledger.count("resumed_records", len(records))
             await emitter.emit(records)
         self._resumed = True
 
     def _spooled(self) -> Iterator[list[Record]]:
-        query = "SELECT rowid, record FROM spool WHERE job = ? AND rowid > ? ORDER BY rowid LIMIT ?"
-        last = 0
-        while rows := self._store.db.execute(query, (self._job, last, REPLAY_ROWS)).fetchall():
-            last = rows[-1][0]
-            yield [json.loads(text) for _, text in rows]
+        query = f"SELECT block, json_group_array(place) FROM spool WHERE {_OF_JOB} GROUP BY block ORDER BY block"
+        for block, places in self._store.db.execute(query, (self._job,)).fetchall():
+            yield [self._blocks.read(block, place) for place in sorted(json.loads(places))]
 
     def _note_publication(self, replaceable: bool) -> None:
         self._published, self._replaceable = True, replaceable
@@ -181,24 +185,25 @@ class SeenPipeline:
             self._lock.release()
 
     def _mark_seen(self, db: sqlite3.Connection) -> None:
-        now = time.time()
-        for records in self._spooled():
-            db.executemany("DELETE FROM seen WHERE key = ?", _retired_keys(records))  # One that comes back is new.
-            shown = (record for record in records if record.get("change") != "gone")
-            rows = [(r["key"], r["id"], json.dumps(_own_fields(r), ensure_ascii=False), now) for r in shown]
-            db.executemany("REPLACE INTO seen VALUES (?, ?, ?, ?)", rows)
-        db.execute("DELETE FROM spool WHERE job = ?", (self._job,))
+        scope = scope_of(db, self._job)
+        # One that comes back is new.
+        db.execute("DELETE FROM seen WHERE key IN (SELECT retires FROM spool WHERE scope = ?)", (scope,))
+        db.execute(
+            "REPLACE INTO seen SELECT key, id, block, place, ? FROM spool WHERE scope = ? AND retires IS NOT key",
+            (int(time.time()), scope),
+        )
+        db.execute("DELETE FROM spool WHERE scope = ?", (scope,))
+        self._blocks.sweep()
         if self._finished:
             db.execute("DELETE FROM finished WHERE job = ?", (self._job,))
 
 
-def _retired_keys(records: list[Record]) -> Iterator[tuple[str]]:
-    """Of the records that have gone, and those that edited ones had before."""
-    for record in records:
-        if record.get("change") == "gone":
-            yield (record["key"],)
-        elif record.get("change") == "changed" and isinstance(old := record["previous"], dict) and "key" in old:
-            yield (old["key"],)
+def _retired_key(record: Record) -> bytes | None:
+    """Its own if it has gone, or the one that it had before an edit."""
+    if record.get("change") == "gone":
+        return bytes.fromhex(record["key"])
+    old = record["previous"] if record.get("change") == "changed" else None
+    return bytes.fromhex(old["key"]) if isinstance(old, dict) and "key" in old else None
 
 
 def _own_fields(record: Record) -> Record:

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
@@ -10,30 +10,14 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
+from saguru.pipelines.blocks import Blocks
 from saguru.pipelines.errors import CannotRun
+from saguru.pipelines.migrations import MIGRATIONS
 
 APPLICATION_ID = int.from_bytes(b"SAGU", "big")
 LOCK_WAIT_SECONDS = 120
 
-_FORMAT_1 = """
-CREATE TABLE seen (key TEXT PRIMARY KEY, id TEXT NOT NULL, fields TEXT NOT NULL, used REAL NOT NULL) WITHOUT ROWID;
-CREATE TABLE spool (job TEXT NOT NULL, key TEXT NOT NULL, id TEXT NOT NULL, record TEXT NOT NULL, UNIQUE (key, job));
-CREATE INDEX spool_by_job ON spool (job);
-CREATE TABLE finished (job TEXT NOT NULL, seed_id TEXT NOT NULL, used REAL NOT NULL, PRIMARY KEY (job, seed_id));
-CREATE TABLE words (hypernym TEXT PRIMARY KEY, words TEXT NOT NULL, used REAL NOT NULL);
-CREATE TABLE pages (url TEXT PRIMARY KEY, headers BLOB NOT NULL, body BLOB NOT NULL, used REAL NOT NULL);
-CREATE TABLE checkpoints (name TEXT PRIMARY KEY, state BLOB NOT NULL, used REAL NOT NULL);
-CREATE TABLE indexed (id INTEGER PRIMARY KEY, collection TEXT NOT NULL, url TEXT NOT NULL, stamp TEXT NOT NULL,
-                      published_at TEXT NOT NULL, format TEXT NOT NULL, UNIQUE (collection, url));
-CREATE VIRTUAL TABLE indexed_text USING fts5(title, body);
-"""
-_FORMAT_2 = """
-CREATE TABLE shown (job TEXT NOT NULL, seed_id TEXT NOT NULL, key TEXT NOT NULL, record TEXT NOT NULL,
-                    used REAL NOT NULL, PRIMARY KEY (job, seed_id, key));
-"""
-# Each brings a store from the format before it to its own.
-_MIGRATIONS = (_FORMAT_1, _FORMAT_2)
-FORMAT_VERSION = len(_MIGRATIONS)
+FORMAT_VERSION = len(MIGRATIONS)
 _AGING_TABLES = ("seen", "shown", "words", "pages", "checkpoints", "finished")
 
 
@@ -65,13 +49,16 @@ class Store:
         return store
 
     def _prepare(self) -> None:
-        if self._version() < FORMAT_VERSION:
+        if (version := self._version()) < FORMAT_VERSION:
             with self.transaction():
                 # Asked again, as another run may have been quicker.
-                for statement in "".join(_MIGRATIONS[self._version() :]).split(";"):
-                    self.db.execute(statement)
+                for migrate in MIGRATIONS[self._version() :]:
+                    migrate(self.db)
                 self.db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
                 self.db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+            if version:
+                with suppress(sqlite3.OperationalError):  # The store is whole, even if it cannot be made smaller now.
+                    self.db.execute("VACUUM")
         self.db.execute("PRAGMA journal_mode = WAL")
         # A power cut may then lose the last commits, which only repeats their work.
         self.db.execute("PRAGMA synchronous = NORMAL")
@@ -99,6 +86,8 @@ class Store:
         """Forget what no run has met since a time. Records that still await a feed stay."""
         with self.transaction() as db:
             counts = {t: db.execute(f"DELETE FROM {t} WHERE used < ?", (before,)).rowcount for t in _AGING_TABLES}
+            db.execute("DELETE FROM scopes WHERE id NOT IN (SELECT scope FROM spool UNION SELECT scope FROM shown)")
+            Blocks(db).compact()
         self.db.execute("VACUUM")
         return counts
 

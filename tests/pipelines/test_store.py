@@ -3,6 +3,7 @@ import resource
 import shutil
 import sqlite3
 import time
+import zlib
 from contextlib import closing
 
 import openpyxl
@@ -203,6 +204,21 @@ def test_pruning_forgets_only_what_no_run_has_met_lately(crawl, command, shops, 
     assert command("prune", "store.db", "--days=-90").code == 2
     assert command("prune", "store.db", "--days", 90).stdout == "Forgot 3 records and 1 page.\n"
     assert crawl(seeds="seeds.csv", settings=NIGHTLY).values() == ["03-5550-0001"]
+
+
+def test_what_cells_share_is_stored_once_and_pruning_erases_it(crawl, command, write, tmp_path):
+    def table(rows):
+        title = "".join(random.Random(1).choices("青葉市の地区別にみた世帯と人口の推移", k=80))
+        write("a.csv", f"{title}\n地区,世帯,人口\n" + "".join(f"第{n}区,{n + 7},{n * 3}\n" for n in rows))
+        return crawl("tables", source="a.csv", settings=NIGHTLY | {"SAGURU_REPORT_GONE": True}).summary["records"]
+
+    assert table(range(2000)) == 4000
+    assert (tmp_path / "store.db").stat().st_size < 4000 * 250
+    assert table(n for n in range(2000) if n != 1234) == 2
+    command("prune", "store.db", "--days", 90)
+    with closing(sqlite3.connect(tmp_path / "store.db")) as db:
+        kept = b"".join(zlib.decompress(block) for (block,) in db.execute("SELECT records FROM blocks")).decode()
+    assert ("第1233区" in kept, "第1234区" in kept) == (True, False)
 
 
 class TestProfiles:

@@ -4,6 +4,7 @@ Running this file, with tests/support on PYTHONPATH, writes the present format's
 """
 
 import io
+import json
 import shutil
 import sqlite3
 import sys
@@ -16,7 +17,8 @@ from loopback import Site, shop
 from running import crawl_command, run
 from warcio.warcwriter import WARCWriter
 
-from saguru.pipelines.store import FORMAT_VERSION
+from saguru.pipelines.migrations import MIGRATIONS
+from saguru.pipelines.store import APPLICATION_ID, FORMAT_VERSION
 
 STORES = Path(__file__).with_name("stores")
 NIGHTLY = {"SAGURU_STORE": "store.db", "SAGURU_ONLY_NEW": True}
@@ -65,6 +67,37 @@ def test_seen_records_keep_their_keys_ids_and_values(folder):
     assert [(r["change"], r["previous"]) for r in crawl(folder, source="seen.warc").records] == [
         ("changed", "03-5550-0100")
     ]
+
+
+def test_an_unchanged_page_shows_no_change(folder):
+    save_page(folder, "seen", "03-5550-0100")
+    assert crawl(folder, source="seen.warc").summary["unchanged"] == 3
+
+
+def test_format_2_still_knows_what_its_pages_showed_and_what_was_about_to_go(tmp_path):
+    def changes():
+        command = crawl_command(source="a.html", settings=NIGHTLY | {"SAGURU_REPORT_GONE": True})
+        return run(command, tmp_path).records
+
+    page = tmp_path / "a.html"
+    page.write_text(whole := shop("喫茶こもれび"), encoding="utf-8")
+    address, phone, holiday = changes()
+    job = next(tmp_path.glob("store.db.*.lock")).name.split(".")[2]
+    (tmp_path / "store.db").unlink()
+    with closing(sqlite3.connect(tmp_path / "store.db")) as db, db:
+        for migrate in MIGRATIONS[:2]:
+            migrate(db)
+        db.executescript(f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = 2")
+        db.executemany("INSERT INTO seen VALUES (:key, :id, '{}', 1)", [address, phone, holiday])
+        for record in (phone, holiday):
+            row = (job, record["seed_id"], record["key"], json.dumps(record))
+            db.execute("INSERT INTO shown VALUES (?, ?, ?, ?, 1)", row)
+        row = (job, address["key"], address["id"], json.dumps(address | {"change": "gone"}))
+        db.execute("INSERT INTO spool VALUES (?, ?, ?, ?)", row)
+    page.write_text(whole.replace("<tr><th>定休日</th><td>水曜日</td></tr>", ""), encoding="utf-8")
+    assert [(r["change"], r["value"]) for r in changes()] == [("gone", address["value"]), ("gone", "水曜日")]
+    page.write_text(whole, encoding="utf-8")
+    assert [(r["change"], r["attribute"]) for r in changes()] == [("new", "住所"), ("new", "定休日")]
 
 
 def test_an_unfinished_run_resumes(folder):
