@@ -36,7 +36,7 @@ _OPTIONS = {
     "interval": "seconds between summaries, or a span such as 10m or 1d (fitted to a file or feed; else 10m)",
     "time_field": "the time's column or key, such as snippet.publishedAt, if its name does not show it",
     "text_field": "the text's, likewise",
-    "timezone": "of times that state none, and of midnight: Asia/Tokyo, UTC, -05:00… (+09:00)",
+    "timezone": "of times that state none, and of midnight: Asia/Tokyo, UTC, -05:00… (+09:00 for Japanese, else UTC)",
     "date_order": "mdy, dmy or ymd, where dates such as 1/5/26 do not show it",
     "stop_words": "words to leave out, separated by commas, or a .txt file of them",
     "keep_words": "words to keep whole, likewise",
@@ -60,7 +60,7 @@ class KeyGraphSpider(BaseSpider):
     kinds = ("summary",)
     is_stream = True
     arguments: ClassVar[dict[str, Argument]] = {
-        "source": Argument("a JSON, CSV, XLSX or text file, or a folder; - for a pipe; feeds' URLs; or jetstream"),
+        "source": Argument("a JSON, CSV, XLSX or text file, a folder or ZIP; - for a pipe; feeds' URLs; or jetstream"),
         "keyword": Argument("for jetstream: only posts with one of these words, separated by commas"),
         "language": Argument("for jetstream: leave out posts tagged with another language than this, such as ja"),
         "poll": Argument(f"for feeds: seconds between polls, or 0 to read them once ({POLL_SECONDS})", whole_number(0)),
@@ -122,33 +122,34 @@ class KeyGraphSpider(BaseSpider):
 
             url = self.settings.get("SAGURU_JETSTREAM_URL", PUBLIC_URL) if self._source == "jetstream" else self._source
             keywords = split_list(self.given.get("keyword"))
-            return Jetstream(url, keywords, self.given.get("language", ""), run.stream.position, self._notes).batches()
+            stream = Jetstream(url, keywords, self.given.get("language", ""), run.stream.position, self._notes)
+            return stream.batches(self.settings.getfloat("DOWNLOAD_TIMEOUT"))
         return self._polled(run) if self._is_feed else self._read(run)
 
     async def _read(self, run: "Run") -> AsyncGenerator[Posts, None]:
         from saguru.crawler.streams import pipe
-        from saguru.crawler.streams.files import PostFile, posts_in
+        from saguru.crawler.streams.folders import Source
         from saguru.pipelines.posts.backlog import BATCH_POSTS, Backlog
 
-        path = path_of(self._source)
+        path, source = path_of(self._source), Source(run.options, self._notes, self.is_own_feed)
         if self._source == "-" or not (path.is_file() or path.is_dir()):
             name = "standard input" if self._source == "-" else self._source
             try:
                 file = open(sys.stdin.fileno() if self._source == "-" else path, "rb", 0, closefd=self._source != "-")  # noqa: SIM115
             except OSError as error:
                 raise CannotRun(f"Cannot read {name}: {error.strerror}") from error
-            posts = iter(PostFile(file, name, run.options, self._notes, is_pipe=not file.seekable()))
+            posts = source.of_file(file, name, is_pipe=not file.seekable())
             if not file.seekable():
                 async for come in pipe.follow(posts):
                     yield come
                 return
         else:
-            posts = posts_in(path, run.options, self._notes, self.is_own_feed)
+            posts = source.of_path(path)
         backlog = Backlog()
         while batch := list(islice(posts, BATCH_POSTS)):
             backlog.add([post for post in batch if isinstance(post, tuple)])
             yield Posts(untimed=[post for post in batch if isinstance(post, str)])
-        run.fit(backlog.times(), backlog.posts)
+        run.introduce(backlog)
         for timed in backlog.in_order():
             yield Posts(timed=timed)
 
@@ -156,7 +157,7 @@ class KeyGraphSpider(BaseSpider):
         from saguru.crawler.net.fetcher import Fetcher
         from saguru.crawler.streams import rss
 
-        polls, seconds = rss.Polls(run.stream.position), self.given.get("poll", POLL_SECONDS)
+        polls, seconds = rss.Polls(run.stream, self._notes), self.given.get("poll", POLL_SECONDS)
         has_answered = False
         while True:
             again, found, problem = time.monotonic() + seconds, [], ""
@@ -172,7 +173,7 @@ class KeyGraphSpider(BaseSpider):
             if not has_answered:
                 raise CannotRun(problem)
             news = polls.news(found, time.time())
-            run.fit((post[0] for post in news.timed), len(news.timed))
+            run.fit([post[0] for post in news.timed])
             yield news
             if not seconds:
                 return

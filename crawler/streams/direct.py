@@ -8,7 +8,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from saguru.crawler.streams.files import SAMPLED_RECORDS, PostFile, posts_in
+from saguru.crawler.streams.files import SAMPLED_RECORDS
+from saguru.crawler.streams.folders import Source
 from saguru.extractors.keygraph.findings import Summary
 from saguru.extractors.keygraph.options import Options
 from saguru.extractors.keygraph.stream import Stream, Timed
@@ -18,6 +19,7 @@ from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.items import Post
 from saguru.pipelines.posts.backlog import BATCH_POSTS, Backlog
 from saguru.pipelines.posts.fields import PostReader, find_layout
+from saguru.pipelines.posts.midnight import over_days
 
 
 class KeyGraph:
@@ -34,7 +36,7 @@ class KeyGraph:
         self._begin()
 
     def _begin(self) -> None:
-        self._stream, self._text = Stream(self._options), Text(self._options)
+        self._stream, self._text = Stream(self._options, resumable=False), Text(self._options)
         self._stream.notes = self.notes
         self._reader = PostReader(self._options, self.notes)
 
@@ -50,7 +52,7 @@ class KeyGraph:
             while batch := list(islice(posts, BATCH_POSTS)):
                 backlog.add(post for post in batch if isinstance(post, tuple))
                 self._count([post for post in batch if isinstance(post, str)])
-            self._stream.fit(backlog.times(), backlog.posts)
+            backlog.introduce(self._stream)
             return [summary for timed in backlog.in_order() for summary in self._count(timed)] + self.finish()
         except CannotRun as error:
             raise ValueError(str(error)) from None
@@ -70,35 +72,48 @@ class KeyGraph:
     def _count(self, posts: Iterable[Timed | str]) -> list[Summary]:
         timed, texts = [p for p in posts if isinstance(p, tuple)], [p for p in posts if isinstance(p, str)]
         self._text.add(texts, read_all(texts, self._options))
-        return self._stream.add(timed, read_all([post[1] for post in timed], self._options))
+        return self._stream.add(self._stream.placed(timed), read_all([post[1] for post in timed], self._options))
 
     def _posts(self, source: Any) -> Iterator[Timed | str]:
         if isinstance(source, os.PathLike) or (isinstance(source, str) and _is_file_name(source)):
             Path(source).expanduser().stat()  # A missing file is the caller's FileNotFoundError.
-            yield from posts_in(Path(source).expanduser(), self._options, self.notes)
+            yield from Source(self._options, self.notes).of_path(Path(source).expanduser())
         elif hasattr(source, "to_dict"):
             yield from self._posts(source.to_dict("records") if hasattr(source, "columns") else list(source))
         elif isinstance(body := getattr(source, "body", source), bytes | str):
             data = body.encode(errors="ignore") if isinstance(body, str) else body
-            yield from PostFile(io.BytesIO(data), "the input", self._options, self.notes)
+            yield from Source(self._options, self.notes).of_file(io.BytesIO(data), "the input")
         else:
             yield from filter(None, self._listed(iter(source)))
 
     def _listed(self, posts: Iterator[Any]) -> Iterator[Timed | str | None]:
         sample = list(islice(posts, SAMPLED_RECORDS))
         layout = find_layout(sample, self._options, "the posts") if sample and isinstance(sample[0], Mapping) else None
+        if layout and layout.time:
+            found = (
+                self._reader.timed(layout.time_of(p), layout.text_of(p), layout.zone_of(p))
+                for p in chain(sample, posts)
+            )
+            yield from over_days(list(filter(None, found))) if layout.elapsed_unit == 60 else found
+            return
         for post in chain(sample, posts):
-            if layout:
-                time, text, timed = layout.time_of(post), layout.text_of(post), layout.time is not None
+            if isinstance(post, tuple | list):
+                time, text = post
+                yield self._reader.timed(time, text)
             elif isinstance(post, Post):
-                time, text, timed = post.time, post.text, post.time is not None
+                yield self._reader.text(post.text) if post.time is None else self._reader.timed(post.time, post.text)
             else:
-                time, text, timed = (*post, True) if isinstance(post, tuple | list) else (None, post, False)
-            yield self._reader.timed(time, text) if timed else self._reader.text(text)
+                yield self._reader.text(layout.text_of(post) if layout else post)
 
 
 def _is_file_name(text: str) -> bool:
     if text.endswith(("/", os.sep)) and Path(text).expanduser().is_dir():
         return True
     suffix = text.rpartition(".")[2]
-    return "\n" not in text and "." in text and suffix.isascii() and suffix.isalpha() and len(suffix) <= 6
+    return (
+        "\n" not in text
+        and "." in text
+        and suffix.isascii()
+        and suffix.removesuffix("2").isalpha()
+        and len(suffix) <= 6
+    )

@@ -1,26 +1,28 @@
-"""The posts of a file or a pipe: JSON Lines, JSON, CSV, XLSX, RSS, Atom or plain text, gzipped or not."""
+"""The posts of one file or pipe: JSON Lines, JSON, CSV, XLSX, RSS, Atom or plain text, compressed or not."""
 
+import bz2
 import gzip
 import io
 import json
 import logging
+import lzma
 import re
+import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import UTC
 from itertools import chain, islice
-from pathlib import Path
+from pathlib import PurePath
 from typing import Any
 
-from saguru.crawler.sheets import HEADER_SEARCH_ROWS, Row, text_rows, workbook_sheets
+from saguru.crawler.sheets import HEADER_SEARCH_ROWS, Row, workbook_sheets
+from saguru.crawler.streams.delimited import Rows, find_header
 from saguru.extractors.keygraph.options import Options
 from saguru.extractors.keygraph.stream import Timed
-from saguru.extractors.keygraph.times import AmbiguousTime, is_ambiguous, order_shown
 from saguru.extractors.text import encoding_of
+from saguru.extractors.values.times import AmbiguousTime, is_ambiguous, order_shown
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.posts.fields import (
-    BAD_TIME,
     Layout,
     NoPosts,
     PostReader,
@@ -29,6 +31,7 @@ from saguru.pipelines.posts.fields import (
     names_text,
     names_time,
 )
+from saguru.pipelines.posts.midnight import over_days, past_midnight
 from saguru.pipelines.records import is_record
 
 logger = logging.getLogger(__name__)
@@ -37,68 +40,44 @@ logger = logging.getLogger(__name__)
 Numbered = tuple[int, Any]
 
 BAD_LINE = "unreadable line"
+_TIME_REMEDY = "Dates need their years, and time_field names another column."
 SNIFFED_BYTES = 2**18
 SAMPLED_RECORDS = 50
 RECORDS_TO_FIND_ORDER = 50_000  # in which to look for a day above 12
-CHUNK_LINES = 5000
+READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError)
 
 _JSON_START = re.compile(r'\s*(?:[\w.]+ ?=\s*)?(?=\{\s*(?:"|$)|\[\s*(?:[{"]|$))')  # X's archive assigns its array
-_POSTS_NAME = re.compile(r"(?i).+\.(?:jsonl?|ndjson|js|[ct]sv|xlsx|txt|rss|atom|rdf|xml)(?:\.gz)?")
 _FEED_START = re.compile(r"\s*<(?:\?xml|rss|feed|rdf:RDF)\b")
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh\d1AY": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+}
 
 
-def posts_in(
-    path: Path, options: Options, notes: Counter[str], is_output: Callable[[Path], bool] = lambda _: False
-) -> Iterator[Timed | str]:
-    """Of a file, or of a folder's files, as an archive has one for each day or month."""
-    if not path.is_dir():
-        yield from _posts_of_file(path, options, notes)
-        return
-    inside = [file for file in sorted(path.rglob("*")) if _may_hold_posts(file, path) and not is_output(file)]
-    if not inside:
-        raise CannotRun(f"{path} has no file of posts: JSON Lines, JSON, CSV, TSV, XLSX, RSS, Atom or .txt.")
-    has_records = not all(map(_is_plain, inside))
-    problems = []
-    for file in inside:
-        try:
-            for post in _posts_of_file(file, options, notes):
-                if has_records and isinstance(post, str) and _is_plain(file):
-                    raise NoPosts(f"{file} is plain text among files of records.")
-                yield post
-        except NoPosts as problem:  # a manifest, a read-me, or an earlier run's feed
-            problems.append(problem)
-    if len(problems) == len(inside):
-        raise problems[0]
-    for each in problems:
-        logger.warning("A file is left out: %s", each)
+def unpacked(file: Any) -> io.BufferedReader:
+    buffered = io.BufferedReader(file, SNIFFED_BYTES)
+    for start, decompressor in _DECOMPRESSORS.items():
+        if re.match(start, buffered.peek()):
+            return io.BufferedReader(decompressor(buffered), SNIFFED_BYTES)
+    return buffered
 
 
-def _posts_of_file(path: Path, options: Options, notes: Counter[str]) -> Iterator[Timed | str]:
-    try:
-        with path.open("rb", buffering=0) as file:
-            yield from PostFile(file, str(path), options, notes)
-    except OSError as error:
-        raise CannotRun(f"Cannot read {path}: {error.strerror}") from error
-
-
-def _may_hold_posts(file: Path, folder: Path) -> bool:
-    """Hidden folders hold copies, as Jupyter's checkpoints do."""
-    is_hidden = any(part.startswith((".", "~")) for part in file.relative_to(folder).parts)
-    return not is_hidden and _POSTS_NAME.fullmatch(file.name) is not None and file.is_file()
-
-
-def _is_plain(file: Path) -> bool:
-    return file.name.lower().removesuffix(".gz").endswith(".txt")
+def suffix_of(name: str) -> str:
+    return PurePath(re.sub(r"\.(?:gz|bz2|xz)$", "", name.lower())).suffix[1:]
 
 
 class PostFile:
     """Iterates over its posts, or over their texts if they have no times. What is skipped is counted in ``notes``."""
 
-    def __init__(self, file: Any, name: str, options: Options, notes: Counter[str], *, is_pipe: bool = False) -> None:
-        self._file = io.BufferedReader(file, SNIFFED_BYTES)
+    def __init__(
+        self, file: io.BufferedReader, name: str, options: Options, notes: Counter[str], *, is_pipe: bool = False
+    ) -> None:
+        self.is_plain = False
+        self._file = file
         self._name = name
-        self._suffix = name.lower().removesuffix(".gz").rpartition(".")[2]
+        self._suffix = suffix_of(name)
         self._options = options
         self._notes = notes
         self._pointed_out: set[str] = set()
@@ -106,10 +85,8 @@ class PostFile:
 
     def __iter__(self) -> Iterator[Timed | str]:
         try:
-            if self._file.peek().startswith(b"\x1f\x8b"):
-                self._file = io.BufferedReader(gzip.GzipFile(fileobj=self._file), SNIFFED_BYTES)
             yield from self._workbook() if self._file.peek().startswith(_WORKBOOK_STARTS) else self._text()
-        except (OSError, EOFError, zlib.error) as error:
+        except READ_ERRORS as error:
             raise CannotRun(f"Cannot read {self._name}: {error}") from error
 
     def _workbook(self) -> Iterator[Timed | str]:
@@ -125,7 +102,7 @@ class PostFile:
         head = self._file.peek()
         encoding = encoding_of(head if b"\0" in head else head.rpartition(b"\n")[0] or head)
         if head[:4096].decode(encoding, "replace").count("\0") > 2:
-            raise CannotRun(f"{self._name} is not text. Posts come as JSON Lines, CSV, XLSX, RSS or plain text.")
+            raise NoPosts(f"{self._name} is not text. Posts come as JSON Lines, CSV, XLSX, RSS or plain text.")
         lines: Iterator[str] = io.TextIOWrapper(self._file, encoding, "replace")
         opening = list(islice(lines, 1 if self._is_pipe else HEADER_SEARCH_ROWS))
         opening[:1] = [line.removeprefix("\ufeff") for line in opening[:1]]
@@ -133,14 +110,15 @@ class PostFile:
         if _JSON_START.match(start) or self._suffix in ("jsonl", "ndjson", "json"):
             yield from self._posts(self._json(lines, opening))
         elif _FEED_START.match(start):
-            from saguru.crawler.streams.rss import entries
+            from saguru.crawler.streams.rss import posts_of
 
-            yield from (post for _, post in entries("".join(lines), self._name, self._options) if post[1])
-        elif text_rows(start, self._header_merit) and (records := self._under_header(self._rows(lines, start))):
-            yield from self._posts(records)
+            yield from posts_of("".join(lines), self._name, self._options, self._notes)
+        elif header := find_header(opening, self._header_merit):
+            yield from self._posts(self._rows(lines, *header))
         elif start.strip() and (self._suffix in ("csv", "tsv") or self._options.text_field):
             raise self._no_header(start)
         else:
+            self.is_plain = True
             yield from filter(None, map(str.strip, lines))
 
     def _json(self, lines: Iterator[str], opening: list[str]) -> Iterator[Numbered]:
@@ -179,20 +157,10 @@ class PostFile:
         records = value if isinstance(value, list) else _longest_list(value) or [value]
         return [{"text": record} if isinstance(record, str) else record for record in records]
 
-    def _rows(self, lines: Iterator[str], start: str) -> Iterator[Row]:
-        """A piece at a time, each cut outside quotes and split under the first lines, which show the separator."""
-        header = next(row for row in text_rows(start, self._header_merit) or () if self._header_merit(row.cells))
-        heading = "".join(islice(lines, header.line))
-        yield header
-        before = 0
-        while piece := list(islice(lines, 1 if self._is_pipe else CHUNK_LINES)):
-            quotes = sum(line.count('"') for line in piece)
-            while quotes % 2 and len(piece) < 2 * CHUNK_LINES and (line := next(lines, "")):
-                piece.append(line)
-                quotes += line.count('"')
-            rows = text_rows(heading + "".join(piece), self._header_merit) or ()
-            yield from (row._replace(line=row.line + before) for row in rows if row.line > header.line)
-            before += len(piece)
+    def _rows(self, lines: Iterator[str], header: Row, separator: str) -> Iterator[Numbered]:
+        times = (column for column, name in enumerate(header.cells) if names_time(name, self._options))
+        rows = Rows(lines, separator, len(header.cells), next(times, None))
+        return self._labelled((row for row in rows if row.line > header.line), header.cells)
 
     def _header_merit(self, cells: Sequence[str]) -> int:
         """A lone "comment" or "title" may be a line of plain text, or a caption."""
@@ -229,22 +197,29 @@ class PostFile:
         if layout.time is None:
             yield from filter(None, (reader.text(layout.text_of(record)) for _, record in chain(sample, records)))
             return
-        if layout.in_utc:
-            reader.zone = UTC
         if not reader.order and not self._is_pipe:
             reader.order = _date_order(layout, sample, records)
-        post = None
-        for number, record in chain(sample, records):
+        posts = self._timed(chain(sample, records), layout, reader)
+        if layout.elapsed_unit == 60:
+            yield from past_midnight(posts) if self._is_pipe else over_days(list(posts))
+        else:
+            yield from posts
+
+    def _timed(self, records: Iterable[Numbered], layout: Layout, reader: PostReader) -> Iterator[Timed]:
+        post, fault = None, None
+        for number, record in records:
             try:
-                if found := reader.timed(layout.time_of(record), layout.text_of(record)):
+                if found := reader.timed(layout.time_of(record), layout.text_of(record), layout.zone_of(record)):
                     yield (post := found)
-                elif post and self._notes[BAD_TIME]:
-                    self._point_out(number, BAD_TIME)
+                elif reader.fault:
+                    fault = fault or (number, reader.fault)
+                if post and fault and fault[1] not in self._pointed_out:
+                    self._point_out(*fault)
             except AmbiguousTime as error:
                 raise CannotRun(f"{self._name}, line {number}: {error}.") from None
-        if post is None and self._notes[BAD_TIME]:
-            example = f"{'.'.join(layout.time)} is {str(layout.time_of(sample[0][1]))[:40]!r}"
-            raise CannotRun(f"No time in {self._name} can be read: {example}. Give time_field, or dates with years.")
+        if fault and not post:
+            where = f"{'.'.join(layout.time or ())} in line {fault[0]}"
+            raise CannotRun(f"No time in {self._name} can be read ({where}): {fault[1]}. {_TIME_REMEDY}")
 
 
 def _date_order(layout: Layout, sample: list[Numbered], records: Iterator[Numbered]) -> str:
@@ -252,7 +227,7 @@ def _date_order(layout: Layout, sample: list[Numbered], records: Iterator[Number
     if not any(is_ambiguous(layout.time_of(record)) for _, record in sample):
         return ""
     sample += islice(records, RECORDS_TO_FIND_ORDER)
-    return order_shown(layout.time_of(record) for _, record in sample)
+    return next(filter(None, (order_shown(layout.time_of(record)) for _, record in sample)), "")
 
 
 def _parsed(line: str) -> Any:

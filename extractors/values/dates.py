@@ -77,6 +77,16 @@ def parse_date(text: str) -> str | None:
     return found[0] if len(found) == 1 and not _RANGE.search(fold(text)) else None
 
 
+def whole_date(folded: str) -> date | None:
+    """The day that a text is, with nothing around it.
+
+    >>> whole_date("令和6年5月1日"), whole_date("令和6年5月"), whole_date("2024/5/1 まで")
+    (datetime.date(2024, 5, 1), None, None)
+    """
+    days = (_iso(match) for pattern in _PATTERNS if (match := pattern.fullmatch(folded)))
+    return next((date.fromisoformat(day) for day in days if day and day.count("-") == 2), None)
+
+
 def _iso(match: re.Match[str]) -> str | None:
     parts = match.groupdict()
     year = era_year(parts["era"], parts["year"]) if "era" in parts else _integer(parts["year"])

@@ -2,10 +2,11 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from operator import itemgetter
 
-from saguru.extractors.keygraph.stream import Timed
+from saguru.extractors.keygraph.stream import JAPAN_OFFSET, Timed
+from saguru.extractors.keygraph.times import FLOATING
 from saguru.pipelines.posts.backlog import Backlog
 
 PIPE_SECONDS = 1.0  # A file pours through a pipe without a pause,
@@ -19,14 +20,14 @@ class Arrivals:
     """Holds posts back, to sort them, until the stream proves to be live or the crawl ends.
 
     It is live once it has gone on for a while without stepping back in time, and either trickles through a pipe or has
-    brought a post of the present. If it ends first, ``fit`` is told the times and number of all its posts.
+    brought a post of the present. If it ends first, ``introduce`` is given all its posts.
     """
 
-    def __init__(self, interval: int, fit: Callable[[Iterable[float], int], object]) -> None:
+    def __init__(self, interval: int, introduce: Callable[[Backlog], object]) -> None:
         self.pending: list[Timed] = []
         self.is_pipe = False
         self._interval = interval
-        self._fit = fit
+        self._introduce = introduce
         self._backlog: Backlog | None = Backlog()
         self._newest = math.inf  # since the last step back, which the first post counts as
         self._has_fresh = False
@@ -36,7 +37,7 @@ class Arrivals:
     def due(self, *, closing: bool = False) -> Iterator[list[Timed]]:
         """The posts that can be counted now, in order."""
         posts, self.pending = self.pending, []
-        self._observe([post[0] for post in posts])
+        self._observe(posts)
         if self._backlog is None:
             if posts:
                 yield sorted(posts, key=itemgetter(0, 1))
@@ -48,17 +49,18 @@ class Arrivals:
         if closing or ((trickles or self._has_fresh) and waited >= patience):
             backlog, self._backlog = self._backlog, None
             if closing:
-                self._fit(backlog.times(), backlog.posts)
+                self._introduce(backlog)
             yield from backlog.in_order()
 
-    def _observe(self, times: list[float]) -> None:
-        if not times:
+    def _observe(self, posts: list[Timed]) -> None:
+        if not posts:
             return
-        for moment in times:
+        for moment, _, _ in posts:
             if moment < self._newest - FRESH_SECONDS:
                 self._orderly_since, self._newest = time.monotonic(), moment
             self._newest = max(self._newest, moment)
-        self._has_fresh |= abs(times[-1] - time.time()) <= FRESH_SECONDS
+        offsets = (0, JAPAN_OFFSET) if posts[-1][2] == FLOATING else (0,)
+        self._has_fresh |= any(abs(posts[-1][0] - offset - time.time()) <= FRESH_SECONDS for offset in offsets)
 
     def clock(self, latest: float) -> float | None:
         """The stream's time: that of its latest post, running on through silence. None while posts are held."""

@@ -3,7 +3,8 @@
 import sqlite3
 from collections.abc import Iterable, Iterator
 
-from saguru.extractors.keygraph.stream import Timed
+from saguru.extractors.keygraph.stream import POSTS_TO_SHOW_LANGUAGE, Stream, Timed
+from saguru.extractors.keygraph.times import FLOATING
 
 BATCH_POSTS = 2000
 
@@ -19,7 +20,20 @@ class Backlog:
     def add(self, posts: Iterable[Timed]) -> None:
         self.posts += self._db.executemany("INSERT INTO posts VALUES (?, ?, ?)", posts).rowcount
 
-    def times(self) -> Iterator[float]:
+    def introduce(self, stream: Stream) -> bool:
+        """Lets a stream see all the posts before it counts one. True if it has chosen its interval by them."""
+        if not self.posts:
+            return False
+        sample = self._db.execute(
+            "SELECT text FROM posts WHERE rowid % ? = 0", [1 + self.posts // POSTS_TO_SHOW_LANGUAGE]
+        )
+        home = stream.home_offset(text for (text,) in sample.fetchall())
+        self._db.execute("UPDATE posts SET time = time - ?, zone = NULL WHERE zone = ?", (home, FLOATING))
+        has_chosen = stream.fit(self._times(), self.posts)
+        self.add(stream.review(lambda time: self._db.execute("SELECT time, text FROM posts WHERE time <= ?", [time])))
+        return has_chosen
+
+    def _times(self) -> Iterator[float]:
         for (time,) in self._db.execute("SELECT time FROM posts ORDER BY time"):
             yield time
 

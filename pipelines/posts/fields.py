@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from functools import cache
@@ -10,8 +10,10 @@ from typing import Any
 
 from saguru.extractors.keygraph.options import Options
 from saguru.extractors.keygraph.stream import Timed
-from saguru.extractors.keygraph.times import AmbiguousTime, read_time, zone_named
+from saguru.extractors.keygraph.times import read_time, zone_named
 from saguru.extractors.text import fold, squash
+from saguru.extractors.values.times import AmbiguousTime, has_clock, time_of_day
+from saguru.extractors.values.zones import UnknownZone, find_zone
 from saguru.models.wordlists import words
 from saguru.pipelines.errors import CannotRun
 
@@ -25,8 +27,8 @@ LOOSE = 1000  # added to the rank of a name that only ends in a known one
 TITLES_TO_JUDGE = 10
 
 _REMARK = re.compile(r"\(.*|[ _-](?:utc|jst|gmt)$")
-_CLOCK = re.compile(r"\d\d?[:時]\d\d?\S{0,10}(?: ?[ap]m)?")
-_DATE = re.compile(r"\d+[-/.年]\d+[-/.月]\d+日?")
+_ZONE_IN_NAME = re.compile(r"(?<![a-z])(?:utc|gmt)(?: ?[+-][\d:]+)?|(?<=\()[^()]+(?=\))|(?<=[ _-])[a-z]{3,4}$|^jst")
+_ZONE_FIELDS = ("timezone", "tz", "タイムゾーン")
 _DAY_NUMBER = re.compile(r"[345]\d{4}(?:\.\d+)?")  # a spreadsheet's, from 1982 to 2064
 _ELAPSED = re.compile(r"(-?)(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?")
 _LAST_WORD = re.compile(r"[A-Z]?[a-z]+$|[A-Z]+$")
@@ -41,10 +43,11 @@ class PostReader:
     """Counts what it cannot use in ``notes``."""
 
     def __init__(self, options: Options, notes: Counter[str]) -> None:
-        self.zone = zone_named(options.timezone)
+        self.fault = ""  # why the last time that could not be read could not
+        self._zone = zone_named(options.timezone)
         self.order = options.date_order
         self._notes = notes
-        self._last: tuple[Any, tuple[float, int | None]] | None = None  # Neighbours often share their time.
+        self._last: tuple[str, str, tuple[float, int | None]] | None = None  # Neighbours often share their time.
 
     def text(self, value: Any) -> str | None:
         if type(value) is not str:
@@ -58,19 +61,20 @@ class PostReader:
             value = value.encode(errors="ignore").decode()
         return str(value)
 
-    def timed(self, time: Any, text: Any) -> Timed | None:
-        """Raises AmbiguousTime, which no guess should hide."""
+    def timed(self, time: Any, text: Any, zone: str = "") -> Timed | None:
+        """Raises AmbiguousTime, which no guess should hide. ``zone`` is one that is stated beside the time."""
         if (text := self.text(text)) is None:
             return None
-        if not self._last or type(time) is not str or time != self._last[0]:
+        if not self._last or type(time) is not str or (time, zone) != self._last[:2]:
             try:
-                self._last = time, read_time(time, self.zone, self.order)
+                self._last = str(time), zone, read_time(time, self._zone, self.order, zone)
             except AmbiguousTime:
                 raise
-            except (ValueError, OverflowError):
+            except (ValueError, OverflowError) as error:
+                self.fault = str(error)
                 self._notes[BAD_TIME] += 1
                 return None
-        seconds, offset = self._last[1]
+        seconds, offset = self._last[2]
         return seconds, text, offset
 
 
@@ -91,7 +95,8 @@ class Layout:
     clock: Path | None = None  # the time of day, where that has a column of its own
     day_numbers: bool = False
     elapsed_unit: int = 0  # for times without a date: the seconds that the last part of 9:03 stands for
-    in_utc: bool = False  # by the field's name
+    zone: str = ""  # in the time's heading
+    zone_field: Path | None = None
 
     def text_of(self, record: Any) -> Any:
         if not self.title:
@@ -106,7 +111,12 @@ class Layout:
         if self.elapsed_unit and (match := _ELAPSED.fullmatch(fold(str(value)))):
             seconds = (60 * int(match[2]) + int(match[3])) * (60 if match[4] else self.elapsed_unit)
             return 0 if match[1] else seconds + float(match[4] or 0)  # A chat opens before its broadcast does.
+        if self.elapsed_unit and (clock := time_of_day(str(value))):
+            return clock[0]
         return f"{value} {dig(record, self.clock) or ''}" if self.clock else value
+
+    def zone_of(self, record: Any) -> str:
+        return _joined(dig(record, self.zone_field)).strip() if self.zone_field else self.zone
 
 
 def dig(record: Any, path: Path) -> Any:
@@ -148,16 +158,26 @@ def find_layout(records: Sequence[Any], options: Options, source: str) -> Layout
     time = _time(values, times, [] if options.time_field else [path for path in values if path != text])
     if time is None:
         return Layout(text, None, title)
-    clocks = (path for path in _named(values, "", "time") if _all_match(_CLOCK, values[path]))
+    clocks = (path for path in _named(values, "", "time") if _mostly(time_of_day, values[path]))
+    clock = next(clocks, None) if _mostly(_is_day, values[time]) else None
+    zones = (path for path in values if path[:-1] == time[:-1] and _key(path[-1]) in _ZONE_FIELDS)
     return Layout(
         text,
         time,
         title,
-        clock=next(clocks, None) if _all_match(_DATE, values[time]) else None,
-        day_numbers=_all_match(_DAY_NUMBER, values[time]),
+        clock=clock,
+        day_numbers=_mostly(_DAY_NUMBER.fullmatch, values[time]),
         elapsed_unit=_elapsed_unit(values[time]),
-        in_utc=not options.timezone and bool(re.search(r"(?<![a-z])(utc|gmt)", fold(time[-1]))),
+        zone=_zone_in(time[-1]) or (_zone_in(clock[-1]) if clock else ""),
+        zone_field=next((path for path in zones if _mostly(find_zone, values[path])), None),
     )
+
+
+def _zone_in(heading: str) -> str:
+    """As in ``Time (PST)`` and ``created_utc``."""
+    if abbreviation := re.search(r"\(([A-Z]{2,3}T)\)", str(heading)):  # One that we do not know is a zone all the same.
+        return abbreviation[1]
+    return next(filter(find_zone, _ZONE_IN_NAME.findall(fold(str(heading)))), "")
 
 
 def _title(values: Values, text: Path) -> Path | None:
@@ -185,9 +205,11 @@ def _time(values: Values, named: list[Path], others: list[Path]) -> Path | None:
 
 def _elapsed_unit(values: list[Any]) -> int:
     """A replay's chat starts at 0:00 or before, and counts minutes and seconds. Other times are of the day."""
-    if not _all_match(_ELAPSED, values):
-        return 0
-    return 1 if str(values[0]).startswith(("-", "0:0", "00:0")) else 60
+    if not _mostly(_ELAPSED.fullmatch, values):
+        return 60 if _mostly(time_of_day, values) else 0
+    first, second = [*dict.fromkeys(map(str, values)), ""][:2]
+    runs_back = second.startswith("23:5") or (len(second) == len(first) and second < first)  # from just past midnight
+    return 1 if first.startswith("-") or (first.startswith(("0:0", "00:0")) and not runs_back) else 60
 
 
 def _leaves(record: Any, path: Path) -> Iterator[tuple[Path, Any]]:
@@ -226,9 +248,9 @@ def _ranks(kind: str) -> dict[str, int]:
     return {name: rank for rank, name in enumerate(words(f"keygraph/{kind}_fields"))}
 
 
-def _all_match(pattern: re.Pattern[str], values: list[Any]) -> bool:
+def _mostly(holds: Callable[[str], Any], values: list[Any]) -> bool:
     """But for the odd fault."""
-    return sum(bool(pattern.fullmatch(fold(str(value)))) for value in values) > 0.8 * len(values)
+    return sum(bool(holds(fold(str(value)))) for value in values) > 0.8 * len(values)
 
 
 def _is_writing(value: Any) -> bool:
@@ -239,9 +261,13 @@ def _is_date(value: Any) -> bool:
     return (isinstance(value, date) or _is_writing(value)) and _is_time(value)
 
 
+def _is_day(text: str) -> bool:
+    return not has_clock(text) and _is_time(text) and (not text.isdecimal() or len(text) == len("20260105"))
+
+
 def _is_time(value: Any) -> bool:
     try:
         read_time(value, UTC)
     except (ValueError, OverflowError) as error:
-        return isinstance(error, AmbiguousTime)
+        return isinstance(error, AmbiguousTime | UnknownZone)
     return True

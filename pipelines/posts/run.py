@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import Any
@@ -20,15 +20,15 @@ from saguru.extractors.keygraph.intervals import PAPERS_LENGTH, spelled
 from saguru.extractors.keygraph.options import Options
 from saguru.extractors.keygraph.stream import Stream
 from saguru.extractors.keygraph.summariser import Text
-from saguru.extractors.keygraph.times import AmbiguousTime
 from saguru.extractors.keygraph.words import Bag, read_all
+from saguru.extractors.values.times import AmbiguousTime
 from saguru.pipelines.closing import stop_crawl
 from saguru.pipelines.emit import EmitPipeline
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.items import Batch, Posts, Seed
 from saguru.pipelines.ledger import Ledger
 from saguru.pipelines.posts.arrivals import Arrivals
-from saguru.pipelines.posts.backlog import BATCH_POSTS
+from saguru.pipelines.posts.backlog import BATCH_POSTS, Backlog
 from saguru.pipelines.posts.fields import PostReader
 from saguru.pipelines.records import digest, make_records
 from saguru.pipelines.store import Store
@@ -55,12 +55,12 @@ class Run:
         if not options.interval and self._checkpoint_of(papers := replace(options, interval=PAPERS_LENGTH)):
             options = papers
         self.options = options
-        self.stream = Stream(options)
+        self.stream = Stream(options, resumable=self._store is not None)
         self._restore()
         self._text = Text(options)
         self._untimed: list[str] = []
         self._reader = PostReader(options, self.stream.notes)
-        self._arrivals = Arrivals(self.stream.interval, self.fit)
+        self._arrivals = Arrivals(self.stream.interval, self.introduce)
         self._name = self._name_of(options)
         self._seed = Seed(keyword=getattr(crawler.spider, "given", {}).get("keyword", ""), id=digest(self._name))
         self._saved_at = time.monotonic()
@@ -91,12 +91,19 @@ class Run:
                 where = f"KeyGraph's checkpoint in {self._store.path}"
                 raise CannotRun(f"Cannot go on from {where}: {error}. Give SAGURU_STORE another path.") from None
 
-    def fit(self, times: Iterable[float], posts: int) -> None:
-        """For a source that knows all its posts' times before the first is counted."""
-        if posts > 2 * POSTS_BEFORE_WORKERS:
+    def introduce(self, backlog: Backlog) -> None:
+        """For a source that has all its posts before the first is counted."""
+        if backlog.posts > 2 * POSTS_BEFORE_WORKERS:
             self._posts_to_go_alone = 0
-        if self.stream.fit(times, posts):
-            self.tell(f"Using interval={spelled(self.stream.interval)}, which suits the times of these posts.")
+        if backlog.introduce(self.stream):
+            self._tell_interval()
+
+    def fit(self, times: Sequence[float]) -> None:
+        if self.stream.fit(times, len(times)):
+            self._tell_interval()
+
+    def _tell_interval(self) -> None:
+        self.tell(f"Using interval={spelled(self.stream.interval)}, which suits the times of these posts.")
 
     def _note_idle(self) -> None:
         self._ran_out = True
@@ -158,8 +165,8 @@ class Run:
 
     async def _queue(self, posts: Posts) -> None:
         """Keeps every worker supplied, and no more."""
-        if posts.position is None:
-            posts = replace(posts, timed=list(self.stream.unseen(posts.timed)))
+        timed = self.stream.placed(posts.timed)
+        posts = replace(posts, timed=list(self.stream.unseen(timed)) if posts.position is None else timed)
         texts = _texts(posts)
         self._posts_to_go_alone -= len(texts)
         shared = self._workers and self._posts_to_go_alone < 0 and len(texts) >= BATCH_POSTS // 10

@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -12,6 +13,7 @@ import zlib
 from contextlib import closing
 from email.utils import formatdate
 from importlib.resources import files
+from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import networkx
@@ -27,6 +29,7 @@ from saguru.pipelines.records import plain
 FESTIVAL = files("saguru.crawler") / "demo/posts.jsonl"
 LINES = FESTIVAL.read_text("utf-8").splitlines(keepends=True)
 STORE = {"SAGURU_STORE": "store.db"}
+IMPATIENT = {"DOWNLOAD_TIMEOUT": 1}
 NOON = 1_767_582_000
 
 
@@ -132,6 +135,28 @@ def test_scheduled_runs_on_a_growing_file(crawl, write):
     assert result.summary["posts"]["counted in an earlier run"] == 20
 
 
+def test_a_late_file_in_a_stored_folder(crawl, write):
+    def add(name, *times):
+        write(f"posts/{name}.csv", "time,text\n" + "".join(f"2026/1/{time},花火{name}\n" for time in times))
+        result = crawl("keygraph", source="posts", interval="1d", settings=STORE)
+        return [(record["start"][8:10], record["posts"]) for record in result.records]
+
+    assert add("a", "3 9:00", "4 9:00", "5 9:00", "6 9:00", "6 21:00") == [("03", 1), ("04", 1), ("05", 1), ("06", 2)]
+    assert add("b", "6 12:00", "6 13:00") == [("06", 4)]
+    assert add("c", "4 12:00") == [("04", 2), ("05", 1), ("06", 4)]
+    assert add("d") == []
+
+
+def test_a_released_checkpoint_keeps_its_zone_and_takes_late_posts(crawl, write, tmp_path):
+    """It was made from Japanese posts at each minute from 9:00 to 9:19."""
+    shutil.copy(Path(__file__).parents[1] / "pipelines/stores/format-2.db", tmp_path / "store.db")
+    old = [{"time": f"2026-04-01T09:{n:02}:00+09:00", "text": f"青葉駅の桜が満開 {n}分咲きの公園"} for n in range(20)]
+    late = [{"time": "2026-04-01 09:12:30", "text": f"blossom {n}"} for n in range(400)]
+    write("posts.jsonl", "".join(json.dumps(post) + "\n" for post in old + late))
+    result = crawl("keygraph", source="posts.jsonl", interval=600, settings=STORE)
+    assert [(r["start"], r["posts"]) for r in result.records] == [("2026-04-01T09:10:00+09:00", 410)]
+
+
 def test_a_chosen_interval_is_told_and_kept(crawl, write):
     write("posts.jsonl", "".join(LINES))
     assert "interval=10m" in crawl("keygraph", source="posts.jsonl", settings=STORE).stderr
@@ -223,7 +248,7 @@ def test_jetstream_has_no_gap_and_no_repeat(jetstream, running, tmp_path, wait_u
     url, cursors = jetstream
     feed = tmp_path / "out.jsonl"
     for summaries in (1, 3):  # The last interval ends in silence.
-        process = running("-o", feed, source=url, keyword="花火,hanabi", interval=20, settings=STORE)
+        process = running("-o", feed, source=url, keyword="花火,hanabi", interval=20, settings=STORE | IMPATIENT)
         wait_until(lambda: whole_lines(feed) >= summaries)  # noqa: B023
         process.kill()
         process.wait()
@@ -231,6 +256,22 @@ def test_jetstream_has_no_gap_and_no_repeat(jetstream, running, tmp_path, wait_u
         (f"12:00:{second:02}", 20) for second in (0, 20, 40)
     ]
     assert len(cursors) > 4 and all(cursors[1:])
+
+
+def test_a_stalled_jetstream_is_left_and_its_silence_ends_no_interval(running, tmp_path, wait_until):
+    events, connections = [event(n, "花火") for n in (34, 36, 38, 39, 39.5, 50)], []
+
+    def answer(socket):
+        connections.append(socket)
+        for one in {1: events[:3], 2: [], 3: []}.get(len(connections), events):
+            socket.send(json.dumps(one))
+        list(socket)
+
+    with serve_sockets(answer, "127.0.0.1", 0) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        running(source=f"ws://127.0.0.1:{server.socket.getsockname()[1]}/", interval=20, settings=IMPATIENT)
+        wait_until(lambda: whole_lines(tmp_path / "out.jsonl"))
+    assert read_lines(tmp_path / "out.jsonl")[0]["posts"] == 5
 
 
 def test_jetstream_out_of_reach(crawl):

@@ -1,16 +1,22 @@
 """Files of posts as people save them."""
 
+import bz2
 import csv
 import gzip
 import io
 import json
+import lzma
+import zipfile
+from collections import Counter
 from datetime import UTC, datetime, timedelta
 
 import openpyxl
 import pytest
 
 import saguru
-from saguru.crawler.streams import files
+from saguru.crawler.streams.folders import Source
+from saguru.crawler.streams.rss import entries
+from saguru.extractors.keygraph.options import Options
 
 TEXTS = ['花火が"最高"、きれい', "屋台の焼きそば,うまい", "夕立で延期\n花火は八時から", "①桟橋で花火"]
 POSTS = [(datetime(2026, 1, 5, 9, 3) + timedelta(minutes=4 * n), text) for n, text in enumerate(TEXTS * 2)]
@@ -32,6 +38,13 @@ def workbook():
     for row in [["投稿一覧"], [], ["投稿日時", "本文"], *POSTS]:
         sheet.append(row)
     book.save(out := io.BytesIO())
+    return out.getvalue()
+
+
+def zipped(files):
+    with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
     return out.getvalue()
 
 
@@ -71,12 +84,20 @@ FILES = {
     "loose.csv": table(["再生時間", "レビュー投稿日時", "レビュー本文"], lambda time, text: [300, time, text]),
     "2026_01.js": "Archive.tweets_2026_01 = \n " + json.dumps([tweet(*post) for post in POSTS], indent=2),
     "book.xlsx": workbook(),
+    "book.xlsx.gz": gzip.compress(workbook()),
+    "tweets.jsonl.bz2": bz2.compress(lines(tweet).encode()),
+    "tweets.xz": lzma.compress(lines(tweet).encode()),
+    "export.zip": zipped(
+        {"data/tweets.js": lines(tweet), "README.txt": "Thanks.", "__MACOSX/._a.js": "\0", "a.png": "\0"}
+    ),
+    "nested.ZIP": zipped({"a.zip": zipped({"book.xlsx": workbook()})}),
+    "era.csv": table(["日時", "本文"], lambda time, text: [f"令和8年1月5日 午前9時{time.minute}分", text]),
+    "halves.csv": table(["date", "time", "text"], lambda time, text: ["Jan 5, 2026", f"{time:%I:%M %p}", text]),
 }
 
 
 @pytest.mark.parametrize("name", FILES)
-def test_every_form_gives_the_same(name, write, monkeypatch):
-    monkeypatch.setattr(files, "CHUNK_LINES", 3)
+def test_every_form_gives_the_same(name, write):
     assert saguru.KeyGraph().read(write(name, FILES[name])) == saguru.KeyGraph().read(POSTS)
 
 
@@ -109,6 +130,85 @@ def test_a_folders_other_files_are_left_out(name, content, write, tmp_path, capl
     write(name, content)
     assert saguru.KeyGraph().read(tmp_path) == saguru.KeyGraph().read(POSTS)
     assert (name in caplog.text) != name.startswith(".")
+
+
+def test_every_file_of_a_folder_is_read_or_named(write, tmp_path, caplog):
+    write("posts/a.jsonl", lines(tweet))
+    write("posts/b.zip", zipped({"a.jsonl": lines(tweet), "c.csv.gz": gzip.compress(table(["time", "text"]).encode())}))
+    write("posts/part-00000", lines(tweet))
+    (tmp_path / "posts/linked").symlink_to(write("elsewhere/d.LOG", lines(tweet)).parent)
+    (tmp_path / "posts/loop").symlink_to(tmp_path / "posts")
+    (tmp_path / "posts/broken.csv").symlink_to(tmp_path / "nowhere")
+    for name in ("a.jsonl.bak", "e.7z", "f.parquet"):
+        write(f"posts/{name}", lines(tweet))
+    keygraph = saguru.KeyGraph()
+    assert keygraph.read(tmp_path / "posts") == saguru.KeyGraph().read(POSTS * 4)
+    assert keygraph.notes["files left out"] == 5
+    assert all(name in caplog.text for name in ("b.zip/a.jsonl", "broken.csv", "a.jsonl.bak", "e.7z", "f.parquet"))
+
+
+@pytest.mark.parametrize("separator", ["\t", ","])
+@pytest.mark.parametrize("columns", [("time", "text"), ("text", "time"), ("user", "time", "text", "likes")])
+def test_a_stray_quotation_mark_swallows_no_post(separator, columns):
+    texts = ['"Best fireworks ever', "bus full", 'screen is 5"', '"rain', '"Wow" she said', '"two\nlines"', '"drones']
+    rows = [{"time": f"2026-08-01 19:0{n}", "text": text, "user": "zoe", "likes": "1"} for n, text in enumerate(texts)]
+    content = "\n".join(map(separator.join, [columns, *([row[name] for name in columns] for row in rows)]))
+    posts = list(Source(Options(), Counter()).of_file(io.BytesIO(content.encode()), "posts"))
+    assert [post[1] for post in posts] == [*texts[:5], "two\nlines", texts[6]]
+
+
+@pytest.mark.parametrize(
+    ("content", "start"),
+    [
+        ("Time (PST),text\n2026-01-05 09:03,tea\n", "17:00"),
+        ("time (UTC+9),text\n2026-01-05 09:03,tea\n", "00:00"),
+        ("date,time,timezone,text\n2026-01-05,09:03:00,+0100,tea\n", "08:00"),
+        ("date,time,text\n2026-01-05,9:03 AM CET,tea\n", "08:00"),
+    ],
+)
+def test_a_zone_beside_the_time_holds(content, start):
+    assert saguru.KeyGraph(timezone="UTC").read(content)[0].start == f"2026-01-05T{start}:00+00:00"
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        ["23:58", "23:59", "00:01", "23:59", "00:02", "00:03", "00:04"],
+        ["00:04", "00:03", "00:02", "00:01", "23:59", "23:59", "23:58"],
+        ["11:58 PM", "11:59 PM", "午後11:59", "12:01 AM", "0時2分", "12:03 am", "午前0:04"],
+    ],
+)
+def test_times_of_day_run_on_past_midnight(times):
+    summaries = saguru.KeyGraph(interval=600).read("time,text\n" + "".join(f"{time},花火\n" for time in times))
+    assert [(s.start[8:16], s.posts) for s in summaries] == [("01T23:50", 3), ("02T00:00", 4)]
+
+
+def feed(*items):
+    entries = "".join(f"<item><title>{title}</title>{rest}</item>" for title, rest in items)
+    return f'<rss version="2.0"><channel>{entries}</channel></rss>'
+
+
+def test_a_feeds_entry_is_never_dated_now():
+    keygraph, dates = saguru.KeyGraph(), ["<pubDate>2026/1/5 9:03</pubDate>", "<pubDate>昨日</pubDate>", ""]
+    [summary] = keygraph.read(feed(*(("花火", date) for date in dates)))
+    assert (summary.start[:16], summary.posts, keygraph.notes["no readable time"]) == ("2026-01-05T09:00", 1, 2)
+    assert keygraph.read(feed(("花火", "")))[0].start is None
+    with pytest.raises(ValueError, match="昨日"):
+        keygraph.read(feed(("花火", dates[1])))
+
+
+@pytest.mark.parametrize(
+    ("title", "text"),
+    [
+        ("&lt;速報&gt;花火", "<速報>花火"),
+        ("<![CDATA[<速報><b>花火</b>]]>", "<速報> 花火"),
+        ("&amp;lt;速報&amp;gt;花火", "<速報>花火"),
+        ("<速報>花火", "<速報>花火"),
+        ("<![CDATA[<PR> 1 < 2 > 0<script>x()</script><br/>]]>", "<PR> 1 < 2 > 0"),
+    ],
+)
+def test_a_headline_keeps_its_angle_brackets(title, text):
+    assert [entry.text for entry in entries(feed((title, "")), "feed", Options())] == [text]
 
 
 def test_a_folder_of_plain_text_is_read_and_one_without_posts_is_refused(write):
@@ -163,6 +263,9 @@ def test_bad_lines_are_counted_and_cost_nothing_else(write):
         ("a.csv", "time,text\n1/5/2026 9:03,x\n", "line 2.*date_order"),
         ("a.csv", "time,text\nsoon,x\n", "No time"),
         ("a.jsonl.gz", FILES["chat.jsonl.gz"][:-30], "Cannot read"),
+        ("a.csv", "Time (IST),text\n2026-01-05 09:03,x\n", "IST.*timezone"),
+        ("a.zip", FILES["export.zip"][:-30], "Cannot read"),
+        ("a.zip", zipped({"a.png": "x"}), "no file of posts.*a.png"),
         ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0", "not text"),
     ],
 )

@@ -16,7 +16,7 @@ def released(monkeypatch):
     monkeypatch.setattr(module, "time", stand_in)
 
     def feed(time_of, *, is_pipe, at_once=1):
-        arrivals, out = Arrivals(600, lambda times, posts: None), []
+        arrivals, out = Arrivals(600, lambda backlog: None), []
         arrivals.is_pipe = is_pipe
         for number in range(200):
             clock[0] += 0.25

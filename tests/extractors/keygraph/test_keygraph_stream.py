@@ -16,8 +16,9 @@ import saguru
 from saguru.extractors.keygraph import graphml, summariser
 from saguru.extractors.keygraph.options import Options
 from saguru.extractors.keygraph.picture import as_svg
-from saguru.extractors.keygraph.stream import Stream
+from saguru.extractors.keygraph.stream import BYGONE, EARLIER, LATE, Stream
 from saguru.extractors.keygraph.words import read_all
+from saguru.pipelines.posts.backlog import Backlog
 from saguru.pipelines.records import make_records, plain
 
 FESTIVAL = files("saguru.crawler") / "demo/posts.jsonl"
@@ -132,6 +133,54 @@ def test_late_posts_leaps_and_gaps_in_a_live_stream():
 )
 def test_days_start_at_the_streams_midnight(time, options, start):
     assert saguru.KeyGraph(interval="1d", **options).read([(time, "花火")])[0].start == start
+
+
+@pytest.mark.parametrize(
+    ("texts", "options", "offset"),
+    [
+        (["fireworks tonight"] * 20 + ["nice ¯\\_(ツ)_/¯"], {}, "+00:00"),
+        (["nice", "8888", "wow", "花火"], {}, "+09:00"),
+        (["8888", "www"], {}, "+09:00"),
+        (["fireworks"], {"timezone": "-05:00"}, "-05:00"),
+    ],
+)
+def test_times_with_no_zone_go_by_the_language(texts, options, offset):
+    [summary] = saguru.KeyGraph(interval="1h", **options).read(("2026/1/5 9:03", text) for text in texts)
+    assert summary.start == f"2026-01-05T09:00:00{offset}"
+
+
+def rerun(checkpoint, posts, options):
+    """One stored run over a whole source."""
+    stream, backlog = Stream(options), Backlog()
+    if checkpoint:
+        stream.restore(checkpoint)
+    backlog.add(posts)
+    backlog.introduce(stream)
+    fresh = stream.unseen([post for batch in backlog.in_order() for post in batch])
+    summaries = stream.add(fresh, read_all([post[1] for post in fresh], options))
+    return stream.checkpoint(finishing=True), summaries + stream.finish(), stream.notes
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_posts_that_join_a_source_in_any_order_are_each_counted_once(seed):
+    rng, options = random.Random(seed), Options(interval=60)
+    posts = [(NOON + 20 * rng.choice([*range(12), 50, 90]), rng.choice(POSTS)[1], None) for _ in range(30)]
+    posts.insert(rng.randrange(15, 30), (rng.choice([0, 4e9]), "時計の故障", None))
+    checkpoint, latest = None, {}
+    for cut in [*sorted(rng.sample(range(1, 15), 2)), *sorted(rng.sample(range(15, 31), 4)), 31]:
+        checkpoint, summaries, _ = rerun(checkpoint, posts[:cut], options)
+        latest |= {summary.start: summary.posts for summary in summaries}
+    assert latest == {summary.start: summary.posts for summary in rerun(None, posts, options)[1]}
+    assert rerun(checkpoint, posts, options)[1] == []
+
+
+def test_late_posts_in_a_source_that_has_dropped_the_old_ones():
+    options = Options(interval=60)
+    checkpoint, _, _ = rerun(None, [(NOON + 10 * n, "花火", None) for n in range(30)], options)
+    times = {"again": 280, "open": 245, "just closed": 185, "long closed": 5}
+    _, [summary], notes = rerun(checkpoint, [(NOON + time, "花火", None) for time in times.values()], options)
+    assert summary.posts == 6 + 2
+    assert (notes[EARLIER], notes[LATE], notes[BYGONE]) == (1, 1, 1)
 
 
 @pytest.mark.parametrize("seed", range(6))
