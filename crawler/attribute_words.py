@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from itertools import islice
+from collections.abc import Iterable
 
 from saguru.crawler.search.query import Query
 from saguru.crawler.search_spider import SearchSpider
@@ -31,15 +31,27 @@ class AttributeWords:
         self._learned: dict[str, asyncio.Task[tuple[str, ...]]] = {}
 
     async def of(self, seed: Seed) -> tuple[str, ...]:
-        from saguru.extractors.attributes.words import shipped_words
-
-        hypernym = seed.hypernym
-        known = split_list(self._own.get(hypernym)) or shipped_words(hypernym) or self._stored(hypernym)
+        hypernym, known = seed.hypernym, self._known(seed.hypernym)
         if known or not hypernym or seed.source:  # A source means that nothing is searched.
             return known
         if hypernym not in self._learned:
             self._learned[hypernym] = asyncio.create_task(self._learn(hypernym))
         return await self._learned[hypernym]
+
+    def queries_to_learn(self, seeds: Iterable[Seed]) -> int:
+        hypernyms = {seed.hypernym for seed in seeds if seed.hypernym and not (seed.attributes or seed.source)}
+        return sum(len(self._queries(hypernym)) for hypernym in hypernyms if not self._known(hypernym))
+
+    def _known(self, hypernym: str) -> tuple[str, ...]:
+        from saguru.extractors.attributes.words import shipped_words
+
+        return split_list(self._own.get(hypernym)) or shipped_words(hypernym) or self._stored(hypernym)
+
+    def _queries(self, hypernym: str) -> list[Query]:
+        """The broadest, which come last. An engine that soon blocks must have some left for the seed itself."""
+        assert self._spider.searcher
+        tolerated = self._spider.searcher.backend.tolerated_queries
+        return title_queries(hypernym)[::-1][: min(LEARNING_QUERIES, tolerated // 2) if tolerated else LEARNING_QUERIES]
 
     def _stored(self, hypernym: str) -> tuple[str, ...]:
         row = (
@@ -50,7 +62,7 @@ class AttributeWords:
     async def _learn(self, hypernym: str) -> tuple[str, ...]:
         account = self._spider.ledger.open(Account(Seed(hypernym=hypernym), WordMerger(self._store), kept=[]))
         visit = Visit(self._spider, account, ["word_candidates"])
-        for query in islice(reversed(title_queries(hypernym)), LEARNING_QUERIES):  # The broadest come last.
+        for query in self._queries(hypernym):
             if not account.cut_short:
                 await visit.search(query, follow=0)
         await visit.finish()

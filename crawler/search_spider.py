@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import cached_property
@@ -14,6 +14,7 @@ from saguru.crawler.arguments import Argument, one_of, whole_number
 from saguru.crawler.base_spider import BaseSpider
 from saguru.crawler.net.fetcher import Fetcher
 from saguru.crawler.search.backend import SearchStopped
+from saguru.crawler.search.budget import budget_of, requests_for
 from saguru.crawler.search.query import Query, language_of, present, site_name
 from saguru.crawler.search.searcher import Searcher, load_backend
 from saguru.crawler.seeds.queue import SeedQueue
@@ -64,7 +65,7 @@ class SearchSpider(BaseSpider):
         "sites": Argument("only results from these domains", _sites),
         "exclude_sites": Argument("no results from these domains", _sites),
         "language": Argument("ja or en, where the seed does not show it", one_of("ja", "en")),
-        "max_queries": Argument("stop after this many search requests", whole_number(0)),
+        "max_queries": Argument("stop after this many search requests (1000 for brave)", whole_number(0)),
     }
 
     @staticmethod
@@ -138,20 +139,37 @@ class SearchSpider(BaseSpider):
         seen = self.crawler.get_item_pipeline(SeenPipeline)
         return (seed for seed in self.seeds if not (seen and seen.is_finished(seed.id)))
 
+    def expected_queries(self, seeds: Iterable[Seed], render: Callable[[Query], list[str]]) -> int:
+        """If none has to be relaxed or paged."""
+        queries = (self.narrowed(query, seed) for seed in seeds if not seed.source for query in self.queries(seed))
+        return sum(requests_for(query, render(query)) if query.sites or query.file_types else 1 for query in queries)
+
+    def _preparing_queries(self, seeds: Iterable[Seed]) -> int:
+        """Those that ``prepare`` will send."""
+        return 0
+
     def _open_search(self) -> None:
-        seeds = queries = 0
+        seeds, searching = 0, False
         for seed in self._unfinished():
             seeds += 1
-            queries += 0 if seed.source else len(list(self.queries(seed)))
+            searching = searching or (not seed.source and any(self.queries(seed)))
         self.ledger.count("seeds/resumed", self.seeds.count - seeds)
-        if queries:
-            name = self.given.get("search", "web")
-            backend = load_backend(name, self.crawler)
-            self.searcher = Searcher(self.crawler, backend, self.given.get("max_queries"))
-            if not backend.collection:
-                least = timedelta(seconds=round(queries * self.searcher.delay))
-                expected = f"Expecting {counted(queries, 'query', 'queries')} to {name}, at least {least}"
-                say(self.crawler, f"{expected}; more for a seed whose query must be relaxed or paged.")
+        if not searching:
+            return
+        name, given = self.given.get("search", "web"), self.given.get("max_queries")
+        backend = load_backend(name, self.crawler)
+        self.searcher = Searcher(self.crawler, backend, given)
+        if backend.collection:
+            return
+        queries = self.expected_queries(self._unfinished(), backend.render)
+        queries += self._preparing_queries(self._unfinished()) * max(len(self.given.get("sites", ())), 1)
+        self.searcher.budget = budget_of(given, queries, backend.free_queries, name)
+        least = timedelta(seconds=round(queries * self.searcher.delay))
+        expected = f"Expecting {counted(queries, 'query', 'queries')} to {name}, at least {least}"
+        say(self.crawler, f"{expected}; more for a seed whose query must be relaxed or paged.")
+        if backend.tolerated_queries and queries > backend.tolerated_queries:
+            warning = f"search={name} is often blocked after about {backend.tolerated_queries} queries"
+            say(self.crawler, f"{warning}. For this many, use search=searxng or search=brave.")
 
     async def _visit_all(self) -> None:
         room = asyncio.Semaphore(OPEN_SEEDS)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from pydispatch import dispatcher
 from redis import Redis
 from rq import Worker, get_current_job
 from rq.job import Job
@@ -16,6 +17,7 @@ from scrapy.utils.project import get_project_settings
 
 from saguru.crawler.cluster.connection import queue_on
 from saguru.crawler.outcome import Exit
+from saguru.crawler.search.budget import BUDGET_SPENT, query_sent
 from saguru.pipelines.records import Record
 
 MISSED_HEARTBEATS = 4
@@ -33,6 +35,9 @@ class BatchFailed(Exception):
 def crawl_batch(
     spider: str, arguments: dict[str, str], submitted: dict[str, str], rows: list[dict[str, Any]]
 ) -> dict[str, Any]:
+    job = get_current_job()
+    if job and "max_queries" in arguments:
+        arguments = arguments | {"max_queries": str(max(int(arguments["max_queries"]) - _count_queries(job), 0))}
     with tempfile.TemporaryDirectory(prefix="saguru-") as name:
         seeds, feed, summary = (Path(name, file) for file in ("seeds.jsonl", "records.jsonl", "summary.json"))
         seeds.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
@@ -46,12 +51,25 @@ def crawl_batch(
             if not summary.exists():
                 raise BatchFailed(f"the crawl ended with status {end.code}") from None
         facts = json.loads(summary.read_text(encoding="utf-8"))
-        if facts["stopped"] or facts["exit_code"] == Exit.INTERRUPTED:
+        # A batch that has spent its budget is done: its other seeds are among the failed ones.
+        has_failed = facts["stopped"] and not facts["stopped"].startswith(BUDGET_SPENT)
+        if has_failed or facts["exit_code"] == Exit.INTERRUPTED:
             raise BatchFailed(facts["stopped"] or "interrupted")
-        if job := get_current_job():  # for `saguru status`, which should not have to load every result
+        if job:  # for `saguru status`, which should not have to load every result
             job.meta = {"seeds": facts["seeds"], "records": facts["records"]}
             job.save_meta()  # type: ignore[no-untyped-call]
-        return {"summary": facts, "records": base64.b64encode(gzip.compress(feed.read_bytes(), 6)).decode()}
+        records = feed.read_bytes() if feed.exists() else b""
+        return {"summary": facts, "records": base64.b64encode(gzip.compress(records, 6)).decode()}
+
+
+def _count_queries(job: Job) -> int:
+    """Counts in Redis from now on, so that a batch's tries share one budget. Gives what the earlier ones sent."""
+
+    def count(step: int = 1) -> Any:
+        return job.connection.hincrby(job.key, "saguru_queries", step)
+
+    dispatcher.connect(count, query_sent, weak=False)
+    return int(count(0))
 
 
 def records_of(result: dict[str, Any]) -> Iterator[Record]:

@@ -34,16 +34,24 @@ class Run:
 
     @classmethod
     def submit(
-        cls, redis: Redis, spider: str, arguments: dict[str, str], settings: dict[str, str], seeds: SeedQueue, size: int
+        cls,
+        redis: Redis,
+        spider: str,
+        arguments: dict[str, str],
+        settings: dict[str, str],
+        seeds: SeedQueue,
+        size: int,
+        budgets: list[int] | None,
     ) -> Self:
         name = f"{spider}-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
         run = cls(name, spider, seeds.count, seeds.bad_rows, -(-seeds.count // size))
         redis.set(f"saguru:run:{run.id}", json.dumps(asdict(run)))
         rows, queue = map(as_row, seeds), queue_on(redis)
         for number in range(run.batches):
+            own = arguments | {"max_queries": str(budgets[number])} if budgets else arguments
             queue.enqueue_call(
                 _TASK,
-                (spider, arguments, settings, list(islice(rows, size))),
+                (spider, own, settings, list(islice(rows, size))),
                 job_id=f"{run.id}-{number}",
                 description=f"batch {number + 1} of {run.batches}",
                 timeout=-1,  # A polite batch may take hours; heartbeats show that it is alive.

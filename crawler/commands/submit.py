@@ -1,5 +1,6 @@
 import argparse
 import re
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from scrapy.spiderloader import get_spider_loader
@@ -8,6 +9,9 @@ from scrapy.utils.conf import arglist_to_dict
 from saguru.crawler.arguments import whole_number
 from saguru.crawler.cluster.command import ClusterCommand
 from saguru.crawler.help import find_spider
+from saguru.crawler.search.brave import Brave
+from saguru.crawler.search.budget import budget_of, shares
+from saguru.crawler.search.searcher import BACKENDS
 from saguru.crawler.search_spider import SearchSpider
 from saguru.crawler.seeds.queue import SeedQueue
 from saguru.pipelines.errors import CannotRun
@@ -39,13 +43,24 @@ class Command(ClusterCommand):
         if not issubclass(spider_class, SearchSpider):
             raise CannotRun(f"{spider_class.name} takes no seeds, so it cannot be cut into batches.")
         arguments = {name: value for name, _, value in (pair.partition("=") for pair in opts.arguments)}
-        if "max_queries" in arguments:
-            raise CannotRun("max_queries counts on one machine only. Submit fewer seeds instead.")
         spider = spider_class(**arguments)
         seeds = SeedQueue(spider.given, spider.lack)
         # Each row now holds the arguments that were its defaults.
-        shared = {name: value for name, value in arguments.items() if name not in ("seeds", "keyword")}
-        print(Run.submit(redis, spider.name, shared, _shareable(opts.set), seeds, opts.batch).id)
+        shared = {name: value for name, value in arguments.items() if name not in ("seeds", "keyword", "max_queries")}
+        budgets = _budgets(spider, seeds, opts.batch)
+        print(Run.submit(redis, spider.name, shared, _shareable(opts.set), seeds, opts.batch, budgets).id)
+
+
+def _budgets(spider: SearchSpider, seeds: SeedQueue, size: int) -> list[int] | None:
+    """Each batch's part of the run's queries. The back end itself may be installed only on the workers."""
+    name, given = spider.given.get("search", "web"), spider.given.get("max_queries")
+    free = Brave.free_queries if name in ("brave", BACKENDS["brave"]) else None
+    if given is None and free is None:
+        return None
+    rest, needs = iter(seeds), []
+    while batch := list(islice(rest, size)):
+        needs.append(spider.expected_queries(batch, Brave.syntax.render))
+    return shares(budget_of(given, sum(needs), free, name) or 0, needs)
 
 
 def _shareable(pairs: list[str]) -> dict[str, str]:

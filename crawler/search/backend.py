@@ -52,6 +52,8 @@ class SearchBackend:
     syntax: ClassVar[Syntax] = Syntax(max_characters=400)
     delay: float = 1.0  # seconds between requests, unless SAGURU_SEARCH_DELAY is set
     max_pages: ClassVar[int] = 10
+    free_queries: ClassVar[int | None] = None  # Past these the service bills, so a run needs max_queries to send more.
+    tolerated_queries: ClassVar[int | None] = None  # Past these it is known to block a client.
     collection: Collection | None = None  # where the results are read from, if not from the web
     take_turn: Callable[[], Awaitable[None]]  # to await before a second request in one ``search``
 

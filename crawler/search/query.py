@@ -101,19 +101,21 @@ class Syntax:
     max_words: int = 1000
     has_or: bool = True
     has_sites: bool = True
+    has_exclusions: bool = True  # of sites, where it has those
     has_file_types: bool = True
+    has_titles: bool = True  # Without intitle:, the title's words may be anywhere.
     # Without OR, this many of the alternatives are sent apart.
     alternatives_apart: int = 1
 
     def render(self, query: Query) -> list[str]:
         required = [*map(phrase, query.phrases), *map(term, query.all_of)]
         if query.in_title:
-            required.insert(0, f"intitle:{term(query.in_title)}")
+            required.insert(0, "intitle:" * self.has_titles + term(query.in_title))
         sites = [f"site:{site}" for site in query.sites] if self.has_sites else []
         file_types = [f"filetype:{kind}" for kind in query.file_types] if self.has_file_types else []
         alternatives = list(filter(None, map(term, query.any_of)))
         groups = [alternatives] if self.has_or else [[word] for word in alternatives[: self.alternatives_apart]]
-        excluded = [f"-site:{site}" for site in query.exclude_sites] if self.has_sites else []
+        excluded = [f"-site:{site}" for site in query.exclude_sites] if self.has_sites and self.has_exclusions else []
         return [
             self._fit([site, file_type, *required], group, excluded)
             for group in groups or [[]]

@@ -12,6 +12,7 @@ from scrapy.utils.misc import load_object
 
 from saguru.crawler.net.pace import HostPace, Turns
 from saguru.crawler.search.backend import Results, SearchBackend, SearchBlocked, SearchFailed, SearchStopped
+from saguru.crawler.search.budget import BUDGET_SPENT, query_sent
 from saguru.crawler.search.query import Query
 from saguru.pipelines.closing import check_open
 from saguru.pipelines.errors import CannotRun, unknown
@@ -62,7 +63,7 @@ class Searcher:
         self.lock = asyncio.Lock()  # One query at a time, first come, first served.
         self._crawler = crawler
         self._ledger = Ledger.of(crawler)
-        self._budget = budget
+        self.budget = budget
         self.delay = 0.0 if backend.collection else crawler.settings.getfloat("SAGURU_SEARCH_DELAY", backend.delay)
         self._slowdown = 1.0
         self._failures = 0
@@ -125,11 +126,12 @@ class Searcher:
         raise AssertionError("unreachable")
 
     async def _take_turn(self) -> None:
-        if self._budget is not None and self._ledger.total("queries") >= self._budget:
-            raise SearchStopped(f"The budget of {self._budget} queries is spent. Raise max_queries.")
+        if self.budget is not None and self._ledger.total("queries") >= self.budget:
+            raise SearchStopped(f"{BUDGET_SPENT} {self.budget:,} queries is spent. Raise max_queries.")
         await self._turns.wait(self._key, self.delay * self._slowdown)
         check_open(self._crawler)
         self._ledger.count("queries")
+        self._crawler.signals.send_catch_log(query_sent)
 
     async def _back_off(self, failure: SearchFailed) -> None:
         self._failures += 1

@@ -7,7 +7,8 @@ whole run.
 
 import asyncio
 import re
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, ClassVar
 from urllib.parse import parse_qs, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
@@ -23,8 +24,9 @@ from saguru.crawler.search.query import Syntax
 
 _REGIONS = {"ja": "jp-jp", "en": "us-en"}
 _CAPTCHA = re.compile(r"""id=["']?challenge-form|class=["'][^"'<>]*anomaly-modal""")
-_RESULT_LIST = re.compile(r"""no-results?\b|No results|id=["']?links\b|class=["']results?\b""")
-_BLOCKED = "blocked by DuckDuckGo; for many seeds use search=searxng or search=brave"
+_NO_RESULTS = ".no-results, .no-results__message, .result--no-result"
+_CHANGED = f"{MALFORMED}: it has neither results nor DuckDuckGo's notice of none. Use search=searxng or search=brave"
+_BLOCKED = "blocked by DuckDuckGo; for more than a few queries use search=searxng or search=brave"
 
 
 class _RawResult(TextResult):
@@ -32,6 +34,8 @@ class _RawResult(TextResult):
 
 
 class _Engine(Duckduckgo):
+    # The library takes the snippet's link, which some results lack.
+    elements_xpath: ClassVar[Mapping[str, str]] = {"href": "(.//h2//a/@href | ./a/@href)[1]"}
     reply = ""
     form: dict[str, str]  # what to send next
 
@@ -56,7 +60,9 @@ class _Engine(Duckduckgo):
 
 
 class Web(SearchBackend):
-    syntax = Syntax(max_characters=499, has_or=False)
+    # Operators are reported to bring on CAPTCHAs. Only the user's sites are worth that; exclusions are checked later.
+    syntax = Syntax(max_characters=499, has_or=False, has_exclusions=False, has_file_types=False, has_titles=False)
+    tolerated_queries = 5
     delay = 6.0
 
     def __init__(self, crawler: Crawler) -> None:
@@ -79,8 +85,8 @@ class Web(SearchBackend):
         except DDGSException as error:  # Its text may hold a proxy's password.
             raise SearchFailed("timed out" if "timed out" in str(error) else "connection failed") from None
         urls = [url for result in results or [] if (url := _target(result.href))]
-        if not urls and not _RESULT_LIST.search(self._engine.reply):
-            raise SearchFailed(MALFORMED)
+        if not urls and turbohtml.parse(self._engine.reply).select_one(_NO_RESULTS) is None:
+            raise SearchFailed(_CHANGED)
         self._next_forms[text, language, page + 1] = following = _next_form(self._engine.reply, form.get("s", "0"))
         return Results(urls, more=bool(urls and following))
 

@@ -1,7 +1,10 @@
 """Wikipedia's own search, in the seed's language."""
 
+import re
 from typing import ClassVar
 from urllib.parse import quote
+
+from scrapy.crawler import Crawler
 
 from saguru.crawler.net.pace import retry_after
 from saguru.crawler.search.backend import (
@@ -18,12 +21,19 @@ from saguru.crawler.search.query import Syntax
 
 PAGE_SIZE = 20
 MAX_LAG_SECONDS = 5
+ANONYMOUS_DELAY = 6.5  # Wikimedia allows ten requests a minute to a client that names no contact.
+_CONTACT = re.compile(r"\w@\w|https?://\w")
 
 
 class Wikipedia(SearchBackend):
     site: ClassVar[str] = "https://{language}.wikipedia.org"
     # Its OR does not bind as people expect, so alternatives are sent apart.
     syntax = Syntax(max_characters=300, has_or=False, has_sites=False, has_file_types=False, alternatives_apart=2)
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        if not _CONTACT.search(crawler.settings.get("USER_AGENT") or ""):
+            self.delay = ANONYMOUS_DELAY
 
     async def search(self, text: str, *, language: str, page: int) -> Results:
         site = self.site.format(language=language)

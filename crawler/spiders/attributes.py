@@ -27,6 +27,9 @@ class AttributesSpider(SearchSpider):
     async def prepare(self, seed: Seed) -> Seed:
         return seed if seed.attributes else replace(seed, attributes=await self._words.of(seed))
 
+    def _preparing_queries(self, seeds: Iterable[Seed]) -> int:
+        return self._words.queries_to_learn(seeds)
+
     def queries(self, seed: Seed) -> Iterable[Query]:
         """The paper's step 1: the name, the hypernym, and any of the hypernym's attribute words."""
         yield Query(phrases=(seed.keyword,), all_of=present(seed.hypernym), any_of=seed.attributes[:QUERY_WORDS])

@@ -54,7 +54,8 @@ class Rows:
 
         def lines() -> Iterator[str]:
             yield taken[0]
-            while len(taken) < LINES_IN_A_POST and (line := self._next_line()):
+            # No line is given back twice: one that opens a field would have ended the attempt that took it.
+            while not self._again and len(taken) < LINES_IN_A_POST and (line := self._next_line()):
                 taken.append(line)
                 if self._are_two_rows(taken[0], line):
                     return

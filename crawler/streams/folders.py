@@ -77,6 +77,11 @@ class Source:
         yield from self._read_all(files(), plain=False)
         if not self._has_records and not self._has_read:
             yield from self._read_all(files(), plain=True)
+        if not self._has_read:  # a folder of nothing but feeds, as of the reviews that another spider found
+            own, self._own = sorted(self._own), set()
+            yield from self._read_all((_File(str(path), partial(io.FileIO, path)) for path in own), plain=False)
+        for path in sorted(self._own):
+            logger.info("%s is left out: saguru wrote it.", path)
         if not self._has_read:
             others = "".join(f" {file}: {why}." for file, why in list(self._left_out.items())[:3])
             raise self._problem or CannotRun(f"{name} has no file of posts.{others}")

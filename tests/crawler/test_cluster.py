@@ -6,7 +6,7 @@ import zlib
 from itertools import pairwise
 
 import pytest
-from loopback import Reply, shop
+from loopback import Reply, in_turn, shop
 from redis import Redis
 from running import TEST_SETTINGS, read_lines, start
 from servers import redis_server
@@ -91,6 +91,22 @@ def test_a_batch_that_cannot_run_is_shown_and_can_be_retried(saguru, serve, writ
     saguru("worker", "--burst", STAND_IN=site.url, SAGURU_BRAVE_API_KEY="key")
     assert [record["status"] for record in saguru("collect", run, "-O", "out.jsonl").records] == ["empty"] * 3
     assert run not in saguru("status", "--forget", run).stdout
+
+
+def test_a_budget_is_divided_among_the_batches_and_their_tries(saguru, serve, write, tmp_path):
+    site = serve({"/search": in_turn({"query": {}}, Reply(status=402), {"query": {}})})
+    settings = [word for name, value in TEST_SETTINGS.items() for word in ("-s", f"{name}={value}")]
+    submit = ["submit", "attributes", "-a", "seeds=seeds.txt", "-a", "search=brave", *settings]
+    write("seeds.txt", "".join(f"店{n}\n" for n in range(1001)))
+    refused = saguru(*submit)
+    assert (refused.code, "max_queries" in refused.stderr) == (1, True)
+    write("seeds.txt", "".join(f"店{n}\n" for n in range(9)))
+    run = saguru(*submit, "-a", "max_queries=6", "--batch", 3).stdout.strip()
+    saguru("worker", "--burst", STAND_IN=site.url, SAGURU_BRAVE_API_KEY="key")
+    assert sorted(seen.params["q"][2] for seen in site.log) == list("013467")
+    assert "(3 done)" in saguru("status", run).stdout
+    assert saguru("collect", run, "-O", "out.jsonl").code == 3
+    assert sorted(row["keyword"][1] for row in read_lines(tmp_path / "out.jsonl.failed.jsonl")) == list("01258")
 
 
 def test_jobs_are_json_and_hold_no_secret(saguru, redis, write):

@@ -147,6 +147,18 @@ def test_every_file_of_a_folder_is_read_or_named(write, tmp_path, caplog):
     assert all(name in caplog.text for name in ("b.zip/a.jsonl", "broken.csv", "a.jsonl.bak", "e.7z", "f.parquet"))
 
 
+def test_sagurus_own_feeds_are_posts_only_in_a_folder_that_has_no_others(write, tmp_path):
+    def read():
+        notes = Counter()
+        posts = list(Source(Options(), notes, lambda path: path.stem == "reviews").of_path(tmp_path))
+        return len(posts), sum(notes.values())
+
+    write("reviews.jsonl", lines(tweet) * 2)
+    assert read() == (16, 0)
+    write("a.jsonl", lines(tweet))
+    assert read() == (8, 1)
+
+
 @pytest.mark.parametrize("separator", ["\t", ","])
 @pytest.mark.parametrize("columns", [("time", "text"), ("text", "time"), ("user", "time", "text", "likes")])
 def test_a_stray_quotation_mark_swallows_no_post(separator, columns):

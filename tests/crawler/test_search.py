@@ -2,14 +2,19 @@
 
 import random
 from itertools import pairwise
+from types import SimpleNamespace
 from typing import NamedTuple
 
 import pytest
 from loopback import Reply, in_turn, redirect, searxng, shop
 from running import read_lines
+from scrapy.settings import Settings
 
+from saguru.crawler.defaults import user_agent
 from saguru.crawler.search.brave import Brave
+from saguru.crawler.search.budget import budget_of
 from saguru.crawler.search.query import Query, Syntax, site_name
+from saguru.crawler.search.web import Web
 from saguru.crawler.search.wikipedia import Wikipedia
 
 KEY = "secret-key-123"
@@ -156,6 +161,35 @@ class TestWeb:
         engine.crawl(results=50)
         assert [seen.params.get("vqd") for seen in engine.requests] == [None, "4-token", "4-token"]
 
+    def test_a_result_without_a_snippet_is_kept(self, engine_of):
+        engine = engine_of("web")
+        titles = [f'<h2 class="result__title"><a class="result__a" href="{url}">title</a></h2>' for url in engine.urls]
+        snippet = f'<a class="result__snippet" href="{engine.urls[1]}">text</a>'
+        engine.answer(
+            f'<div class="result__body">{titles[0]}</div><div class="result__body">{titles[1]}{snippet}</div>'
+        )
+        assert ranks(engine.crawl()) == [(1, "0"), (2, "1")]
+
+    def test_changed_markup_is_not_no_results(self, engine_of):
+        engine = engine_of("web")
+        engine.answer(f'<div id="links" class="results"><li><a href="{engine.urls[0]}">No results found here</a></div>')
+        run = engine.crawl()
+        assert (run.code, run.summary["seeds"]["failed"]) == (1, 1)
+
+    def test_it_announces_what_it_sends_and_sends_no_operator_but_sites(self, engine_of):
+        engine = engine_of("web")
+        run = engine.crawl(hypernym="釣堀", results=1, exclude_sites="ads.example")
+        assert run.stderr.startswith("Expecting 3 queries to web") and "blocked" not in run.stderr
+        assert [":" in seen.params["q"] for seen in engine.requests] == [False] * 3
+        query = Query(all_of=("宿",), in_title="案内", file_types=("xlsx", "xls"), sites=("a.jp",))
+        assert Web.syntax.render(query) == ["site:a.jp 案内 宿"]
+
+    def test_a_run_that_is_likely_to_be_blocked_says_so_first(self, engine_of, write):
+        run = engine_of("web").crawl(
+            seeds=write("s.txt", "あ店\nい店\nう店\n"), sites="a.example,b.example", max_queries=0
+        )
+        assert run.stderr.startswith("Expecting 6 queries") and "often blocked" in run.stderr
+
     def test_urls_arrive_undamaged_and_advertisements_do_not(self, engine_of):
         engine = engine_of("web")
         wrapped = f"//duckduckgo.com/l/?uddg={engine.site.url}/x%2520y"
@@ -221,6 +255,30 @@ def test_profiles_that_could_not_be_searched_spare_the_last_feed(crawl, serve, w
     feed = write("out.jsonl", "last night's\n")
     env = {"SAGURU_SEARXNG_URL": serve({"/search": Reply(status=403)}).url}
     assert (crawl("profiles", keyword="店", search="searxng", env=env).code, feed.read_text()) == (1, "last night's\n")
+
+
+def test_brave_is_not_sent_more_than_is_free_unless_the_user_says_so(engine_of, write):
+    engine, seeds = engine_of("brave"), write("s.txt", "".join(f"店{n}\n" for n in range(1001)))
+    refused = engine.crawl(seeds=seeds)
+    assert (refused.code, engine.requests, "max_queries" in refused.stderr) == (1, [], True)
+    engine.answer(engine.service.reply([], False))
+    engine.crawl(seeds=write("s.txt", "".join(f"店{n}\n" for n in range(600))), hypernym="喫茶店")
+    assert len(engine.requests) == 1000  # Each seed's query is relaxed twice.
+    assert budget_of(5000, 1001, Brave.free_queries, "brave") == 5000
+
+
+def test_braves_details_are_shown_without_the_key(engine_of):
+    engine, fault = engine_of("brave"), {"loc": ["query", "search_lang"], "msg": "Input should be 'ja'"}
+    engine.answer(Reply({"error": {"code": "VALIDATION", "detail": f"Bad {KEY}.", "meta": {"errors": [fault]}}}, 422))
+    assert "HTTP 422 (VALIDATION: Bad …: search_lang: Input should be 'ja')" in engine.crawl().stderr
+
+
+@pytest.mark.parametrize(
+    ("contact", "a_minute"), [("", 9), ("me", 9), ("me@example.com", 60), ("https://example.com", 60)]
+)
+def test_wikipedia_is_asked_slowly_without_a_contact(contact, a_minute):
+    crawler = SimpleNamespace(settings=Settings({"USER_AGENT": user_agent(contact)}))
+    assert 60 // Wikipedia(crawler).delay == a_minute
 
 
 def test_a_missing_key_names_its_setting(crawl, serve):
