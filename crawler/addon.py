@@ -20,7 +20,11 @@ PIPELINES = {
     "saguru.pipelines.seen.SeenPipeline": 40,
     "saguru.pipelines.emit.EmitPipeline": 50,
 }
-EXTENSIONS = {"saguru.pipelines.store.Store": -20, "saguru.pipelines.ledger.Ledger": -10}
+EXTENSIONS = {
+    "saguru.crawler.feeds.outputs.OverwriteCheck": -30,
+    "saguru.pipelines.store.Store": -20,
+    "saguru.pipelines.ledger.Ledger": -10,
+}
 # Records may be marked as seen only once their feed is known to be stored.
 PUBLISHING = {
     "EXTENSIONS": {"scrapy.extensions.feedexport.FeedExporter": None, "saguru.crawler.feeds.publisher.Publisher": 0},

@@ -17,15 +17,16 @@ from saguru.crawler.arguments import Argument, read_arguments
 from saguru.crawler.collections import path_of
 from saguru.crawler.defaults import DOWNLOADING, user_agent
 from saguru.crawler.feeds import FEED_EXPORTERS
-from saguru.crawler.feeds.publisher import local_path
+from saguru.crawler.feeds.outputs import outputs_of
 from saguru.crawler.own_settings import setting_or_environment
 from saguru.pipelines.closing import check_open
+from saguru.pipelines.own_output import Head
 from saguru.pipelines.records import digest
 
 _REPORTING = {"saguru.crawler.progress.Progress": 0, "saguru.crawler.summary.Summary": 0}
 # A run that differs only in these is the same job, and resumes it.
 _LIMITS = ("max_queries",)
-_FEED_TIME = r"\d{4}-\d\d-\d\dT[\d+-]+"  # as Scrapy writes %(time)s
+_NOT_PATHS = ("keyword", "hypernym")
 
 
 class BaseSpider(Spider):
@@ -37,6 +38,7 @@ class BaseSpider(Spider):
     def __init__(self, **given: Any) -> None:
         super().__init__()
         self.given = read_arguments(given, self.arguments)
+        self._typed = {name: str(given[name]).strip() for name in self.given if name not in _NOT_PATHS}
         defining = {name: given[name] for name in self.given if name not in _LIMITS}
         self.job = f"{self.name}-{digest(json.dumps(defining, sort_keys=True, default=str))[:12]}"
         for name in ("keyword", "hypernym"):  # for %(keyword)s in a feed's name
@@ -44,18 +46,27 @@ class BaseSpider(Spider):
 
     @property
     def input_files(self) -> list[Path]:
-        paths = (path_of(str(self.given[name])) for name in ("seeds", "source") if name in self.given)
-        return list(filter(os.path.isfile, paths))
+        """The files and folders that the run reads, which nothing that it writes may replace."""
+        seeds = getattr(self, "seeds", None)
+        sources = [self._typed.get("source", ""), *(seeds.local_sources() if seeds else ())]
+        if self.given.get("search") == "local":
+            sources.append(setting_or_environment(self.settings, "SAGURU_LOCAL_PATH"))
+        paths = [path for source in sources if source and os.path.exists(path := path_of(source))]  # noqa: PTH110
+        if self.given.get("follow"):  # A file's links lead anywhere in its folder.
+            paths += {path.parent for path in paths if path.is_file()}
+        named = [*self._typed.values(), *map(str, self.settings.getdict("SAGURU_OPTIONS").values())]
+        return paths + [path for text in named if os.path.isfile(path := path_of(text))]  # noqa: PTH113
 
     def is_own_feed(self, path: Path) -> bool:
-        """A feed that lies in the source folder must not be read as one of its documents."""
-        return any(pattern.fullmatch(str(path)) for pattern in self._feed_patterns)
+        """Whether a file in a source folder is this run's output or an earlier one's, and so no document."""
+        return bool(self._output_names.fullmatch(os.path.realpath(path))) or Head.of(path).is_ours
 
     @cached_property
-    def _feed_patterns(self) -> list[re.Pattern[str]]:
-        paths = filter(None, (local_path(str(uri)) for uri in self.settings.getdict("FEEDS")))
-        escaped = (re.escape(str(path_of(str(path)))).replace(re.escape("%(time)s"), _FEED_TIME) for path in paths)
-        return [re.compile(rf"{name}(?:\.partial|\.failed\.jsonl)?") for name in escaped]
+    def _output_names(self) -> re.Pattern[str]:
+        outputs = outputs_of(self.settings, self)
+        names = [output._replace(name=os.path.realpath(output.name)).pattern for output in outputs]
+        names += [re.escape(os.path.realpath(log)) for log in [self.settings.get("LOG_FILE")] if log]
+        return re.compile(rf"(?:{'|'.join(names)})(?:\.partial|-wal|-shm|-journal)?")
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:

@@ -1,12 +1,15 @@
-"""Documents that are already here: a folder, a WARC, or the pages that earlier crawls left in the store."""
+"""Documents that are already here: a folder, a ZIP, a WARC, or the pages that earlier crawls left in the store."""
 
 import os
+import weakref
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
+from stat import S_ISREG
 from typing import Any, Protocol
 from urllib.parse import unquote_to_bytes, urlsplit
 from urllib.request import url2pathname
@@ -14,15 +17,15 @@ from urllib.request import url2pathname
 from w3lib.http import headers_raw_to_dict
 from w3lib.url import canonicalize_url, safe_url_string
 
+from saguru.extractors.base import Refused, Rejected
+from saguru.pipelines.archives import MAX_DOCUMENT_BYTES as MAX_DOCUMENT_BYTES
+from saguru.pipelines.archives import TOO_LARGE as TOO_LARGE
+from saguru.pipelines.archives import Zip, gunzipped, is_asset, is_hidden, is_zip, member_url
 from saguru.pipelines.items import charset_of
 from saguru.pipelines.store import Store
 
-MAX_DOCUMENT_BYTES = 64 * 2**20
-TOO_LARGE = f"over {MAX_DOCUMENT_BYTES // 2**20} MiB"
+OPEN_ZIPS = 8
 _WARC_SUFFIXES = (".warc", ".warc.gz")
-# What a browser saves beside a page, and other files that no extractor reads.
-_ASSET_SUFFIXES = (".css", ".js", ".mjs", ".map", ".json", ".jsonl", ".svg", ".ico", ".woff", ".woff2", ".ttf", ".mp4",
-                   ".mp3", ".download", ".ダウンロード", ".py", ".pyc", ".db", ".gz", ".zip", ".lock")  # fmt: skip
 _ASSET_TYPES = ("image/", "font/", "audio/", "video/", "text/css", "javascript", "json")
 
 
@@ -41,6 +44,10 @@ class Unavailable(Exception):
         super().__init__(reason)
         self.reason = reason
         self.passing = passing
+
+
+class LeftOut(Unavailable):
+    """Not a failure: the file is no document."""
 
 
 class Collection(Protocol):
@@ -65,14 +72,40 @@ def path_of(source: str) -> Path:
     return Path(os.path.abspath(Path(path).expanduser()))  # noqa: PTH100
 
 
-def open_collection(path: Path) -> Collection:
+def open_collection(path: Path, is_output: Callable[[Path], bool] = lambda _: False) -> Collection:
     """For a single file, the folder around it: that is as far as its links may lead."""
     if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a name that is too long.
         is_address = any(part.startswith("www.") for part in path.parts)
         raise Unavailable(f"no such file or folder: {path}" + "; a URL starts with https://" * is_address)
     if is_warc(path):
         return Warc(path)
-    return Folder(path if path.is_dir() else path.parent)
+    if _is_zip_file(path):
+        return ZipFile(path)
+    return Folder(path if path.is_dir() else path.parent, is_output)
+
+
+def holds_many(path: Path) -> bool:
+    return os.path.isdir(path) or is_warc(path) or _is_zip_file(path)  # noqa: PTH112
+
+
+def _is_zip_file(path: Path) -> bool:
+    try:
+        if not path.is_file():  # A look into a pipe would use it up.
+            return False
+        with path.open("rb") as file:
+            return is_zip(file, path.name)
+    except OSError:
+        return False
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Unavailable(f"cannot read the file: {error.strerror}") from error
+    except Rejected as rejection:
+        raise (Unavailable if isinstance(rejection, Refused) else LeftOut)(str(rejection)) from rejection
 
 
 def is_warc(path: Path) -> bool:
@@ -84,24 +117,44 @@ def iso_time(timestamp: float) -> str:
 
 
 class Folder:
-    """Its files, and the pages of any WARCs among them."""
+    """Its files, and the documents of any WARCs and ZIPs among them."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, is_output: Callable[[Path], bool] = lambda _: False) -> None:
         self.root = root
         self.name = str(root)
+        self.outputs = 0  # the files that were left out as our own
+        self._is_output = is_output
         self._warcs: list[Warc] = []
+        self._zip = lru_cache(OPEN_ZIPS)(ZipFile)
 
     def stamps(self) -> Iterator[tuple[str, str]]:
-        self._warcs = []
-        for folder, subfolders, names in os.walk(self.root):
-            subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-            for path in (Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$"))):
-                if is_warc(path):
-                    self._warcs.append(Warc(path))
-                    yield from self._warcs[-1].stamps()
-                elif not path.name.lower().endswith(_ASSET_SUFFIXES) and path.is_file():
-                    status = path.stat()
-                    yield path.as_uri(), f"{status.st_mtime_ns} {status.st_size}"
+        """What cannot be opened is listed like a document, so that it is reported."""
+        self._warcs, self.outputs = [], 0
+        closed: list[OSError] = []
+        for folder, subfolders, names in os.walk(self.root, onerror=closed.append):
+            subfolders[:] = sorted(name for name in subfolders if not is_hidden(name))
+            for name in sorted(names):
+                if not is_hidden(name) and not is_asset(name):
+                    yield from self._stamps_of(Path(folder, name))
+        yield from ((Path(error.filename).as_uri(), "") for error in closed)
+
+    def _stamps_of(self, path: Path) -> Iterator[tuple[str, str]]:
+        try:
+            status = path.stat()
+        except OSError:
+            yield path.as_uri(), ""
+            return
+        if not S_ISREG(status.st_mode):
+            return
+        if is_warc(path):
+            self._warcs.append(Warc(path))
+            yield from self._warcs[-1].stamps()
+        elif self._is_output(path):
+            self.outputs += 1
+        elif _is_zip_file(path):
+            yield from self._zip(path).stamps()
+        else:
+            yield path.as_uri(), f"{status.st_mtime_ns} {status.st_size}"
 
     def has(self, url: str) -> bool:
         if not url.startswith("file:"):
@@ -116,18 +169,52 @@ class Folder:
         if not url.startswith("file:"):
             return next(warc for warc in self._warcs if warc.has(url)).get(url)
         path = self._file(url)
-        try:
+        if "#" in url:
+            return self._zip(path).get(url)
+        with _reading():
             status = path.stat()
             if status.st_size > MAX_DOCUMENT_BYTES:
                 raise Unavailable(TOO_LARGE)
-            return Fetched(path.as_uri(), path.read_bytes(), None, iso_time(status.st_mtime))
-        except OSError as error:
-            raise Unavailable(f"cannot read the file: {error.strerror}") from error
+            return Fetched(path.as_uri(), gunzipped(path.read_bytes()), None, iso_time(status.st_mtime))
 
     @staticmethod
     def _file(url: str) -> Path:
         path = path_of(url)
         return path / "index.html" if os.path.isdir(path) else path  # noqa: PTH112
+
+
+class ZipFile:
+    """A ZIP on disk, read a member at a time. A member's URL is the file's, with its name after a ``#``."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.name = str(path)
+        self._names: dict[str, str] = {}
+        self._damage: Unavailable | None = None
+        try:
+            with _reading():
+                self._changed = path.stat().st_mtime
+                file = path.open("rb")
+                weakref.finalize(self, file.close)
+                self._zip = Zip(file)
+                self._names = {member_url(path.as_uri(), name): name for name in self._zip.documents()}
+        except Unavailable as fault:
+            self._damage = fault
+
+    def stamps(self) -> Iterator[tuple[str, str]]:
+        for url, name in self._names.items():
+            yield url, f"{self._zip.members[name].CRC} {self._zip.members[name].file_size}"
+        if self._damage:
+            yield member_url(self.path.as_uri(), ""), ""
+
+    def has(self, url: str) -> bool:
+        return url in self._names
+
+    def get(self, url: str) -> Fetched:
+        if url not in self._names:
+            raise Unavailable(self._damage.reason if self._damage else "no such file in the archive")
+        with _reading():
+            return Fetched(url, self._zip.read_document(self._names[url]), None, iso_time(self._changed))
 
 
 class Warc:

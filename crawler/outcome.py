@@ -33,5 +33,5 @@ def exit_code(crawler: Crawler) -> Exit:
         return Exit.INTERRUPTED
     if could_not_run(crawler):
         return Exit.COULD_NOT_RUN
-    failed = ledger.total("seeds/failed") or ledger.total("seeds/bad_rows") or stats.get_value("saguru/stopped")
+    failed = any(map(ledger.total, ("seeds/failed", "seeds/bad_rows", "unread"))) or stats.get_value("saguru/stopped")
     return Exit.SEEDS_FAILED if failed else Exit.DONE

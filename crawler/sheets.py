@@ -1,4 +1,4 @@
-"""The rows of a plain table, as people save it: CSV, TSV or XLSX."""
+"""The rows of a plain table, as people save it: CSV, TSV, XLSX or a web page."""
 
 import csv
 import io
@@ -9,10 +9,13 @@ from datetime import date, datetime, time
 from itertools import islice
 from typing import Any, NamedTuple
 
+from saguru.extractors.document import Document
+from saguru.extractors.page.tidy import Element
 from saguru.pipelines.errors import CannotRun
 
 HEADER_SEARCH_ROWS = 30
 MAX_UNPACKED_BYTES = 512 * 2**20
+MAX_SPAN = 100
 SEPARATORS = ",\t;|"
 
 
@@ -63,7 +66,11 @@ def _loosely(number: int, line: str, separator: str) -> Row:
 
 
 def workbook_sheets(data: bytes, name: str) -> Iterator[Iterator[Row]]:
-    """The rows of each visible sheet, with every cell as text."""
+    return (rows for _, rows in named_sheets(data, name))
+
+
+def named_sheets(data: bytes, name: str) -> Iterator[tuple[str, Iterator[Row]]]:
+    """The name and the rows of each visible sheet, with every cell as text."""
     import openpyxl
 
     if not data.startswith(b"PK"):
@@ -77,7 +84,7 @@ def workbook_sheets(data: bytes, name: str) -> Iterator[Iterator[Row]]:
     for sheet in book.worksheets:
         if sheet.sheet_state == "visible":
             sheet.reset_dimensions()
-            yield _sheet_rows(sheet, name)
+            yield sheet.title, _sheet_rows(sheet, name)
 
 
 def _sheet_rows(sheet: Any, name: str) -> Iterator[Row]:
@@ -86,6 +93,33 @@ def _sheet_rows(sheet: Any, name: str) -> Iterator[Row]:
             yield Row(line, [_shown(cell) for cell in cells])
     except (zipfile.BadZipFile, zlib.error, ValueError, IndexError, SyntaxError) as error:
         raise CannotRun(f"The sheet {sheet.title} of {name} is damaged: {error}") from error
+
+
+def page_tables(document: Document) -> Iterator[Iterator[Row]]:
+    """The rows of each table that does not merely lay the page out."""
+    for table in document.tree.iter("table"):
+        if table.find(".//table") is None:
+            yield _table_rows(document, table)
+
+
+def _table_rows(document: Document, table: Element) -> Iterator[Row]:
+    """A cell that spans rows is in each of them; one that spans columns is in the first."""
+    hanging: dict[int, tuple[int, list[str]]] = {}  # by column: the last row that a cell reaches, and its texts
+    for line, row in enumerate(table.iter("tr"), 1):
+        cells: list[str] = []
+        for cell in [*row.iterchildren("td", "th"), None]:
+            while (above := hanging.get(len(cells))) and above[0] >= line:
+                cells += above[1]
+            if cell is not None:
+                texts = [document.text_of(cell).strip()] + [""] * (_span(cell, "colspan") - 1)
+                hanging[len(cells)] = (line + _span(cell, "rowspan") - 1, texts)
+                cells += texts
+        yield Row(line, cells)
+
+
+def _span(cell: Element, name: str) -> int:
+    text = cell.get(name, "").strip()[:6]
+    return min(int(text) or 1, MAX_SPAN if name == "colspan" else 2**16) if text.isdecimal() else 1
 
 
 def _shown(cell: Any) -> str:

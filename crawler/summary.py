@@ -10,7 +10,8 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
-from saguru.crawler.feeds.publisher import Publisher, local_path
+from saguru.crawler.feeds.outputs import FAILED_SUFFIX, local_path
+from saguru.crawler.feeds.publisher import Publisher
 from saguru.crawler.outcome import exit_code
 from saguru.crawler.seeds.queue import as_row
 from saguru.crawler.terminal import counted, say
@@ -18,6 +19,7 @@ from saguru.pipelines.items import Seed
 from saguru.pipelines.ledger import Account, Ledger, seed_completed
 
 LISTED_SEEDS = 20
+_COUNTS = ("queries", "pages", "unread", "records", "unchanged", "resumed_records")
 
 
 def write_summary(settings: BaseSettings, facts: dict[str, Any]) -> None:
@@ -76,7 +78,7 @@ class Summary:
             "started_at": str(stats.get_value("start_time")).replace(" ", "T"),
             "seconds": round(stats.get_value("elapsed_time_seconds", 0), 1),
             "seeds": {name: ledger.total(f"seeds/{name}") for name in seeds},
-            **{name: ledger.total(name) for name in ("queries", "pages", "records", "unchanged", "resumed_records")},
+            **{name: ledger.total(name) for name in _COUNTS},
             "posts": ledger.totals("posts"),
             "gave_nothing": ledger.totals("nothing"),
             "failures": ledger.totals("failures"),
@@ -86,24 +88,29 @@ class Summary:
     def _write_failed_seeds(self, feeds: list[str]) -> str | None:
         """The file exists just when the latest run into that feed had failures."""
         beside = next(filter(None, map(local_path, feeds)), None)
-        default = beside.with_name(f"{beside.name}.failed.jsonl") if beside else self._default_path()
+        default = beside.with_name(f"{beside.name}{FAILED_SUFFIX}") if beside else self._default_path()
         path = Path(self._crawler.settings.get("SAGURU_FAILED_SEEDS") or default)
         rows = (
             entry["row"] | {"seed_failure": entry["why"]} for entry in self._entries() if entry["outcome"] == "failed"
         )
-        if Ledger.of(self._crawler).total("seeds/failed"):
+        ledger = Ledger.of(self._crawler)
+        seed_file = getattr(getattr(self._crawler.spider, "seeds", None), "path", None)
+        is_retry = seed_file and seed_file.resolve() == path.resolve()
+        reached = sum(ledger.total(f"seeds/{outcome}") for outcome in ("found", "empty", "failed", "resumed"))
+        if is_retry and (reached < ledger.total("seeds/total") or not feeds):  # It still lists what is to be done.
+            return str(path)
+        if ledger.total("seeds/failed"):
             path.parent.mkdir(parents=True, exist_ok=True)
             with path.open("w", encoding="utf-8") as file:
                 file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
             return str(path)
-        seed_file = getattr(getattr(self._crawler.spider, "seeds", None), "path", None)
-        if beside and path == default and not (seed_file and seed_file.resolve() == path.resolve()):
+        if beside and path == default and not is_retry:
             path.unlink(missing_ok=True)
         return None
 
     def _default_path(self) -> Path:
         paths = (local_path(str(uri)) for uri in self._crawler.settings.getdict("FEEDS") if "%(" not in str(uri))
-        return Path(f"{next(filter(None, paths), self._crawler.spidercls.name)}.failed.jsonl")
+        return Path(f"{next(filter(None, paths), self._crawler.spidercls.name)}{FAILED_SUFFIX}")
 
     def _lines(self, facts: dict[str, Any]) -> Iterator[str]:
         if facts["stopped"] and not any((facts["records"], facts["pages"], facts["failures"], facts["posts"])):
@@ -136,5 +143,6 @@ def _headline(facts: dict[str, Any]) -> str:
     parts += [f"{counted(seeds['bad_rows'], 'bad row')} skipped"] if seeds["bad_rows"] else []
     parts += [counted(facts["queries"], "query", "queries")] if facts["queries"] else []
     parts += [counted(facts["pages"], "page")] if seeds["total"] else []
+    parts += [f"{counted(facts['unread'], 'document')} not read"] if facts["unread"] else []
     parts += [counted(facts["records"], "record") + (f" ({facts['unchanged']:,} unchanged)" * bool(facts["unchanged"]))]
     return f"{facts['spider']}: {', '.join(parts)} in {facts['seconds']:g} s"

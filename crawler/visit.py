@@ -5,7 +5,7 @@ import logging
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import count, islice
+from itertools import count
 from typing import TYPE_CHECKING
 
 from w3lib.url import canonicalize_url, safe_url_string, url_query_cleaner
@@ -15,8 +15,9 @@ from saguru.crawler.collections import (
     Collection,
     EarlierCrawls,
     Fetched,
+    LeftOut,
     Unavailable,
-    is_warc,
+    holds_many,
     open_collection,
     path_of,
 )
@@ -24,6 +25,7 @@ from saguru.crawler.net.fetcher import Skipped
 from saguru.crawler.search.backend import SearchFailed
 from saguru.crawler.search.query import Query
 from saguru.crawler.seeds.queue import is_url
+from saguru.crawler.walk import Walk
 from saguru.pipelines.items import Milestone, Page, Reading, Seed
 from saguru.pipelines.ledger import Account
 from saguru.pipelines.sites import site_of
@@ -35,8 +37,6 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 DEFAULT_RESULTS = 10
-# A folder's records go out after this many documents.
-FOLDER_STEP = 64
 _REMOVED = ("HTTP 404", "HTTP 410")
 _TRACKING = ("utm_source", "utm_medium", "utm_campaign", "utm_term", "utm_content", "gclid", "fbclid", "srsltid")
 
@@ -131,26 +131,25 @@ class Visit:
             return
         path = path_of(source)
         try:
-            collection = open_collection(path)
+            if holds_many(path):
+                await Walk(self._spider, self, self._account).run(self._seed, self._extract)
+            else:
+                await self._read_all([Lead(path.as_uri(), _Allowance(follow), open_collection(path))])
         except Unavailable as fault:
             self._ledger.note_failure(self._account, fault.reason, passing=False)
-            return
-        if not (path.is_dir() or is_warc(path)):
-            await self._read_all([Lead(path.as_uri(), _Allowance(follow), collection)])
-            return
-        urls = (url for url, _ in collection.stamps() if not self._spider.is_own_feed(path_of(url)))
-        leads = (Lead(url, _Allowance(0), collection) for url in urls)
-        while step := list(islice(leads, FOLDER_STEP)):
-            await self._read_all(step)
-            await self._spider.submit(Milestone(self._account.number, last=False))
-            self._met.clear()  # A collection lists each document once.
+
+    async def read_step(self, urls: Iterable[str], collection: Collection) -> None:
+        """Read some of a collection's documents, and send their records on."""
+        await self._read_all(Lead(url, _Allowance(0), collection) for url in urls)
+        await self._spider.submit(Milestone(self._account.number, last=False))
+        self._met.clear()  # A collection lists each document once.
 
     async def _read_all(self, leads: Iterable[Lead]) -> None:
         """Links are chosen only when a whole wave is read, so the choice does not depend on which page was quickest."""
         wave = [lead for lead in leads if self._meet(lead.url)]
         while wave:
             readings = await asyncio.gather(*map(self._read, wave))
-            self._account.readings += filter(None, readings)
+            self._account.readings += (document for found in readings if found for document in found.documents)
             for reading in filter(None, readings):
                 self._meet(reading.url)
             pairs = zip(wave, readings, strict=True)
@@ -162,6 +161,8 @@ class Visit:
             known_as = canonicalize_url(url_query_cleaner(url, _TRACKING, remove=True, unique=False))
         except ValueError:
             known_as = url
+        if url.startswith("file:"):
+            known_as += url.partition("#")[2]  # the name in a ZIP
         is_new = known_as not in self._met
         self._met.add(known_as)
         return is_new
@@ -175,12 +176,15 @@ class Visit:
                 else fetcher.from_web(lead.url, language=self._spider.language(self._seed), typed=lead.typed)
             ) as fetched:
                 return await self._submit(lead, fetched)
-        except Skipped as skip:
+        except (Skipped, LeftOut) as skip:
             self._ledger.note_nothing(self._account, skip.reason)
         except Unavailable as fault:
-            too_large = fault.reason == TOO_LARGE
-            logger.log(logging.WARNING if too_large else logging.INFO, "Refused %s: %s", lead.url, fault.reason)
-            self._ledger.note_failure(self._account, fault.reason, passing=fault.passing)
+            is_unread = fault.reason == TOO_LARGE or lead.collection is not None
+            logger.log(logging.WARNING if is_unread else logging.INFO, "Refused %s: %s", lead.url, fault.reason)
+            if is_unread:
+                self._ledger.note_unread(self._account, fault.reason)
+            else:
+                self._ledger.note_failure(self._account, fault.reason, passing=fault.passing)
             if fault.reason in _REMOVED:
                 self._account.known_pages.add(safe_url_string(lead.url))
             if fault.passing and (copy := self._last_copy(lead.url)):
@@ -207,7 +211,7 @@ class Visit:
             query=lead.query,
             rank=lead.rank,
             fetched_at=fetched.fetched_at,
-            wants_links=lead.allowance.links > 0,
+            wants_links=lead.allowance.links > 0 and not (lead.collection and "#" in lead.url),
             ticket=(self._account.number, next(self._page_numbers)),
         )
         await self._spider.submit(page)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from saguru.extractors.base import Refused, Rejected, Subject
 from saguru.extractors.document import Document
+from saguru.pipelines.archives import members_of
 from saguru.pipelines.items import declared_encoding, split_list
 from saguru.pipelines.reading import admit
 from saguru.pipelines.registry import EXTRACTORS, check_options, load_extractor
@@ -65,15 +66,20 @@ def _checked(options: dict[str, Any], allowed: Sequence[str]) -> dict[str, str]:
 
 
 def _extract(name: str, source: Source, subject: Subject) -> Findings[Any]:
-    document, extractor = open_document(source), load_extractor(EXTRACTORS[name])
+    whole, extractor = open_document(source), load_extractor(EXTRACTORS[name])
     check_options([EXTRACTORS[name]], subject.options)
-    try:
-        admit(document, [extractor])
-        return Findings(extractor.extract(document, subject))
-    except Refused:
-        raise
-    except Rejected as rejection:
-        return Findings(reason=str(rejection))
+    findings: list[Any] = []
+    reason = None
+    for member in members_of(whole.body, whole.url):
+        try:
+            document = Document(member.read(), member.url, whole.encoding)
+            admit(document, [extractor])
+            findings += extractor.extract(document, subject)
+        except Refused:
+            raise
+        except Rejected as rejection:
+            reason = reason or str(rejection)
+    return Findings(findings, None if findings else reason)
 
 
 def open_document(source: Source) -> Document:

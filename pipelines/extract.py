@@ -2,13 +2,16 @@
 
 import logging
 from contextlib import nullcontext
+from dataclasses import replace
 from typing import Any, Self
 
 from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import is_asyncio_available
 
+from saguru.extractors.base import Refused, Rejected
 from saguru.extractors.document import Document
 from saguru.pipelines import alarm
+from saguru.pipelines.archives import Member, members_of
 from saguru.pipelines.catalogue import Catalogue
 from saguru.pipelines.items import Page, Reading
 from saguru.pipelines.ledger import Ledger
@@ -45,15 +48,35 @@ class ExtractPipeline:
     async def process_item(self, item: Any) -> Any:
         if not isinstance(item, Page):
             return item
-        reading = await self._read(item.with_defaults(self.catalogue.options))
-        if reading.problem:
-            logger.warning("Refused %s: %s", item.url, reading.problem)
-        self._ledger.note_reading(reading)
+        reading = await self._read_members(item.with_defaults(self.catalogue.options))
+        for document in reading.documents:
+            if document.problem:
+                logger.warning("Refused %s: %s", document.url, document.problem)
+            self._ledger.note_reading(document)
         return reading
 
     def close_spider(self) -> None:
         if self._workers:
             self._workers.close()
+
+    async def _read_members(self, page: Page) -> Reading:
+        try:
+            members = members_of(page.body, page.url)
+        except Refused as refusal:
+            return Reading(url=page.url, ticket=page.ticket, problem=str(refusal))
+        if members[0].url == page.url:
+            return await self._read_member(page, members[0])
+        inner = replace(page, encoding=None, wants_links=False)
+        return Reading(url=page.url, ticket=page.ticket, members=[await self._read_member(inner, m) for m in members])
+
+    async def _read_member(self, page: Page, member: Member) -> Reading:
+        try:
+            body = member.read()
+        except Refused as refusal:
+            return Reading(url=member.url, ticket=page.ticket, problem=str(refusal))
+        except Rejected as rejection:
+            return Reading(url=member.url, ticket=page.ticket, reasons=[rejection.reason])
+        return await self._read(page if body is page.body else replace(page, url=member.url, body=body))
 
     async def _read(self, page: Page) -> Reading:
         paths = self.catalogue.paths_of(page.extract)

@@ -163,6 +163,11 @@ class Reading:
     mentions_keyword: bool = False
     is_conclusive: bool = False  # What it lacks has gone, as against being hidden by a fault or a stand-in page.
     links: list[Link] = field(default_factory=list, repr=False)
+    members: "list[Reading]" = field(default_factory=list, repr=False)  # of a ZIP
+
+    @property
+    def documents(self) -> "list[Reading]":
+        return self.members or [self]
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, Self
 from scrapy.crawler import Crawler
 
 from saguru.pipelines.items import Reading, Seed, Ticket
+from saguru.pipelines.outage import OUTAGE
 from saguru.pipelines.records import Record
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ class Account:
     failures: Counter[str] = field(default_factory=Counter)  # why they could not be had
     worth_retrying: bool = False
     cut_short: bool = False  # Its search or its one source failed, so what it did find is not the answer.
+    is_conclusive: bool = False  # Some page has shown what it holds, even if that is nothing.
     arrived: dict[Ticket | None, Reading] = field(default_factory=dict)  # until the spider has seen their links
     readings: list[Reading] = field(default_factory=list)  # best first, until the next milestone
     known_pages: set[str] = field(default_factory=set)  # URLs of which we now know what they show, if anything
@@ -96,15 +98,20 @@ class Ledger:
             self.count(f"seeds/{account.outcome}")
             self._crawler.signals.send_catch_log(seed_completed, account=account)
 
-    def note_nothing(self, account: Account | None, reason: str) -> None:
-        self.count(f"nothing/{reason}")
+    def note_nothing(self, account: Account | None, reason: str, pages: int = 1) -> None:
+        self.count(f"nothing/{reason}", pages)
         if account:
-            account.reasons[reason] += 1
+            account.reasons[reason] += pages
 
     def note_failure(self, account: Account | None, reason: str, *, passing: bool) -> None:
         self.count(f"failures/{reason}")
         if account:
             account.fail(reason, passing=passing)
+
+    def note_unread(self, account: Account | None, problem: str) -> None:
+        """A document was there and could not be read, or not all of it, so the feed is not the whole answer."""
+        self.count("unread")
+        self.note_failure(account, problem.partition(" (")[0], passing=False)
 
     def cut_short(self, account: Account, reason: str) -> None:
         """The seed has failed, whatever it found so far."""
@@ -114,13 +121,18 @@ class Ledger:
     def note_reading(self, reading: Reading) -> None:
         account = self.accounts[reading.ticket[0]] if reading.ticket else None
         findings = len(reading.records)
-        if reading.problem and not findings:
-            self.note_failure(account, reading.problem.partition(" (")[0], passing=False)
+        if OUTAGE in reading.reasons:
+            self.note_failure(account, OUTAGE, passing=not reading.url.startswith("file:"))
             return
+        if reading.problem:
+            self.note_unread(account, reading.problem)
+            if not findings:
+                return
         self.count("pages")
         if not findings:
             for reason in dict.fromkeys(reading.reasons or ["nothing found"]):
                 self.note_nothing(account, reason)
         if account:
             account.pages += 1
+            account.is_conclusive |= reading.is_conclusive
             account.findings += findings

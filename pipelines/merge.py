@@ -28,7 +28,7 @@ class MergePipeline:
         if not isinstance(item, Reading):
             return item
         if item.ticket is None:
-            return Batch(item.records)
+            return Batch([record for document in item.documents for record in document.records])
         self._ledger.accounts[item.ticket[0]].arrived[item.ticket] = item
         raise Consumed("waits for the seed's other pages")
 

@@ -20,13 +20,14 @@ class Merger:
     """Passes each page's records on at once, so that a large folder needs little memory."""
 
     follows_edits: ClassVar[bool] = False  # whether an edit can change a record's key
+    weighs_pages: ClassVar[bool] = False  # whether pages vouch for each other, so that a saved copy must not count
 
     def __init__(self) -> None:
         self._fingerprints: set[int] = set()
 
     def is_new(self, reading: Reading) -> bool:
-        """False for a page that the seed has had under another URL."""
-        if not reading.records:
+        """False for a page that the seed has had under another URL. Each of the user's files is one of its own."""
+        if not reading.records or (reading.url.startswith("file:") and not self.weighs_pages):
             return True
         fingerprint = int(reading.fingerprint, 16)
         known = fingerprint in self._fingerprints
@@ -47,6 +48,8 @@ class Merger:
 
 class WordMerger(Merger):
     """Ranks a hypernym's candidate attribute words by the number of sites, and keeps the best in the store."""
+
+    weighs_pages = True
 
     def __init__(self, store: Store | None) -> None:
         super().__init__()
@@ -72,6 +75,8 @@ class WordMerger(Merger):
 
 class ProfileMerger(Merger):
     """One record for the seed, whatever was found."""
+
+    weighs_pages = True
 
     def __init__(self) -> None:
         super().__init__()

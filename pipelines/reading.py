@@ -9,6 +9,7 @@ from saguru.extractors.document import Document
 from saguru.extractors.links import links_of
 from saguru.extractors.names import Name
 from saguru.pipelines.items import Page, Reading
+from saguru.pipelines.outage import OUTAGE, is_outage
 from saguru.pipelines.records import Source, digest, make_records
 from saguru.pipelines.registry import load_extractor
 from saguru.pipelines.sites import site_of
@@ -49,16 +50,16 @@ def _fill(reading: Reading, page: Page, extractors: list[Extractor]) -> None:
             continue
         if (is_page or _reads_workbooks(extractor)) and (page.extract or extractor.relevant(document, subject)):
             findings += _run(extractor, document, subject, reading, rejections)
+    filtered_out = any(isinstance(rejection, Filtered) for rejection in rejections)
+    if is_page and not reading.problem and is_outage(document, gave_findings=bool(findings or filtered_out)):
+        raise Rejected(OUTAGE)
     published_at = (document.canonical_url if is_page and page.url.startswith("file:") else None) or page.url
     site = site_of(published_at)
     source = Source(site=site, url=page.url, query=page.query, rank=page.rank, fetched_at=page.fetched_at)
     reading.records = make_records(findings, page.seed, source)
     if findings:
-        # Copies on other sites count as their sites' word; files with no canonical URL are compared with each other.
-        scope = "" if site.startswith("file:") else site
-        reading.fingerprint = digest(scope, document.text if is_page else page.body.decode("latin-1"))
+        reading.fingerprint = _fingerprint(document, site, findings[0])
     reading.reasons = [rejection.reason for rejection in rejections]
-    filtered_out = any(isinstance(rejection, Filtered) for rejection in rejections)
     if is_page and not findings and not filtered_out and (barrier := obstacles.barrier(document)):
         reading.reasons = [barrier]
     # A page that gives nothing at all may be a notice of maintenance.
@@ -66,6 +67,14 @@ def _fill(reading: Reading, page: Page, extractors: list[Extractor]) -> None:
     if is_page and page.wants_links:
         reading.links = links_of(document)
         reading.mentions_keyword = _mentions(document, subject.keyword)
+
+
+def _fingerprint(document: Document, site: str, finding: Finding) -> str:
+    """Two months' workbooks or CSV files may well be equal, and only their names tell them apart."""
+    if document.format != "text" or (finding.kind in ("cell", "header_tree") and not getattr(finding, "xpath", None)):
+        return digest(document.url)
+    # Copies on other sites count as their sites' word; files with no canonical URL are compared with each other.
+    return digest("" if site.startswith("file:") else site, document.text)
 
 
 def _mentions(document: Document, keyword: str) -> bool:

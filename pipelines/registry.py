@@ -18,6 +18,7 @@ EXTRACTORS = {
 HELPERS = {
     "word_candidates": "saguru.extractors.attributes.words:word_candidates",
     "identity": "saguru.extractors.profiles.identity",
+    "wording": "saguru.pipelines.wording",
 }
 KINDS = {
     "attribute": "saguru.extractors.attributes.findings:Attribute",

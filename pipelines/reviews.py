@@ -12,6 +12,7 @@ class ReviewMerger(Merger):
     """Ranks the reviews, and counts copied text once. Those dated before ``since`` were not asked for."""
 
     follows_edits = True  # A review is known by its date and its opening words.
+    weighs_pages = True
 
     def __init__(self, since: str = "") -> None:
         super().__init__()

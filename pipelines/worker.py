@@ -9,7 +9,8 @@ import sys
 
 
 def serve() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the crawl decides when we stop.
+    for stop in (signal.SIGINT, signal.SIGTERM):  # These may reach the whole group; the crawl decides when we stop.
+        signal.signal(stop, signal.SIG_IGN)
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # An extractor's print() must not land among the answers.
     nowhere = os.open(os.devnull, os.O_WRONLY)

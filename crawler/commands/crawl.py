@@ -2,6 +2,7 @@ import argparse
 import asyncio
 import gc
 import sys
+from pathlib import Path
 from typing import Any
 
 from scrapy import Spider
@@ -14,6 +15,7 @@ from saguru.crawler.summary import write_summary
 from saguru.crawler.terminal import printable
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.ledger import Ledger
+from saguru.pipelines.own_output import Head
 
 
 class Command(crawl.Command):
@@ -47,7 +49,18 @@ class Command(crawl.Command):
             print(printable(str(error)), file=sys.stderr)
             self.exitcode = code = Exit.COULD_NOT_RUN
             facts = {"spider": " ".join(args), "status": code.name.lower(), "exit_code": code, "stopped": str(error)}
-            write_summary(self.crawler_process.settings, facts)  # or monitoring would read the last run's
+            self._replace_last_summary(facts)
+
+    def _replace_last_summary(self, facts: dict[str, Any]) -> None:
+        """Or monitoring would read the last run's. The path has not been checked, so it may be that of an input."""
+        assert self.crawler_process
+        settings = self.crawler_process.settings
+        path = Path(settings.get("SAGURU_SUMMARY") or "")
+        if path.is_file() and not ((head := Head.of(path)).is_summary or not head.text):
+            return
+        others = [settings.get("SAGURU_STORE") or "", *settings.getdict("FEEDS")]
+        if path.resolve() not in (Path(other).resolve() for other in others):
+            write_summary(settings, facts)
 
     def choose(self, args: list[str], opts: argparse.Namespace) -> tuple[type[Spider], dict[str, Any]]:
         assert self.crawler_process

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterable
+import re
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,18 +11,22 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.extensions.feedexport import FeedExporter, FeedSlot, FileFeedStorage, ItemFilter
 from scrapy.utils.defer import ensure_awaitable
-from w3lib.url import file_uri_to_path
 
 from saguru.crawler.extras import require
+from saguru.crawler.feeds.outputs import local_path
 from saguru.crawler.feeds.storage import FileStorage
 from saguru.crawler.outcome import could_not_run
 from saguru.pipelines.closing import stop_crawl
 from saguru.pipelines.emit import batch_exported
 from saguru.pipelines.errors import CannotRun
+from saguru.pipelines.items import Seed
+from saguru.pipelines.ledger import Account, Ledger, seed_completed
+from saguru.pipelines.own_output import Head
 from saguru.pipelines.records import is_placeholder
 from saguru.pipelines.registry import KINDS
 from saguru.pipelines.seen import feeds_published
 
+SILENT_SEEDS = 1000
 _WHOLE_FILE_FORMATS = ("xlsx", "json", "xml", "html", "parquet", "graphml", "svg", "recipe_json")
 
 
@@ -38,7 +42,7 @@ class Publisher(FeedExporter):
     def __init__(self, crawler: Crawler) -> None:
         feeds = _one_per_kind(crawler.settings.getdict("FEEDS"), getattr(crawler.spider, "kinds", ()))
         for uri, options in feeds.items():
-            _check(str(uri), options, getattr(crawler.spider, "input_files", ()))
+            _check(str(uri), options)
         crawler.settings.set("FEEDS", feeds, crawler.settings.getpriority("FEEDS") or 0)
         try:
             super().__init__(crawler)
@@ -50,12 +54,19 @@ class Publisher(FeedExporter):
         self._failed = False
         # Placeholders wait for a first real record: alone, they must not replace the last good feed.
         self._held: list[Any] | None = []
+        self._silent: list[Seed] = []  # whose URL answered, with a page that gave nothing and proves nothing
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         publisher = super().from_crawler(crawler)
         crawler.signals.connect(publisher._flush, batch_exported)
+        crawler.signals.connect(publisher._note_seed, seed_completed)
         return publisher
+
+    def _note_seed(self, account: Account) -> None:
+        is_silent = account.outcome == "empty" and not account.is_conclusive
+        if is_silent and account.seed.source.startswith(("http://", "https://")) and len(self._silent) < SILENT_SEEDS:
+            self._silent.append(account.seed)
 
     def _load_filter(self, feed_options: dict[str, Any]) -> ItemFilter:
         return super()._load_filter({"item_filter": KindFilter, **feed_options})
@@ -120,7 +131,24 @@ class Publisher(FeedExporter):
         self.crawler.stats.set_value("saguru/feed_failed", True)
         stop_crawl(self.crawler, f"Cannot write {without_password(uri)}: {error}")
 
+    def _spare_answered_feeds(self, spider: Spider) -> None:
+        """No list of words knows every notice of maintenance. But a URL that gave records, and now none, is suspect."""
+        ledger = Ledger.of(self.crawler)
+        if not self._silent or ledger.total("records") or self.settings.getbool("SAGURU_ONLY_NEW"):
+            return
+        for slot in self.slots:
+            if isinstance(slot.storage, FileStorage) and slot.storage.write_mode == "wb":
+                earlier = Head.of(slot.storage.target).text if slot.storage.target.is_file() else ""
+                is_same_job = any(re.search(rf"\b{kind}\b", earlier) for kind in getattr(spider, "kinds", ()))
+                if is_same_job and (seed := next((seed for seed in self._silent if seed.id in earlier), None)):
+                    cause = f"{seed.source} gave records before and gives none now, so the site may be down."
+                    self._failed = True
+                    self.crawler.stats.set_value("saguru/feed_failed", True)
+                    stop_crawl(self.crawler, f"{cause} {slot.uri} is kept; delete it to accept an empty feed.")
+                    return
+
     async def close_spider(self, spider: Spider) -> None:
+        self._spare_answered_feeds(spider)
         if not could_not_run(self.crawler) or all(map(_is_new_file, self.slots)):
             self._release(spider)
         await super().close_spider(spider)
@@ -136,12 +164,6 @@ def _is_new_file(slot: FeedSlot) -> bool:
 def without_password(uri: str) -> str:
     scheme, separator, rest = uri.partition("://")
     return f"{scheme}://{rest.rpartition('@')[2]}" if separator and scheme != "file" else uri
-
-
-def local_path(uri: str) -> Path | None:
-    if uri.startswith("file:"):
-        return Path(file_uri_to_path(uri))
-    return None if "://" in uri or uri.startswith(("stdout:", "/dev/")) else Path(uri)
 
 
 def _replaces_itself(uri: str, options: dict[str, Any]) -> bool:
@@ -161,7 +183,7 @@ def _one_per_kind(feeds: dict[Any, Any], kinds: tuple[str, ...]) -> dict[Any, An
     return expanded
 
 
-def _check(uri: str, options: dict[str, Any], inputs: Iterable[Path]) -> None:
+def _check(uri: str, options: dict[str, Any]) -> None:
     """What would otherwise come out only at the end of a long crawl."""
     if uri.startswith("s3:"):
         require("boto3", "s3", "A feed on S3")
@@ -169,8 +191,6 @@ def _check(uri: str, options: dict[str, Any], inputs: Iterable[Path]) -> None:
         require("pyarrow", "parquet", "A Parquet feed")
     if not (path := local_path(uri)):
         return
-    if path.is_file() and any(map(path.samefile, inputs)):
-        raise CannotRun(f"{uri} is the input, and would be overwritten. Give the feed another name.")
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if path.is_dir() or not folder.is_dir() or not os.access(path if path.exists() else folder, os.W_OK):
         raise CannotRun(f"Cannot write the feed {uri}: it is a folder, or its place is not writable.")

@@ -8,12 +8,14 @@ import re
 import shutil
 import tempfile
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import chain, islice
 from typing import IO, Any, NamedTuple
 
 from itemadapter import ItemAdapter
 from scrapy.exporters import BaseItemExporter
 
+from saguru.crawler.feeds.appending import EarlierCsv
 from saguru.crawler.feeds.rows import Row, RowSpool, cell
 from saguru.extractors.base import Finding
 from saguru.extractors.text import display_width
@@ -64,28 +66,35 @@ class CsvExporter(RowExporter):
         is_utf8 = codecs.lookup(self.encoding or "utf-8").name == "utf-8"
         self._encoding = "utf-8-sig" if is_utf8 else str(self.encoding)
         self._errors = self._kwargs.pop("errors", "xmlcharrefreplace")
+        self._earlier: EarlierCsv | None = None
+        self._appends = False
 
     def start_exporting(self) -> None:
-        """Under ``-o`` the earlier rows are read back, so that there is one header and it covers every row."""
-        if not (isinstance(self.file, io.BufferedRandom) and self.file.tell() and self._with_header):
-            return
-        self.file.seek(0)
-        csv.field_size_limit(2**31 - 1)
-        text = io.TextIOWrapper(self.file, self._encoding, newline="")
-        for row in csv.DictReader(text, restkey="unnamed", **self._kwargs):
-            self._spool.add(row, -1)
-        text.detach().truncate(0)
-        self.file.seek(0)
+        """Under ``-o`` the file already holds the earlier rows."""
+        if isinstance(self.file, io.BufferedRandom) and self.file.tell() and self._with_header:
+            self.file.seek(0)
+            self._appends = any(line.strip(b"\xef\xbb\xbf\xff\xfe\0 \r\n") for line in self.file)
+            if not self._appends:
+                self.file.seek(0)
+                self.file.truncate()
 
     def export_item(self, item: Any) -> None:
         _, row, seed_number, kind, _ = self.shape(item)
+        if self._appends and row and not self._earlier:  # Now, so that a file that cannot be added to stops the crawl.
+            self._earlier = EarlierCsv(self.file, _harmless(row), self._encoding, self._kwargs)
         self._spool.add(row, seed_number, kind)
 
     def finish_exporting(self) -> None:
-        writer = csv.writer(codecs.getwriter(self._encoding)(self.file, self._errors), **self._kwargs)
-        header = [self._spool.columns] if self._with_header and self._spool.columns else []
-        for row in chain(header, self._spool.rows()):
-            writer.writerow([_defused(v) if type(v) is str and v[:1] in _FORMULA_STARTS else v for v in row])
+        columns, rows = _harmless(self._spool.columns), map(_harmless, self._spool.rows())
+        if self._earlier:
+            self._earlier.rewrite(columns, rows)
+        elif not self._appends:
+            writer = csv.writer(codecs.getwriter(self._encoding)(self.file, self._errors), **self._kwargs)
+            writer.writerows(chain([columns] if self._with_header and columns else [], rows))
+
+
+def _harmless(row: Iterable[Any]) -> list[Any]:
+    return [_defused(value) if type(value) is str and value[:1] in _FORMULA_STARTS else value for value in row]
 
 
 def _defused(text: str) -> str:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 from scrapy import Spider
 from scrapy.extensions.feedexport import FileFeedStorage
 
@@ -44,24 +44,26 @@ class FileStorage(FileFeedStorage):
         self.target = Path(self.path)
         self._is_lines = options.get("format") in LINE_FORMATS and "postprocessing" not in options
         self._partial: Path | None = None
+        self._lock: BaseFileLock | None = None
 
     def open(self, spider: Spider) -> IO[bytes]:
         # JSON Lines is useful half-written. With a store, the next run repeats those lines, unless it is a stream's.
         live = self._is_lines and (not spider.settings.get("SAGURU_STORE") or getattr(spider, "is_stream", False))
         is_device = self.target.exists() and not self.target.is_file()
-        if live and self.write_mode == "ab" and spider.settings.get("SAGURU_STORE") and self.target.is_file():
-            return _ContinuedLines(self.target)
-        if live or is_device or self.path.startswith("/dev/"):
+        if is_device or self.path.startswith("/dev/"):
             return super().open(spider)
         target = self.target.resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
-        self._partial = target.with_name(f"{target.name}.partial")
-        self._lock = FileLock(f"{self._partial}.lock", timeout=0)
-        try:
-            self._lock.acquire()
-        except Timeout:
-            self._partial = None
-            raise OSError(f"another run is writing {self.path}") from None
+        partial = target.with_name(f"{target.name}.partial")
+        if not live or os.access(target.parent, os.W_OK):
+            self._take_lock(f"{partial}.lock")
+        if live and self.write_mode == "ab" and target.is_file():
+            if spider.settings.get("SAGURU_STORE"):
+                return _ContinuedLines(target)
+            _end_last_line(target)
+        if live:
+            return super().open(spider)
+        self._partial = partial
         file = self._partial.open("w+b")
         if target.exists():
             shutil.copymode(target, self._partial)
@@ -76,14 +78,32 @@ class FileStorage(FileFeedStorage):
             with self._partial.open("r+b") as written:
                 os.fsync(written.fileno())
             self._partial.replace(self.target.resolve())
-            self._unlock()
+        self._unlock()
 
     def discard(self) -> None:
         if self._partial:
             self._partial.unlink(missing_ok=True)
-            self._unlock()
+        self._unlock()
+
+    def _take_lock(self, path: str) -> None:
+        lock = FileLock(path, timeout=0)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise OSError(f"another run is writing {self.path}") from None
+        self._lock = lock
 
     def _unlock(self) -> None:
-        self._lock.release()
-        with suppress(OSError):
-            Path(self._lock.lock_file).unlink()
+        if lock := self._lock:
+            self._lock = None
+            lock.release()
+            with suppress(OSError):
+                Path(lock.lock_file).unlink()
+
+
+def _end_last_line(path: Path) -> None:
+    """An editor or a killed run may have left it open, and the next record would be lost in it."""
+    with path.open("r+b") as file:
+        file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
+        if file.read(1) not in (b"", b"\n"):
+            file.write(b"\n")

@@ -1,6 +1,7 @@
 """One document, fetched as a crawl would fetch it."""
 
 import asyncio
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from scrapy.crawler import CrawlerProcessBase
@@ -9,6 +10,8 @@ from saguru.crawler.base_spider import BaseSpider
 from saguru.crawler.collections import Fetched, Folder, Unavailable, is_warc, path_of
 from saguru.crawler.net.fetcher import Fetcher
 from saguru.crawler.seeds.queue import is_url
+from saguru.extractors.base import Rejected
+from saguru.pipelines.archives import members_of
 from saguru.pipelines.errors import CannotRun
 
 
@@ -36,9 +39,20 @@ class _OnePage(BaseSpider):
 
 def fetch(source: str, language: str, process: CrawlerProcessBase) -> Fetched:
     try:
-        return _download(source, language, process) if is_url(source) else _read(source)
-    except Unavailable as fault:
-        raise CannotRun(f"Cannot get {source}: {fault.reason}") from None
+        return _unpacked(_download(source, language, process) if is_url(source) else _read(source), source)
+    except (Unavailable, Rejected) as fault:
+        raise CannotRun(f"Cannot get {source}: {fault}") from None
+
+
+def _unpacked(fetched: Fetched, source: str) -> Fetched:
+    """Of a ZIP, its only document, or the one that is named as in a record's ``url``."""
+    members = members_of(fetched.body, fetched.url)
+    if len(members) > 1:
+        first = members[0].url
+        members = [member for member in members if member.url.partition("#")[2] == source.partition("#")[2]]
+        if not members:
+            raise Unavailable(f"it holds several documents; name one, as in {first}")
+    return replace(fetched, url=members[0].url, body=members[0].read())
 
 
 def _read(source: str) -> Fetched:

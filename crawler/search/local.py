@@ -12,7 +12,7 @@ from collections.abc import Iterable
 
 from scrapy.crawler import Crawler
 
-from saguru.crawler.collections import Collection, EarlierCrawls, Unavailable, open_collection, path_of
+from saguru.crawler.collections import Collection, EarlierCrawls, LeftOut, Unavailable, open_collection, path_of
 from saguru.crawler.search.backend import Results, SearchBackend
 from saguru.crawler.search.query import Query
 from saguru.extractors.base import Refused
@@ -21,6 +21,7 @@ from saguru.extractors.names import bare
 from saguru.extractors.text import fold
 from saguru.pipelines.closing import check_open
 from saguru.pipelines.errors import CannotRun
+from saguru.pipelines.ledger import Ledger
 from saguru.pipelines.store import Store
 
 logger = logging.getLogger(__name__)
@@ -43,7 +44,9 @@ class Local(SearchBackend):
         store = crawler.get_extension(Store)
         if path := self.setting("SAGURU_LOCAL_PATH"):
             try:
-                self.collection = open_collection(path_of(path))
+                self.collection = open_collection(
+                    path_of(path), getattr(crawler.spider, "is_own_feed", lambda _: False)
+                )
             except Unavailable as error:
                 raise CannotRun(f"SAGURU_LOCAL_PATH: {error}") from None
         elif store:
@@ -102,7 +105,12 @@ class Local(SearchBackend):
                 from saguru.extractors.tables import searchable_text
 
                 body = searchable_text(document)
+        except LeftOut:
+            pass
         except (Unavailable, Refused) as error:
+            if not isinstance(self.collection, EarlierCrawls):  # Those were reported when they were crawled.
+                Ledger.of(self.crawler).note_unread(None, str(error))
+                stamp = "unread"  # so that the next run tries it again
             logger.warning("Not indexed: %s: %s", url, error)
         with self._store.transaction() as db:
             self._forget(url)

@@ -1,23 +1,28 @@
 """A seed file as rows of named values."""
 
 import json
+import logging
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from io import BytesIO
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from saguru.crawler.sheets import HEADER_SEARCH_ROWS, Row, text_rows, workbook_sheets
+from saguru.crawler.seeds.headers import LEADING_FIELDS, fields_of, header_merit, names_a_list, names_things
+from saguru.crawler.sheets import HEADER_SEARCH_ROWS, Row, named_sheets, page_tables, text_rows
+from saguru.extractors.base import Refused
 from saguru.extractors.document import Document
-from saguru.extractors.text import decode, squash
-from saguru.models.wordlists import rows
+from saguru.extractors.text import decode
+from saguru.pipelines.archives import Zip, gunzipped, is_zip
 from saguru.pipelines.errors import CannotRun
+
+logger = logging.getLogger(__name__)
 
 MAX_FILE_BYTES = 256 * 2**20
 _CODE_FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)  # around a table that was pasted from a chat
-# A row is the header only if it names one of these, or two fields: "電話" alone may be a keyword.
-_LEADING_FIELDS = frozenset({"keyword", "hypernym", "source", "url"})
+# Business systems export a web page under the name .xls, and Excel opens it.
+_PAGE = re.compile(r"\s*(?:<(?:[!?]|(?:html|head|body|meta|table|style|title|div|h\d|p)\b)|MIME-Version:)", re.I)
 
 
 class Entry(NamedTuple):
@@ -25,68 +30,112 @@ class Entry(NamedTuple):
     fields: dict[str, Any]
     columns: dict[str, Any]  # the user's own
     problem: str | None = None
+    part: str = ""  # where its lines are counted, in a file of several tables
+
+
+class _Part(NamedTuple):
+    """A sheet, a table of a page, or a file of a ZIP."""
+
+    name: str
+    fields: frozenset[str]  # that its header names; none for a bare list
+    entries: Iterator[Entry]
 
 
 def read_entries(path: Path) -> Iterator[Entry]:
+    """Of every part. Beside a table that has a header, a part without one like it is a cover, a note or a legend."""
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise CannotRun(f"The seed file {path} is over {MAX_FILE_BYTES // 2**20} MiB. Split it.")
-        data = path.read_bytes()
+        parts = [part for name, data in _files(path) for part in _parts(data, name)]
     except OSError as error:
         raise CannotRun(f"Cannot read the seed file {path}: {error.strerror}") from error
+    except Refused as refusal:
+        raise CannotRun(f"Cannot read the seed file {path}: {refusal}") from refusal
+    headed = frozenset().union(*(part.fields for part in parts))
+    needed = headed & (LEADING_FIELDS - {"hypernym"}) or headed & LEADING_FIELDS or headed
+    for part in parts:
+        if needed and needed.isdisjoint(part.fields):
+            logger.warning("%s is left out: it has no column headed %s", part.name, " or ".join(sorted(needed)))
+        else:
+            yield from (entry._replace(part=part.name if len(parts) > 1 else "") for entry in part.entries)
+
+
+def _files(path: Path) -> Iterator[tuple[str, bytes]]:
+    data = path.read_bytes()
+    if not is_zip(file := BytesIO(data), path.name):
+        yield str(path), gunzipped(data, MAX_FILE_BYTES)
+        return
+    archive = Zip(file)
+    if sum(member.file_size for member in archive.members.values()) > MAX_FILE_BYTES:
+        raise Refused(f"it unpacks to over {MAX_FILE_BYTES // 2**20} MiB")
+    for name in archive.members:
+        body = archive.read(name)
+        if len(archive.members) > 1 and Document(body).format in ("PDF", "image"):
+            logger.warning("%s#%s is left out: it is not text or a workbook", path, name)
+        else:
+            yield f"{path}#{name}", body
+
+
+def _parts(data: bytes, name: str) -> Iterator[_Part]:
     kind = Document(data).format
     if kind == "workbook":
-        return _from_workbook(data, path)
+        yield from _tables(((f"{name}, sheet {title}", sheet) for title, sheet in named_sheets(data, name)))
+        return
     text = _CODE_FENCE.sub("", decode(data))
-    if kind != "text" or "\0" in text:
-        raise CannotRun(f"The seed file {path} is not text or a workbook. Save it as CSV (UTF-8) or .xlsx.")
-    if path.suffix.lower() in (".json", ".jsonl", ".ndjson", ".jl") or text.lstrip().startswith(
-        ("{", "[{", "[\n", "[\r", '["')
-    ):
-        return _from_json(text, path)
-    table = text_rows(text, _header_merit)
-    return _from_table(table) if table else _from_list(_list_rows(text, path), path)
+    suffix = Path(name.lower().removesuffix(".gz")).suffix
+    if kind in ("PDF", "image") or "\0" in text:
+        raise CannotRun(f"The seed file {name} is not text or a workbook. Save it as CSV (UTF-8) or .xlsx.")
+    if _PAGE.match(text):
+        tables = enumerate(page_tables(Document(data)), 1)
+        if not (parts := list(_tables((f"{name}, table {number}", table) for number, table in tables))):
+            raise CannotRun(f"The seed file {name} is HTML or XML with no table. Save it as CSV (UTF-8) or .xlsx.")
+        yield from parts
+    elif suffix in (".json", ".jsonl", ".ndjson", ".jl") or text.lstrip().startswith(("{", "[{", "[\n", "[\r", '["')):
+        yield _Part(name, LEADING_FIELDS - {"hypernym"}, _from_json(text, name))
+    else:
+        yield from _tables([(name, text_rows(text, header_merit) or _headerless_rows(text, suffix))])
 
 
-@cache
-def _headers() -> dict[str, tuple[int, str]]:
-    return {header: (place, field) for place, (header, field) in enumerate(rows("crawl/seed_headers"))}
+def _tables(tables: Iterable[tuple[str, Iterator[Row]]]) -> Iterator[_Part]:
+    for name, table in tables:
+        filled = (row for row in table if any(row.cells) or row.problem)
+        if not (head := list(islice(filled, HEADER_SEARCH_ROWS))):
+            continue
+        if header := _header_among(head):
+            below = chain(head[head.index(header) + 1 :], filled)
+            yield _Part(name, frozenset(fields_of(header.cells)), _from_table(header, below))
+        elif headings := _heading_rows(head):
+            last = head[headings - 1]
+            logger.warning("%s, line %d is taken for a heading: %s", name, last.line, "".join(last.cells))
+            yield _Part(name, frozenset({"keyword"}), _from_list(chain(head[headings:], filled), name))
+        else:
+            yield _Part(name, frozenset(), _from_list(chain(head, filled), name))
 
 
-def _fields_of(names: Sequence[str]) -> dict[str, int]:
-    """For each field, the position of the column that gives it."""
-    known = sorted((_headers()[key], index) for index, name in enumerate(names) if (key := _key(name)) in _headers())
-    return {field: index for (_, field), index in reversed(known)}
+def _header_among(head: list[Row]) -> Row | None:
+    best = max(head, key=lambda row: header_merit(row.cells))
+    if header_merit(best.cells):
+        return best
+    wide = [row for row in head if sum(map(bool, row.cells)) > 1]
+    candidates = wide[:2] if len(wide) > len(head) / 2 else []
+    return next((row for row in candidates if any(map(names_things, row.cells))), None)
 
 
-def _key(name: str) -> str:
-    """A header less a remark in brackets, as in 会社名（必須）."""
-    return squash(name.replace("（", "(").partition("(")[0])
+def _heading_rows(head: list[Row]) -> int:
+    """How many rows stand above a list of one column: a heading, and a title that is set apart or names a list."""
+    texts = ["".join(row.cells) for row in head[:3]]
+    for number, text in list(enumerate(texts[: len(head) - 1]))[::-1]:
+        is_first = not number or head[number].line > head[number - 1].line + 1 or names_a_list(texts[number - 1])
+        if is_first and (names_things(text) or names_a_list(text)):
+            return number + 1
+    return 0
 
 
-def _header_merit(cells: Sequence[str]) -> int:
-    fields = _fields_of(cells)
-    return len(fields) if len(fields) > 1 or _LEADING_FIELDS & fields.keys() else 0
-
-
-def _from_workbook(data: bytes, path: Path) -> Iterator[Entry]:
-    first_filled: Iterator[Row] | None = None
-    for sheet in workbook_sheets(data, str(path)):
-        filled = (row for row in sheet if any(row.cells))
-        head = list(islice(filled, HEADER_SEARCH_ROWS))
-        if any(_header_merit(row.cells) for row in head):
-            return _from_table(chain(head, filled))
-        first_filled = first_filled or (chain(head, filled) if head else None)
-    return _from_list(first_filled or iter(()), path)
-
-
-def _from_table(table: Iterator[Row]) -> Iterator[Entry]:
-    head = list(islice(table, HEADER_SEARCH_ROWS))
-    header = max(head, key=lambda row: _header_merit(row.cells))
-    fields = _fields_of(header.cells)
+def _from_table(header: Row, table: Iterator[Row]) -> Iterator[Entry]:
+    fields = fields_of(header.cells)
     own = _own_columns(header.cells, fields)
     width = max(index for index, name in enumerate(header.cells) if name) + 1
-    for line, cells, problem in chain(head[head.index(header) + 1 :], table):
+    for line, cells, problem in table:
         if problem:
             yield Entry(line, {}, {}, problem)
         elif any(cells[len(header.cells) :]):
@@ -105,14 +154,15 @@ def _own_columns(names: Sequence[str], fields: dict[str, int]) -> dict[int, str]
     return own
 
 
-def _list_rows(text: str, path: Path) -> Iterator[Row]:
+def _headerless_rows(text: str, suffix: str) -> Iterator[Row]:
     """With no header a line is one keyword, commas and all, unless the file is plainly a table."""
     lines = text.splitlines()
     filled = [line for line in lines if line.strip(" \t,;")]
     for separator in "\t,;":
         split = sum(separator in line.strip(separator + " ") and not line.startswith('"') for line in filled)
-        if split > len(filled) / 2 and (separator == "\t" or path.suffix.lower() != ".txt"):
-            return (Row(number, line.split(separator)) for number, line in enumerate(lines, 1))
+        if split > len(filled) / 2 and (separator == "\t" or suffix != ".txt"):
+            table = text_rows(text, lambda cells: sum(map(names_things, cells)) * (len(cells) > 1))
+            return table or (Row(number, line.split(separator)) for number, line in enumerate(lines, 1))
     return (Row(number, [_unquoted(line.strip().strip(",;"))]) for number, line in enumerate(lines, 1))
 
 
@@ -120,7 +170,7 @@ def _unquoted(cell: str) -> str:
     return cell[1:-1].replace('""', '"') if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
 
 
-def _from_list(table: Iterator[Row], path: Path) -> Iterator[Entry]:
+def _from_list(table: Iterator[Row], path: str) -> Iterator[Entry]:
     filled = [(line, values) for line, cells, _ in table if (values := [c.strip() for c in cells if c.strip()])]
     if sum(len(values) > 1 for _, values in filled) > len(filled) / 2:
         raise CannotRun(
@@ -134,7 +184,7 @@ def _from_list(table: Iterator[Row], path: Path) -> Iterator[Entry]:
             yield Entry(line, {"url" if values[0].startswith(("http://", "https://")) else "keyword": values[0]}, {})
 
 
-def _from_json(text: str, path: Path) -> Iterator[Entry]:
+def _from_json(text: str, path: str) -> Iterator[Entry]:
     if text.lstrip().startswith("["):
         try:
             yield from (_from_object(number, value) for number, value in enumerate(json.loads(text), 1))
@@ -155,6 +205,6 @@ def _from_object(line: int, value: Any) -> Entry:
     if not isinstance(value, dict):
         return Entry(line, {}, {}, "not a JSON object")
     names, values = list(value), list(value.values())
-    fields = _fields_of(names)
+    fields = fields_of(names)
     columns = {name: values[index] for index, name in _own_columns(names, fields).items()}
     return Entry(line, {field: values[index] for field, index in fields.items()}, columns)

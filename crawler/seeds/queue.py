@@ -28,6 +28,7 @@ class SeedQueue:
         self._db = sqlite3.connect("")
         self._db.execute("CREATE TABLE seeds (seed TEXT)")
         self._db.execute("CREATE TABLE copies (id TEXT PRIMARY KEY, count INTEGER)")
+        self._db.execute("CREATE TABLE sources (source TEXT PRIMARY KEY, seeds INTEGER)")
         self._lack = lack
         self.count = 0
         self.bad_rows = 0
@@ -47,7 +48,7 @@ class SeedQueue:
         for entry in read_entries(path):
             if problem := entry.problem or self._add(_file_seed(entry, defaults, path.parent)):
                 self.bad_rows += 1
-                logger.warning("%s, line %d is skipped: %s", path, entry.line, problem)
+                logger.warning("%s, line %d is skipped: %s", entry.part or path, entry.line, problem)
         if not self.count:
             raise CannotRun(f"The seed file {path} holds no usable seed.")
 
@@ -63,7 +64,18 @@ class SeedQueue:
         (copy,) = self._db.execute(count_copy, (seed.id,)).fetchone()
         seed = replace(seed, number=seed.number or self.count, id=seed.id if copy == 1 else digest(seed.id, str(copy)))
         self._db.execute("INSERT INTO seeds VALUES (?)", (json.dumps(asdict(seed)),))
+        if seed.source and not is_url(seed.source):
+            count_seed = "INSERT INTO sources VALUES (?, 1) ON CONFLICT DO UPDATE SET seeds = seeds + 1"
+            self._db.execute(count_seed, (json.dumps(seed.source),))
         return None
+
+    def local_sources(self) -> list[str]:
+        return [json.loads(source) for (source,) in self._db.execute("SELECT source FROM sources")]
+
+    def sharing(self, source: str) -> int:
+        """How many seeds have a file or folder as their source."""
+        row = self._db.execute("SELECT seeds FROM sources WHERE source = ?", (json.dumps(source),)).fetchone()
+        return int(row[0]) if row else 0
 
     def __iter__(self) -> Iterator[Seed]:
         for (text,) in self._db.execute("SELECT seed FROM seeds ORDER BY rowid"):

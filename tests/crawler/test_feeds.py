@@ -94,6 +94,52 @@ def test_appending_to_a_csv_keeps_one_header_that_covers_every_row(crawl, write,
     assert rows[1]["value"] == rows[4]["value"] == "'+81-3-5550-0100"
 
 
+def appended(path, items):
+    with path.open("r+b") as file:
+        file.seek(0, io.SEEK_END)
+        exporter = CsvExporter(file)
+        exporter.start_exporting()
+        for item in items:
+            exporter.export_item(item)
+        exporter.finish_exporting()
+    return path.read_bytes()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp932", "utf-16"])
+@pytest.mark.parametrize("separator", ",;\t")
+def test_appending_keeps_a_csv_as_its_user_saved_it(write, encoding, separator):
+    def saved(text):
+        return text.replace("|", separator).encode(encoding)
+
+    earlier = '四月の調査\n\nValue|店名||店名\n"=1+1"|髙島屋|要確認\n\n2|"青葉\n荘"||控え|欄外のメモ'
+    path = write("out.csv", saved(earlier))
+    assert appended(path, []) == saved(earlier)
+    assert appended(path, [{"店名": "松風館", "value": "=3"}]) == saved(f"{earlier}\n'=3|松風館|||\n")
+    assert appended(path, [{"店名": "若葉", "定休日": "水"}]) == saved(
+        '四月の調査\n\nValue|店名||店名||定休日\n"=1+1"|髙島屋|要確認|||\n\n2|"青葉\n荘"||控え|欄外のメモ|\n'
+        "'=3|松風館||||\n|若葉||||水\n"
+    )
+
+
+def test_a_csv_becomes_utf8_when_its_encoding_cannot_hold_a_new_row(write):
+    path = write("out.csv", "店名,value\r\n喫茶こもれび,1\r\n".encode("cp932"))
+    assert [row["店名"] for row in csv_rows(appended(path, [{"店名": "𠮷田 Café"}]))] == ["喫茶こもれび", "𠮷田 Café"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("青葉荘,1\n".encode(), "no header"),
+        (b'keyword,value\n"open,1\nnext,2\n', "quotation mark is not closed"),
+        ("keyword\n店\n".encode("utf-8-sig") + "店\n".encode("cp932"), "not all in one encoding"),
+    ],
+)
+def test_a_csv_that_cannot_be_added_to_is_left_alone(crawl, write, content, cause):
+    path = write("out.csv", content)
+    done = crawl("attributes", "-o", "out.csv", source=write("a.html", shop("喫茶こもれび")))
+    assert (done.code, cause in done.stderr, path.read_bytes()) == (1, True, content)
+
+
 @pytest.mark.parametrize(("option", "feed"), [("-o", "old.xlsx"), ("-o", "old.json"), ("-O", "old.json/out.csv")])
 def test_a_feed_that_cannot_be_written_is_refused_before_the_crawl(crawl, serve, write, option, feed):
     site, old = serve(), write(feed.partition("/")[0], "earlier")

@@ -57,6 +57,45 @@ def test_a_workbook_with_a_cover_sheet_a_title_and_formatted_codes(tmp_path):
     assert essence(seeds_of(tmp_path / "seeds.xlsx")) == EXPECTED
 
 
+def test_every_sheet_of_seeds_is_read_and_the_others_are_named(tmp_path, caplog):
+    book = openpyxl.Workbook()
+    sheets = {
+        "東": [["店名"], ["こもれび"]],
+        "凡例": [["業種"], ["旅館"]],
+        "西": [["No", "会社名"], [1, "青葉荘"], [2]],
+    }
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(tmp_path / "seeds.xlsx")
+    assert [seed.keyword for seed in seeds_of(tmp_path / "seeds.xlsx")] == ["こもれび", "青葉荘"]
+    assert "sheet 凡例 is left out" in caplog.text
+    assert "sheet 西, line 3 is skipped" in caplog.text
+
+
+def test_a_web_page_that_is_named_like_a_workbook(write):
+    page = (
+        '<html><meta charset="shift_jis"><table><tr><td><table><tr><td colspan=3>取引先一覧<tr><th>会社名<th>業種'
+        "<th>顧客番号<tr><td><b>髙島屋</b>, 本店<td>百貨店<td rowspan=2>007<tr><td>A&amp;B<td>&nbsp;</table></table>"
+    )
+    assert essence(seeds_of(write("seeds.xls", page.encode("cp932")))) == [EXPECTED[0], ("A&B", "", EXPECTED[0][2])]
+
+
+@pytest.mark.parametrize(
+    "top", ["取引先", "【仕入先名】", "旅館名", "Customers", "得意先一覧", "取引先リスト\n取引先", "四月の調査\n\n顧客"]
+)
+def test_the_heading_of_a_list_is_no_seed(write, top):
+    assert [seed.keyword for seed in seeds_of(write("s.csv", f"{top}\n海老名\n顧客\n"))] == ["海老名", "顧客"]
+
+
+def test_such_a_heading_names_the_keyword_only_where_nothing_else_does(write):
+    assert essence(seeds_of(write("s.csv", "担当,取引先\n森,青葉荘\n"))) == [("青葉荘", "", {"担当": "森"})]
+    assert essence(seeds_of(write("s.csv", "取引先,店名\n森,青葉荘\n"))) == [("青葉荘", "", {"取引先": "森"})]
+    assert essence(seeds_of(write("s.csv", "title,source\n森,a.html\n"))) == [("", "", {"title": "森"})]
+    assert len(seeds_of(write("s.txt", "海老名\nブランド\nSmith, Partners\n"))) == 3
+
+
 def test_a_bare_list_has_one_keyword_a_line_and_takes_the_arguments_as_defaults(write):
     seeds = seeds_of(write("list.txt", 'Acme, Inc.\n\n  こもれび \n"Joe\'s ""Place"""\n'), hypernym="店")
     assert [(seed.keyword, seed.hypernym) for seed in seeds] == [
@@ -93,6 +132,7 @@ def test_a_bad_row_is_named_by_its_line_and_costs_no_other(write, caplog):
         (b"PK\x03\x04 cut", "damaged"),
         (b"\xd0\xcf\x11\xe0 old", "Save it as .xlsx"),
         (b"%PDF-1.7", "not text"),
+        (b"<html><p>Sign in", "no table"),
     ],
 )
 def test_an_unusable_file_gets_its_cause(write, content, cause):

@@ -104,6 +104,38 @@ def test_the_summary_says_why_each_seed_has_no_records(crawl, write):
     assert run.code == 3
 
 
+def test_files_with_equal_contents_each_count(crawl, serve, write):
+    table = "地区,世帯,人口\n東区,1200,3400\n西区,560,780\n"
+    links = '<a href="04.csv">CSV</a><a href="05.csv">CSV</a>'
+    site = serve({"/": links, "*": table})
+    for month in ("04", "05"):
+        write(f"data/{month}.csv", table)
+        write(f"data/{month}.html", f"<table><tr><td>{table.replace(',', '<td>').replace(chr(10), '<tr><td>')}</table>")
+    done = crawl("tables", seeds=write("s.csv", f"source\ndata\n{site.url}/\n"), follow=2)
+    assert len({record["url"] for record in done.records}) == 6
+
+
+@pytest.mark.parametrize("spider", ["attributes", "profiles"])
+def test_seeds_that_share_a_folder_read_only_their_pages_and_find_the_same(crawl, write, tmp_path, spider):
+    logo = '<h1><img src="logo.png" alt="松風館"></h1>'
+    pages = [shop("髙島屋 コモレビ"), shop("ACME Co., Ltd.", "03-5550-0200"), shop("会社概要", "03-5550-0300", logo)]
+    for number, page in enumerate(pages + [shop(f"店{number}号館") for number in range(10)]):
+        write(f"pages/{number}.html", page)
+    names = ["高島屋こもれび", "Acme Inc.", "松風館", "まぼろし書店"]
+
+    def found(sources):
+        rows = "".join(f"{name},{source}\n" for name, source in zip(names, sources, strict=True))
+        done = crawl(spider, seeds=write("seeds.csv", f"keyword,source\n{rows}"))
+        records = sorted(done.records, key=lambda record: record["seed_number"])
+        facts = [(record["keyword"], record.get("value"), record.get("attributes")) for record in records]
+        return facts, done.summary["seeds"], done.summary["pages"]
+
+    *shared, pages_read = found(["pages"] * 4)
+    *apart, pages_read_apart = found([f"file:{tmp_path}/pages" + "/" * n for n in range(4)])
+    assert (shared, shared[1]["found"]) == (apart, 3)
+    assert (pages_read, pages_read_apart) == (13 + 3, 13 * 4)
+
+
 def test_a_plain_crawl_leaves_only_its_feed(command, write, tmp_path):
     write("shop.html", shop("喫茶こもれび"))
     assert command("crawl", "attributes", "-a", "source=shop.html", "-O", "out.csv").code == 0
@@ -218,4 +250,5 @@ def test_a_feed_in_the_source_folder_is_not_read_by_the_next_run(crawl, write, s
     write("data/a.csv", "text,2020年,2021年\n青葉市の花火,10,20\n港川市の花火,30,40\n")
     first, second = (crawl(spider, "-O", feed, source="data").summary for _ in range(2))
     assert first["records"] > 0
-    assert [second[name] for name in ("exit_code", "records", "posts")] == [0, first["records"], first["posts"]]
+    assert (second["exit_code"], second["records"]) == (0, first["records"])
+    assert second["posts"].get("read") == first["posts"].get("read")

@@ -23,6 +23,7 @@ def test_a_page_that_crashes_hangs_or_raises_costs_only_itself(crawl, write):
     run = crawl(source="pages", settings=FRAGILE | {"SAGURU_WORKERS": 1, "SAGURU_PAGE_TIMEOUT": 2})
     assert [record["url"][-6] for record in run.records] == ["0", "2", "5"]
     assert run.summary["failures"] == {"extraction crashed": 1, "took too long to read": 1, "extraction failed": 1}
+    assert (run.code, run.summary["unread"]) == (3, 3)
     assert "3.html: took too long to read (over 2 s)" in run.stderr
 
 

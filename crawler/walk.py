@@ -1,0 +1,103 @@
+"""A seed's way through a source of many documents: a folder, a ZIP or a WARC."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import TYPE_CHECKING
+from urllib.parse import urldefrag
+from weakref import WeakKeyDictionary
+
+from saguru.crawler.collections import Collection, Folder, open_collection, path_of
+from saguru.crawler.survey import NAMING_EXTRACTORS, Survey
+from saguru.pipelines.archives import OWN_OUTPUT
+from saguru.pipelines.items import Seed
+from saguru.pipelines.ledger import Account
+
+if TYPE_CHECKING:
+    from saguru.crawler.search_spider import SearchSpider
+    from saguru.crawler.visit import Visit
+
+# A folder's records go out after this many documents.
+FOLDER_STEP = 64
+# From this many seeds with one source, reading it once more for their names saves time.
+SEEDS_FOR_SURVEY = 3
+WALKS_AT_ONCE = 2
+
+
+@dataclass(slots=True)
+class _Source:
+    collection: Collection
+    seeds_left: int
+    # Its seeds take turns, or none would finish until all did.
+    turns: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(WALKS_AT_ONCE))
+    survey: asyncio.Task[tuple[Survey, Account]] | None = None
+
+
+_open_sources: "WeakKeyDictionary[SearchSpider, dict[str, _Source]]" = WeakKeyDictionary()
+
+
+class Walk:
+    def __init__(self, spider: "SearchSpider", visit: "Visit", account: Account) -> None:
+        self._spider = spider
+        self._visit = visit
+        self._account = account
+        self._ledger = spider.ledger
+
+    async def run(self, seed: Seed, extract: Sequence[str]) -> None:
+        sources = _open_sources.setdefault(self._spider, {})
+        if seed.source not in sources:
+            sources[seed.source] = _Source(self._open(seed.source), self._spider.seeds.sharing(seed.source))
+        source = sources[seed.source]
+        ours = NAMING_EXTRACTORS - self._spider.settings.getdict("SAGURU_EXTRACTORS").keys()
+        needs_its_name = bool(seed.keyword and extract) and ours.issuperset(extract)
+        if needs_its_name and not source.survey and source.seeds_left >= SEEDS_FOR_SURVEY:
+            source.survey = asyncio.create_task(self._survey(seed.source, source.collection))
+        try:
+            if needs_its_name and source.survey:
+                await self._read_naming_pages(seed, *await source.survey, source.collection)
+            else:
+                async with source.turns:  # A Folder keeps the state of one walk, so each seed has its own.
+                    is_folder = isinstance(source.collection, Folder)
+                    await self._read_everything(self._open(seed.source) if is_folder else source.collection)
+        finally:
+            source.seeds_left -= 1
+            if source.seeds_left <= 0:
+                sources.pop(seed.source, None)
+
+    def _open(self, source: str) -> Collection:
+        return open_collection(path_of(source), self._spider.is_own_feed)
+
+    async def _read_everything(self, collection: Collection) -> None:
+        listed = await self._read((url for url, _ in collection.stamps()), collection)
+        if isinstance(collection, Folder) and collection.outputs:
+            self._ledger.note_nothing(self._account, OWN_OUTPUT, collection.outputs)
+        if not listed:  # as when a share is not mounted, or last night's download failed
+            self._ledger.note_failure(self._account, f"no document in {collection.name}", passing=False)
+
+    async def _read(self, urls: Iterable[str], collection: Collection) -> int:
+        rest, listed = iter(urls), 0
+        while step := list(islice(rest, FOLDER_STEP)):
+            listed += len(step)
+            await self._visit.read_step(step, collection)
+        return listed
+
+    async def _survey(self, source: str, collection: Collection) -> tuple[Survey, Account]:
+        survey = Survey()
+        account = self._ledger.open(Account(Seed(source=source), survey, kept=[]))
+        visit = type(self._visit)(self._spider, account, ["wording"])
+        await Walk(self._spider, visit, account)._read_everything(collection)
+        await visit.finish()
+        account.known_pages -= set(survey.urls)  # This leaves the "not found" pages.
+        return survey, account
+
+    async def _read_naming_pages(self, seed: Seed, survey: Survey, surveyed: Account, collection: Collection) -> None:
+        urls, account = survey.pages_for(seed), self._account
+        # A ZIP that a WARC has captured is read whole.
+        listed = dict.fromkeys(url if url.startswith("file:") else urldefrag(url).url for url in urls)
+        await self._read(listed, collection)
+        account.failures += surveyed.failures
+        account.known_pages |= surveyed.known_pages
+        account.pages += surveyed.pages - len(urls)
+        if not urls and surveyed.pages:
+            self._ledger.note_nothing(account, "no page mentions the keyword")
