@@ -69,7 +69,7 @@ def path_of(source: str) -> Path:
         share = f"//{host}" if host not in ("", "localhost") else ""
         # A name from a Windows zip may be in any encoding.
         path = url2pathname(share + escaped) if os.name == "nt" else os.fsdecode(unquote_to_bytes(escaped))
-    return Path(os.path.abspath(Path(path).expanduser()))  # noqa: PTH100
+    return Path(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111
 
 
 def open_collection(path: Path, is_output: Callable[[Path], bool] = lambda _: False) -> Collection:

@@ -97,6 +97,7 @@ class Walk:
         listed = dict.fromkeys(url if url.startswith("file:") else urldefrag(url).url for url in urls)
         await self._read(listed, collection)
         account.failures += surveyed.failures
+        account.has_unread |= surveyed.has_unread
         account.known_pages |= surveyed.known_pages
         account.pages += surveyed.pages - len(urls)
         if not urls and surveyed.pages:

@@ -16,6 +16,7 @@ from saguru.pipelines.own_output import Head
 
 MAX_DOCUMENT_BYTES = 64 * 2**20
 MAX_ARCHIVE_BYTES = 1024 * 2**20  # unpacked
+MAX_RATIO = 200  # of a ZIP that unpacks to more than one document may; pages and tables shrink far less
 MAX_MEMBERS = 20_000
 MAX_DIRECTORY_BYTES = 8 * 2**20  # zipfile reads the whole directory before its members can be counted.
 TOO_LARGE = f"over {MAX_DOCUMENT_BYTES // 2**20} MiB"
@@ -64,8 +65,11 @@ class Zip:
         for number, (name, entry) in enumerate(sorted(zip(_names(entries), entries, strict=True), key=lambda e: e[0])):
             if not name.endswith("/") and not any(is_hidden(part) for part in name.split("/") if part.strip(".")):
                 self.members[f"{name} ({number})" if name in self.members else name] = entry
-        if sum(e.file_size for e in self.members.values() if e.file_size <= MAX_DOCUMENT_BYTES) > MAX_ARCHIVE_BYTES:
-            raise Refused(f"archive unpacks to over {MAX_ARCHIVE_BYTES // 2**20} MiB", "unpack it, and give the folder")
+        # A member past the limit of a document is refused alone, and never unpacked.
+        size = sum(entry.file_size for entry in self.members.values() if entry.file_size <= MAX_DOCUMENT_BYTES)
+        limit = min(MAX_ARCHIVE_BYTES, max(MAX_DOCUMENT_BYTES, MAX_RATIO * file.seek(0, 2)))
+        if size > limit:
+            raise Refused("archive unpacks to too much", f"over {limit // 2**20} MiB; unpack it, and give the folder")
 
     def documents(self) -> list[str]:
         if names := [name for name in self.members if not is_asset(name)]:

@@ -35,6 +35,7 @@ class Account:
     worth_retrying: bool = False
     cut_short: bool = False  # Its search or its one source failed, so what it did find is not the answer.
     is_conclusive: bool = False  # Some page has shown what it holds, even if that is nothing.
+    has_unread: bool = False
     arrived: dict[Ticket | None, Reading] = field(default_factory=dict)  # until the spider has seen their links
     readings: list[Reading] = field(default_factory=list)  # best first, until the next milestone
     known_pages: set[str] = field(default_factory=set)  # URLs of which we now know what they show, if anything
@@ -48,6 +49,17 @@ class Account:
         if self.findings and not self.cut_short:
             return "found"
         return "failed" if self.worth_retrying or (self.failures and not self.pages) else "empty"
+
+    @property
+    def is_silent(self) -> bool:
+        """Whether its URL answered with a page that gave nothing and proves nothing."""
+        is_url = self.seed.source.lower().startswith(("http://", "https://"))
+        return is_url and self.outcome == "empty" and not self.is_conclusive
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether a run that resumes this one has no reason to try the seed again."""
+        return not (self.outcome == "failed" or self.has_unread or self.is_silent)
 
     @property
     def why(self) -> str:
@@ -111,6 +123,8 @@ class Ledger:
     def note_unread(self, account: Account | None, problem: str) -> None:
         """A document was there and could not be read, or not all of it, so the feed is not the whole answer."""
         self.count("unread")
+        if account:
+            account.has_unread = True
         self.note_failure(account, problem.partition(" (")[0], passing=False)
 
     def cut_short(self, account: Account, reason: str) -> None:

@@ -82,7 +82,7 @@ class SeenPipeline:
                 edited, gone = self._compare(account, item)
                 item.records = self._unseen(db, item.records, edited) + gone
                 self._spool(db, item.records)
-                if account and item.last and account.outcome != "failed":
+                if account and item.last and account.is_settled:
                     db.execute("REPLACE INTO finished VALUES (?, ?, ?)", (self._job, account.seed.id, time.time()))
                 if item.checkpoint:
                     db.execute("REPLACE INTO checkpoints VALUES (?, ?, ?)", (*item.checkpoint, time.time()))

@@ -54,7 +54,7 @@ class Publisher(FeedExporter):
         self._failed = False
         # Placeholders wait for a first real record: alone, they must not replace the last good feed.
         self._held: list[Any] | None = []
-        self._silent: list[Seed] = []  # whose URL answered, with a page that gave nothing and proves nothing
+        self._silent: list[Seed] = []
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -64,8 +64,7 @@ class Publisher(FeedExporter):
         return publisher
 
     def _note_seed(self, account: Account) -> None:
-        is_silent = account.outcome == "empty" and not account.is_conclusive
-        if is_silent and account.seed.source.startswith(("http://", "https://")) and len(self._silent) < SILENT_SEEDS:
+        if account.is_silent and len(self._silent) < SILENT_SEEDS:
             self._silent.append(account.seed)
 
     def _load_filter(self, feed_options: dict[str, Any]) -> ItemFilter:

@@ -20,7 +20,10 @@ from saguru.pipelines.errors import CannotRun
 logger = logging.getLogger(__name__)
 
 MAX_FILE_BYTES = 256 * 2**20
+TITLE_ROWS = 8
 _CODE_FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)  # around a table that was pasted from a chat
+_SEPARATOR_LINE = re.compile(r'\A"?sep=."?(?=[\r\n])')  # for Excel
+_BROKEN_CELL = re.compile(r'^"[^"\r\n]*(?:\r?\n[^"\r\n]*){1,3}"(?=\r?$)', re.MULTILINE)
 # Business systems export a web page under the name .xls, and Excel opens it.
 _PAGE = re.compile(r"\s*(?:<(?:[!?]|(?:html|head|body|meta|table|style|title|div|h\d|p)\b)|MIME-Version:)", re.I)
 
@@ -81,7 +84,7 @@ def _parts(data: bytes, name: str) -> Iterator[_Part]:
     if kind == "workbook":
         yield from _tables(((f"{name}, sheet {title}", sheet) for title, sheet in named_sheets(data, name)))
         return
-    text = _CODE_FENCE.sub("", decode(data))
+    text = _SEPARATOR_LINE.sub("", _CODE_FENCE.sub("", decode(data)))
     suffix = Path(name.lower().removesuffix(".gz")).suffix
     if kind in ("PDF", "image") or "\0" in text:
         raise CannotRun(f"The seed file {name} is not text or a workbook. Save it as CSV (UTF-8) or .xlsx.")
@@ -122,11 +125,12 @@ def _header_among(head: list[Row]) -> Row | None:
 
 
 def _heading_rows(head: list[Row]) -> int:
-    """How many rows stand above a list of one column: a heading, and a title that is set apart or names a list."""
-    texts = ["".join(row.cells) for row in head[:3]]
-    for number, text in list(enumerate(texts[: len(head) - 1]))[::-1]:
-        is_first = not number or head[number].line > head[number - 1].line + 1 or names_a_list(texts[number - 1])
-        if is_first and (names_things(text) or names_a_list(text)):
+    """How many rows stand above a list of one column: its heading, and any title or remarks over that."""
+    texts = ["".join(row.cells) for row in head[:-1][:TITLE_ROWS]]
+    for number, text in reversed(list(enumerate(texts))):
+        is_set_apart = 0 < number < 3 and head[number].line > head[number - 1].line + 1
+        is_first = all(above.startswith(("#", "※")) or names_a_list(above) for above in texts[:number])
+        if (is_first or is_set_apart) and (names_things(text) or names_a_list(text)):
             return number + 1
     return 0
 
@@ -156,7 +160,8 @@ def _own_columns(names: Sequence[str], fields: dict[str, int]) -> dict[int, str]
 
 def _headerless_rows(text: str, suffix: str) -> Iterator[Row]:
     """With no header a line is one keyword, commas and all, unless the file is plainly a table."""
-    lines = text.splitlines()
+    # A cell with line breaks becomes one line, and empty lines keep the count.
+    lines = _BROKEN_CELL.sub(lambda cell: " ".join(cell[0].split()) + "\n" * cell[0].count("\n"), text).splitlines()
     filled = [line for line in lines if line.strip(" \t,;")]
     for separator in "\t,;":
         split = sum(separator in line.strip(separator + " ") and not line.startswith('"') for line in filled)

@@ -112,6 +112,11 @@ def test_an_archive_past_a_limit_is_refused_whole(monkeypatch, limit, cause):
         saguru.tables(zipped(dict.fromkeys("abc", TABLE)))
 
 
+def test_a_zip_of_many_small_bombs_is_refused_whole():
+    with pytest.raises(Refused, match="unpacks to too much"):
+        saguru.tables(zipped(dict.fromkeys("abc", bytes(22 * 2**20))))
+
+
 def test_seeds_come_in_archives_too(crawl, write):
     write("a.html", shop("喫茶こもれび"))
     seeds = "keyword,source\n喫茶こもれび,a.html\n"

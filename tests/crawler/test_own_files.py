@@ -105,6 +105,8 @@ def test_a_source_that_has_nothing_today_leaves_the_last_feed(crawl, serve, tmp_
         site.routes["/"] = page
         done = crawl(source=f"{site.url}/")
         assert (done.code, done.records, cause in done.stderr) == (1, good, True)
+    stored = {"source": f"{site.url}/", "settings": {"SAGURU_STORE": "store.db"}}
+    assert [crawl(**stored).records for _ in range(2)] == [good, good]  # The second run does not count it as done.
     done = crawl(source="empty")
     assert (done.code, done.records, "no document in" in done.stderr) == (1, good, True)
     site.routes["/"] = shop("喫茶こもれび", extra="<p>テラス席はメンテナンス中です。</p>")

@@ -89,6 +89,11 @@ def test_the_heading_of_a_list_is_no_seed(write, top):
     assert [seed.keyword for seed in seeds_of(write("s.csv", f"{top}\n海老名\n顧客\n"))] == ["海老名", "顧客"]
 
 
+def test_a_list_with_excels_separator_line_remarks_and_a_cell_of_two_lines(write):
+    path = write("s.csv", 'sep=,\r\n# 4月1日\r\n# 営業部\r\n取引先\r\n"喫茶\nこもれび"\r\n青葉荘\r\n')
+    assert [seed.keyword for seed in seeds_of(path)] == ["喫茶 こもれび", "青葉荘"]
+
+
 def test_such_a_heading_names_the_keyword_only_where_nothing_else_does(write):
     assert essence(seeds_of(write("s.csv", "担当,取引先\n森,青葉荘\n"))) == [("青葉荘", "", {"担当": "森"})]
     assert essence(seeds_of(write("s.csv", "取引先,店名\n森,青葉荘\n"))) == [("青葉荘", "", {"取引先": "森"})]
