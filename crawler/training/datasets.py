@@ -8,18 +8,19 @@ import gzip
 import json
 import subprocess
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from hashlib import sha256
-from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from turbohtml import TokenType, tokenize
 from turbohtml.detect import detect
 
 # Elements whose content is code or unparsed markup.
 UNCOUNTED = frozenset({"script", "style", "noscript", "iframe", "noembed", "noframes"})
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,21 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Dataset:
-    cases: list[Case]
+class Site:
+    """An organisation's own pages, and the facts of a company sheet that they state."""
+
+    id: str
+    site: str
+    split: str
+    keyword: str
+    hypernym: str
+    pages: tuple[bytes, ...]  # the start page is first
+    facts: dict[str, tuple[str, ...]]  # each right answer, as letters and digits
+
+
+@dataclass(frozen=True)
+class Dataset(Generic[T]):
+    cases: list[T]
     problems: list[str]  # a line for each repository or page whose cases were left out
 
 
@@ -74,26 +88,42 @@ def digest(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:12]
 
 
-def read_dataset(files: Iterable[Path], clones: Path) -> Dataset:
+def read_dataset(files: Iterable[Path], clones: Path, corpus: Path | None = None) -> Dataset[Case]:
     """The cases of these JSON Lines files, with each page taken from the clone at ``clones/owner/name``.
 
+    A case with a ``corpus`` field names a file in that folder instead.
     Raises ValueError with the place of a line that is not a case.
     """
+    load = lru_cache(maxsize=1)(partial(_page, clones, corpus))  # the cases of a page are neighbours
+    return _read(files, _CASE_KEYS, partial(_case, load))
+
+
+def read_sites(files: Iterable[Path], clones: Path) -> Dataset[Site]:
+    """The sites of these JSON Lines files. A site that lacks any of its pages is left out.
+
+    Raises ValueError with the place of a line that is not a site.
+    """
+    return _read(files, _SITE_KEYS, partial(_site, partial(_page, clones, None)))
+
+
+_Row = dict[str, Any]
+_Load = Callable[[str, str | None, str, str], tuple[bytes, str]]
+_KEYS = {"id", "repo", "commit", "site", "split", "lang", "keyword", "hypernym"}
+_CASE_KEYS = _KEYS | {"path", "traits", "digest", "pairs"}
+_SITE_KEYS = _KEYS | {"pages", "facts"}
+
+
+def _read(files: Iterable[Path], keys: set[str], build: Callable[[_Row], T]) -> Dataset[T]:
     cases, problems = [], []
-    for (repo, commit, path), rows in groupby(_rows(files), lambda row: (row["repo"], row["commit"], row["path"])):
+    for row in _rows(files, keys):
         try:
-            page = _page(clones, repo, commit, path)
-            text = page_letters(page)
-            cases += [_case(row, page, text) for row in rows]
+            cases.append(build(row))
         except _Unavailable as problem:
             problems.append(str(problem))
     return Dataset(cases, list(dict.fromkeys(problems)))
 
 
-_KEYS = {"id", "repo", "commit", "path", "site", "split", "lang", "keyword", "hypernym", "traits", "digest", "pairs"}
-
-
-def _rows(files: Iterable[Path]) -> Iterator[dict[str, Any]]:
+def _rows(files: Iterable[Path], keys: set[str]) -> Iterator[_Row]:
     for file in files:
         for number, line in enumerate(file.read_bytes().splitlines(), 1):
             if not line.strip():
@@ -102,12 +132,34 @@ def _rows(files: Iterable[Path]) -> Iterator[dict[str, Any]]:
                 row = dict(json.loads(line))
             except (ValueError, TypeError) as error:
                 raise ValueError(f"{file}, line {number}: not a JSON object") from error
-            if missing := _KEYS - row.keys():
+            if "corpus" in row:
+                row |= {"commit": None, "path": row["corpus"]}
+            if missing := keys - row.keys():
                 raise ValueError(f"{file}, line {number}: no {', '.join(sorted(missing))}")
             yield row
 
 
-def _page(clones: Path, repo: str, commit: str, path: str) -> bytes:
+def _page(
+    clones: Path, corpus: Path | None, repo: str, commit: str | None, path: str, labelled: str
+) -> tuple[bytes, str]:
+    """A page and its letters, which must have the digest that was labelled."""
+    stored = _from_corpus(corpus, repo, path) if commit is None else _from_clone(clones, repo, commit, path)
+    page = gzip.decompress(stored) if path.endswith(".gz") else stored
+    text = page_letters(page)
+    if digest(text) != labelled:
+        raise _Unavailable(f"{repo}: the text of {path} differs from what was labelled")
+    return page, text
+
+
+def _from_corpus(corpus: Path | None, repo: str, path: str) -> bytes:
+    if corpus is None:
+        raise _Unavailable(f"{repo}: no corpus folder was given")
+    if not (corpus / path).is_file():
+        raise _Unavailable(f"{repo}: no {path} in {corpus}")
+    return (corpus / path).read_bytes()
+
+
+def _from_clone(clones: Path, repo: str, commit: str, path: str) -> bytes:
     clone = clones / repo
     if not clone.is_dir():
         raise _Unavailable(f"{repo}: no clone at {clone}")
@@ -116,12 +168,11 @@ def _page(clones: Path, repo: str, commit: str, path: str) -> bytes:
     shown = subprocess.run(command, capture_output=True, check=False)
     if shown.returncode:
         raise _Unavailable(f"{repo}: no {path} at commit {commit}")
-    return gzip.decompress(shown.stdout) if path.endswith(".gz") else shown.stdout
+    return shown.stdout
 
 
-def _case(row: dict[str, Any], page: bytes, text: str) -> Case:
-    if row["digest"] != digest(text):
-        raise _Unavailable(f"{row['repo']}: the text of {row['path']} differs from what was labelled")
+def _case(load: _Load, row: _Row) -> Case:
+    page, text = load(row["repo"], row["commit"], row["path"], row["digest"])
     pairs = []
     for positions in row["pairs"]:
         label, *pieces = (text[start:end] for start, end in zip(positions[::2], positions[1::2], strict=True))
@@ -136,4 +187,21 @@ def _case(row: dict[str, Any], page: bytes, text: str) -> Case:
         traits=tuple(row["traits"]),
         page=page,
         pairs=tuple(pairs),
+    )
+
+
+def _site(load: _Load, row: _Row) -> Site:
+    loaded = [load(row["repo"], row["commit"], page["path"], page["digest"]) for page in row["pages"]]
+    texts = [text for _, text in loaded]
+    return Site(
+        id=row["id"],
+        site=row["site"],
+        split=row["split"],
+        keyword=row["keyword"],
+        hypernym=row["hypernym"],
+        pages=tuple(page for page, _ in loaded),
+        facts={
+            fact: tuple(texts[index][start:end] for index, start, end in answers)
+            for fact, answers in row["facts"].items()
+        },
     )

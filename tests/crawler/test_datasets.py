@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from saguru.crawler.training.datasets import digest, page_letters, read_dataset
+from saguru.crawler.training.datasets import Site, digest, page_letters, read_dataset, read_sites
 
 PAGE = """<title>青空</title><style>p { color: red }</style><!-- 旧住所 --><noscript><img src="a.gif"></noscript>
 <p class="tel">ＴＥＬ：03-1234</p><dl><dt>事業</dt><dd>R&amp;D <a href="/">詳細</a> 販売</dd></dl>"""
@@ -23,6 +23,7 @@ def case(tmp_path):
     clone.mkdir(parents=True)
     (clone / "会社.html").write_bytes(PAGE.encode())
     (clone / "packed.html.gz").write_bytes(gzip.compress(PAGE.encode()))
+    (clone / "index.html").write_bytes("<p>電話 0120-99".encode())
     git(clone, "init")
     git(clone, "add", ".")
     git(clone, "commit", "-m", "Add the page")
@@ -46,10 +47,10 @@ def case(tmp_path):
     }
 
 
-def read(folder, *rows):
+def read(folder, *rows, reader=read_dataset, **options):
     file = folder / "cases.jsonl"
     file.write_text("\n\n".join(map(json.dumps, rows)))
-    return read_dataset([file], folder)
+    return reader([file], folder, **options)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "shift_jis", "euc-jp"])
@@ -83,3 +84,26 @@ def test_a_line_that_is_no_case_is_refused_with_its_place(tmp_path, case):
     del case["digest"]
     with pytest.raises(ValueError, match="line 1: no digest"):
         read(tmp_path, case)
+
+
+def test_a_page_may_be_a_file_of_the_corpus(tmp_path, case):
+    del case["commit"], case["path"]
+    case["corpus"] = "page.html"
+    (tmp_path / "page.html").write_bytes(PAGE.encode())
+    dataset = read(tmp_path, case | {"corpus": "gone.html"}, case, corpus=tmp_path)
+    assert [(found.page, found.pairs[0]) for found in dataset.cases] == [(PAGE.encode(), ("tel", "031234"))]
+    assert dataset.problems == [f"aozora/site: no gone.html in {tmp_path}"]
+    assert read(tmp_path, case).problems == ["aozora/site: no corpus folder was given"]
+
+
+def test_a_site_has_its_answers_from_all_of_its_pages_or_is_left_out(tmp_path, case):
+    top, profile = {"path": "index.html", "digest": digest("電話012099")}, {"path": "会社.html", "digest": digest(TEXT)}
+    site = case | {"pages": [top, profile], "facts": {"電話番号": [[1, 5, 11], [0, 2, 8]], "事業内容": [[1, 13, 15]]}}
+    changed = site | {"pages": [top, profile | {"digest": digest("other")}]}
+    dataset = read(tmp_path, changed, site, reader=read_sites)
+    pages = ("<p>電話 0120-99".encode(), PAGE.encode())
+    facts = {"電話番号": ("031234", "012099"), "事業内容": ("rd",)}
+    assert dataset.cases == [Site("aozora", "青空", "train", "青空", "会社", pages, facts)]
+    assert dataset.problems == ["aozora/site: the text of 会社.html differs from what was labelled"]
+    with pytest.raises(ValueError, match="line 1: no facts, pages"):
+        read(tmp_path, case, reader=read_sites)
