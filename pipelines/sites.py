@@ -20,13 +20,20 @@ def site_of(url: str) -> str:
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not parts.hostname:
         return url
-    host = parts.hostname.rstrip(".")
+    host = _in_punycode(parts.hostname).rstrip(".")
     if is_ip_address(host) or "." not in host:
         return parts.netloc.rpartition("@")[2].lower()
     tenant = parts.path.lstrip("/").partition("/")[0]
     if tenant and _blog_hosts().get(host.removeprefix("www.")) == "path":
         return f"{host.removeprefix('www.')}/{tenant}"
     return _publisher_of(host)
+
+
+def _in_punycode(host: str) -> str:
+    try:
+        return host if host.isascii() else host.encode("idna").decode()
+    except UnicodeError:
+        return host
 
 
 def is_ip_address(host: str) -> bool:

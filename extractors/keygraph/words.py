@@ -15,6 +15,7 @@ from turbohtml.detect import normalize
 from saguru.extractors.keygraph import compounds
 from saguru.extractors.keygraph.options import Options
 from saguru.extractors.text import has_japanese
+from saguru.extractors.values.dates import ERA
 from saguru.models import wordlists
 from saguru.models.tokeniser import tagged, tokenise
 
@@ -52,7 +53,7 @@ _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 _LATIN_TOKEN = re.compile(f"{compounds.MARK}[Ll]{compounds.MARK}")
 # MeCab has some dates whole (3日), so their tokens' classes do not show them. A span, such as 41年, can be news.
-_DATE = re.compile(r"(?:(?:(?:令和|平成|昭和)\d\d?|\d{4})年度?|\d\d?[月日])+|[かカヶケ]月")
+_DATE = re.compile(rf"(?:(?:{ERA}\d\d?|\d{{4}})年度?|\d\d?[月日])+|[かカヶケ]月")
 _QUANTITY = re.compile(r"\d+(?:st|nd|rd|th|s|k|m|am|pm)?")
 
 

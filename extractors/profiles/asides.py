@@ -7,8 +7,8 @@ from typing import Any
 
 from saguru.extractors.attributes.labels import canonical_attribute
 from saguru.extractors.attributes.lexicon import meaning
-from saguru.extractors.profiles.addresses import OFFICE, split_offices
 from saguru.extractors.values import find_phones, normalize
+from saguru.extractors.values.addresses import OFFICE, split_offices
 from saguru.extractors.values.contacts import BARE_PHONE, PHONE
 
 Record = dict[str, Any]

@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 from saguru.extractors.attributes.lexicon import meaning
 from saguru.extractors.base import Subject
-from saguru.extractors.profiles.addresses import Address, read_address, split_offices, towns_in
 from saguru.extractors.profiles.facts import name_of, weight_of
 from saguru.extractors.profiles.findings import Namesake, SourcePage
 from saguru.extractors.text import squash
 from saguru.extractors.values import find_phones
+from saguru.extractors.values.addresses import Address, read_address, split_offices, towns_in
 
 # Match scores: an order of trust, not probabilities.
 BY_CORPORATE_NUMBER, BY_PHONE_OR_URL, BY_ADDRESS, BY_AREA = 1.0, 0.95, 0.9, 0.75

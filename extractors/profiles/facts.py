@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from saguru.extractors.attributes import UNLABELLED
 from saguru.extractors.attributes.labels import canonical_attribute
 from saguru.extractors.names import bare
-from saguru.extractors.profiles.addresses import read_address
 from saguru.extractors.profiles.asides import separated
 from saguru.extractors.profiles.findings import Fact, SourcePage, Statement, Value
 from saguru.extractors.text import fold, has_japanese
 from saguru.extractors.values import find_phones, parse_number
+from saguru.extractors.values.addresses import read_address
 from saguru.models.wordlists import rows
 
 _RESPELLINGS = [

@@ -20,6 +20,10 @@ class Identity(Finding):
     has_corporate_number: bool = False  # the seed's
     on_given_site: bool = False  # under the seed's URL
     on_own_site: bool = False  # or on a site that bears the entity's name
+    section: str = ""  # of its site: top, outline, jobs, news or legal
+    is_japanese: bool = True
+    publisher: str = ""  # of a saved page, as it signs itself
+    linked_files: tuple[str, ...] = ()
 
     def about(self) -> str:
         return ""

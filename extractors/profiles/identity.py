@@ -1,19 +1,23 @@
-"""An extractor of what tells a page's entity from others of its name."""
+"""An extractor of what tells a page's entity from others of its name, and of the page's place in its site."""
 
 import re
+from functools import cache
+from urllib.parse import unquote, urlsplit
 
-from saguru.extractors.attributes.publisher import COPYRIGHT, declared_names, lies_under
 from saguru.extractors.base import Subject
 from saguru.extractors.document import Document
 from saguru.extractors.names import Name
-from saguru.extractors.profiles.addresses import towns_in
+from saguru.extractors.page.about import About, lies_under
 from saguru.extractors.profiles.findings import Identity
 from saguru.extractors.text import fold, squash
 from saguru.extractors.values import find_phones
+from saguru.extractors.values.addresses import towns_in
+from saguru.models.wordlists import rows, whole_words
 
 ACCOMPANIES = True
 MAX_CLUES = 30
-FOOTER_LINES = 15
+_INDEX = re.compile(r"(?:index|default|home|top)\.\w+$")
+_NOTICE_WORDS = re.compile(r"copyright|\(c\)|all rights? reserved|\d")
 
 
 def relevant(document: Document, subject: Subject) -> bool:
@@ -21,19 +25,56 @@ def relevant(document: Document, subject: Subject) -> bool:
 
 
 def extract(document: Document, subject: Subject) -> list[Identity]:
+    about, name = document.page.about, Name(subject.keyword)
     number = squash(subject.corporate_number)
-    on_given_site = lies_under(document, subject.url)
+    on_given_site = any(lies_under(url, subject.url) for url in (document.url, document.canonical_url) if url)
+    is_saved = document.url.startswith("file:")
+    section = _section(document, subject)
     identity = Identity(
         phones=tuple(find_phones(document.text)[:MAX_CLUES]),
         towns=tuple(towns_in(document.text)[:MAX_CLUES]),
         has_corporate_number=bool(number) and number in re.sub("[ -]", "", fold(document.text)),
         on_given_site=on_given_site,
-        on_own_site=on_given_site or _bears_name(document, Name(subject.keyword)),
+        # A directory puts the name in its title too, but not in its own name or its copyright.
+        on_own_site=on_given_site or any(map(name.found_in, [about.site_name, *about.notices])),
+        section=section,
+        is_japanese=document.is_japanese,
+        publisher=_publisher(about, section) if is_saved else "",
+        linked_files=_linked_files(document) if is_saved else (),
     )
     return [identity]
 
 
-def _bears_name(document: Document, name: Name) -> bool:
-    """A directory puts the name in its title too, but not in its own name or its copyright."""
-    notices = [line.text for line in document.lines[-FOOTER_LINES:] if COPYRIGHT.search(line.text)]
-    return any(map(name.found_in, [*declared_names(document), *notices]))
+def _section(document: Document, subject: Subject) -> str:
+    path = _path(document.url)
+    if document.url.startswith("file:"):  # The folders are the user's.
+        path = _path(document.canonical_url) if document.canonical_url else path.rpartition("/")[2]
+    elif lies_under(document.url, subject.url):
+        path = path.removeprefix(_path(subject.url).rpartition("/")[0])
+    if not _INDEX.sub("", path).strip("/") and not urlsplit(document.url).query:
+        return "top"
+    name = Name(subject.keyword)
+    titles = [part for part in document.page.about.title if not name.found_in(part)][:1]
+    # A title may end in the site's slogan, so the path has the first word.
+    texts = (path, fold(" ".join(titles)))
+    return next((section for text in texts for section, words in _sections() if words.search(text)), "")
+
+
+def _path(url: str) -> str:
+    return fold(unquote(re.sub(r"^(?:\w+://)?[^/]*|[?#].*", "", url)))
+
+
+@cache
+def _sections() -> list[tuple[str, re.Pattern[str]]]:
+    return [(section, re.compile(whole_words(words))) for section, *words in rows("profiles/sections")]
+
+
+def _publisher(about: About, section: str) -> str:
+    titles = about.title[-1:] if len(about.title) > 1 or section == "top" else []
+    notices = (_NOTICE_WORDS.sub("", fold(notice)) for notice in about.notices)
+    return next(filter(None, map(squash, [*notices, about.site_name, *titles])), "")
+
+
+def _linked_files(document: Document) -> tuple[str, ...]:
+    urls = (document.absolute(link.get("href", "").partition("#")[0]) for link in document.tree.iter("a"))
+    return tuple(dict.fromkeys(url for url in urls if url and url.startswith("file:")))[:MAX_CLUES]

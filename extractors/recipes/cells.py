@@ -13,11 +13,11 @@ from saguru.extractors.recipes.numbering import read_number
 from saguru.extractors.recipes.rows import MAY_HOLD_AMOUNT, Row, controls, spaced
 from saguru.extractors.recipes.vocabulary import is_sentence, narrow
 from saguru.extractors.text import has_japanese
+from saguru.extractors.values.money import is_price
 
 MAX_CELLS = 4  # a quantity, a unit, a name and a note
 MAX_AMOUNT = 40  # characters
 _WORDY = re.compile(r"^[^(]*?(?:[a-z]{2,} ){3}|^[A-Z][a-z]+,? \d")  # a quick no
-_PRICE = re.compile(r"[¥$€£] ?[\d,.]+|[\d,]+円(?: ?\(税[込抜別]み?\))?")
 _LETTER = re.compile(r"\W*[A-Fa-f★☆●○◎]\W*")
 
 
@@ -205,7 +205,7 @@ def _is_entry(name: Line, amount: Line) -> bool:
 
 
 def _is_price(line: Line) -> bool:
-    return _PRICE.fullmatch(narrow(line.text[:MAX_AMOUNT])) is not None
+    return is_price(line.text[:MAX_AMOUNT])
 
 
 def has_amount(line: Line) -> bool:

@@ -8,17 +8,19 @@ from dataclasses import dataclass, field
 from saguru.extractors.base import Loser
 from saguru.extractors.reputation.copies import Copies
 from saguru.extractors.reputation.cues import cues_in, has_cue
-from saguru.extractors.reputation.dating import article_date, looks_dated
+from saguru.extractors.reputation.dating import article_date
 from saguru.extractors.reputation.findings import Candidate
 from saguru.extractors.reputation.lists import listed_reviews
 from saguru.extractors.reputation.model import Model
-from saguru.extractors.reputation.page import MAIN_SHARE, Page, common_ancestor, has_sentence, width
+from saguru.extractors.reputation.page import MAIN_SHARE, Page, common_ancestor, width
 from saguru.extractors.reputation.prose import DescribedSection, described_sections, mention_flags, node_lines
 from saguru.extractors.reputation.ratings import rating_in_text
 from saguru.extractors.reputation.schema import marked_reviews
 from saguru.extractors.reputation.sections import Section
 from saguru.extractors.reputation.wrapper import Output, Wrapper, priority
 from saguru.extractors.text import fold, has_japanese, squash
+from saguru.extractors.values.datelines import looks_dated
+from saguru.extractors.values.sentences import has_sentence
 from saguru.models.linear import LinearModel
 
 KEEP_LINE = 0.45  # a little under even odds, since a lost line breaks the text around it

@@ -1,75 +1,18 @@
 """When a review or an article was written."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 
 from saguru.extractors.page.tidy import Element
 from saguru.extractors.reputation.page import LABEL_WIDTH, Page, width
-from saguru.extractors.values.dates import ERA, MONTH, find_dates
-from saguru.models.wordlists import rows
+from saguru.extractors.values.datelines import first_date, looks_dated
 
 NEAR_TITLE = 4  # lines
-
-# Anything that reads as a date in some language, even if we cannot tell which day it is.
-_IN_FIGURES = re.compile(
-    r"(?=\d)(?<!\d)(?:(?:19|20)\d\d ?[年/.-] ?\d{1,2}|\d{1,2}[/.-]\d{1,2}[/.-](?:20)?\d\d(?!\d)|\d{1,2}月 ?\d{1,2}[日,]"
-    r"|\d{1,2}\.? (?:de )?[^\W\d]{3,9}\.?,? (?:de )?(?:19|20)\d\d|\d{1,2}(?:st|nd|rd|th)?, (?:19|20)\d\d"
-    r"|\d{1,2} ?(?:時間|日|週間|[かヶカケ]月|年)前)"
-)
-_IN_WORDS = re.compile(rf"\b(?:hour|day|week|month|year)s? ago\b|\b{MONTH} 20\d\d|{ERA}\d{{1,2}}年")
-# Far quicker to look for.
-_DIGIT = re.compile(r"\d")
-_SIGN_OF_WORDS = re.compile(" ago| 20|年")
-_YEAR_LAST = re.compile(r"(?<!\d)(\d{1,2})([/.-])(\d{1,2})\2(20\d\d)(?!\d)")
-_MONTH_FIRST = re.compile(r"(\d{1,2})月 (\d{1,2}), (\d{4})")
-_DAY_MONTH_YEAR = re.compile(r"(?<!\d)(\d{1,2})\.? (?:de )?([^\W\d]{3,10}) (?:de )?(\d{4})")
-_YEAR_MONTH = re.compile(r"(?<![\d/])(20\d\d)/(\d{1,2})(?![\d/])")
-
-
-def looks_dated(folded: str) -> bool:
-    if (digit := _DIGIT.search(folded)) and _IN_FIGURES.search(folded, digit.start()):
-        return True
-    return bool(_SIGN_OF_WORDS.search(folded) and _IN_WORDS.search(folded))
 
 
 def is_date_line(folded: str) -> bool:
     """Whether a line gives a date, and is not a sentence that has one in it."""
     return width(folded) <= LABEL_WIDTH and "。" not in folded and looks_dated(folded)
-
-
-def first_date(texts: Iterable[str]) -> str | None:
-    """The first date that names a day, or else the first that names a month.
-
-    >>> first_date(["2024/01 訪問"]), first_date(["25.07.2014"]), first_date(["05/10/2016"])
-    ('2024-01', '2014-07-25', None)
-    """
-    month = None
-    for text in texts:
-        for date in find_dates(_respelled(text)) if looks_dated(text.lower()) else ():
-            if date.count("-") == 2:
-                return date
-            month = month or (date if "-" in date else None)
-    return month
-
-
-def _respelled(text: str) -> str:
-    """Rewrite the spellings of dates that only review sites and blogs use."""
-    text = _YEAR_MONTH.sub(r"\1年\2月", _MONTH_FIRST.sub(r"\3-\1-\2", text))
-    return _DAY_MONTH_YEAR.sub(_in_english, _YEAR_LAST.sub(_unambiguous, text))
-
-
-def _in_english(found: re.Match[str]) -> str:
-    day, month, year = found.groups()
-    english = next((english for english, name in rows("reputation/months") if name == month.lower()), month)
-    return f"{day} {english} {year}"
-
-
-def _unambiguous(found: re.Match[str]) -> str:
-    first, mark, second, year = found.groups()
-    if mark == "." or int(first) > 12 or first == second:
-        return f"{year}-{second}-{first}"
-    return f"{year}-{first}-{second}" if int(second) > 12 else ""
 
 
 def date_of(roots: Sequence[Element], details: Sequence[str]) -> str | None:

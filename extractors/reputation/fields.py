@@ -11,11 +11,13 @@ from saguru.extractors.page.templates import signature
 from saguru.extractors.page.tidy import Element
 from saguru.extractors.reputation import roles
 from saguru.extractors.reputation.cues import cues_in, has_cue, is_byline
-from saguru.extractors.reputation.dating import is_date_line, looks_dated
-from saguru.extractors.reputation.page import LABEL_WIDTH, Page, has_sentence, in_link, looks_like_prose, width
+from saguru.extractors.reputation.dating import is_date_line
+from saguru.extractors.reputation.page import LABEL_WIDTH, Page, in_link, looks_like_prose, width
 from saguru.extractors.reputation.ratings import rating_in_text
 from saguru.extractors.reputation.repeats import Item
 from saguru.extractors.text import fold, has_japanese, single_spaced, squash
+from saguru.extractors.values.datelines import looks_dated
+from saguru.extractors.values.sentences import has_sentence
 
 DETAIL_WIDTH = 120  # an "author" or "rating" element with more prose than this wraps the review too
 BYLINE_WIDTH = 50

@@ -1,6 +1,5 @@
 """Lists of reviews: the repeated structures that dates, ratings, authors, markup or a heading show to be reviews."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -15,6 +14,7 @@ from saguru.extractors.reputation.findings import Candidate
 from saguru.extractors.reputation.page import LABEL_WIDTH, Page, common_ancestor, looks_like_prose, width
 from saguru.extractors.reputation.ratings import bare_ratings, rating_of
 from saguru.extractors.reputation.repeats import Item, is_lone_review, repeated_structures, split_at_headings
+from saguru.extractors.values.money import has_amount
 
 SAMPLE = 6  # items, from which a list is judged
 HEADING_WIDTH = 44  # without the name; a longer heading is an article's
@@ -26,7 +26,6 @@ MAX_UNMARKED_LINES = 60
 MIN_BARE_PARAGRAPHS = 5
 
 _ANCHORS = ("rated", "dated", "signed")
-_PRICE = re.compile(r"[$€£¥] ?\d|\d ?(?:円|€|lei\b)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,7 +162,7 @@ def _is_rated(page: Page, item: Item, pieces: Sequence[Piece]) -> bool:
 
 
 def _is_price(piece: Piece) -> bool:
-    return width(piece.text) <= HEADING_WIDTH and _PRICE.search(piece.folded) is not None
+    return width(piece.text) <= HEADING_WIDTH and has_amount(piece.folded)
 
 
 def _share(flags: Sequence[bool]) -> float:

@@ -13,6 +13,7 @@ from saguru.extractors.reputation import roles
 from saguru.extractors.reputation.cues import has_cue
 from saguru.extractors.reputation.ratings import star_scale
 from saguru.extractors.text import fold, has_japanese, squash
+from saguru.extractors.values.sentences import ends_like_prose, has_sentence
 
 LABEL_WIDTH = 70  # in Latin letters; a Japanese character counts two
 PROSE_WIDTH = 50
@@ -24,12 +25,6 @@ MAX_TITLE_HEADINGS = 100
 _UNREAD = roles.CHROME | roles.RELATED | roles.INPUT | roles.LINK | roles.REPLY
 _REGIONS = ~roles.FIELD
 _DOUBTFUL = roles.CHROME | roles.RELATED | roles.COMMENT | roles.REPLY | roles.CAPTION
-# Every branch starts with a plain letter, which lets the engine skip ahead.
-_SENTENCE_END = re.compile(
-    r"。|．|！|？|!|\?|♪|…|\.(?<=\w\w\.)(?:\s|$)|"
-    + "|".join(rf"{ending}\W{{0,3}}$" for ending in ("です", "ます", "した", "った", "ない", "しい"))
-)
-_ENDS_A_SENTENCE = re.compile(r"(?:[。．、，,]|[a-z]{2}\.|です|ます|ました|でした)[\s)）」]*$")
 _HEADING_MARK = re.compile(r"[■□●○◆◇▼▽★☆◎【①-⑳]|[0-9０-９]{1,2}[.．)）位]|第.{1,2}位|その[0-9０-９]")
 _COPYRIGHT = re.compile(r"©|copyright|rights reserved")
 _INTRODUCTION = re.compile("めまして|と申します|my name is")
@@ -204,7 +199,7 @@ class Page:
     def is_label(self, number: int) -> bool:
         """Whether a line could head what follows it: short, no sentence, and set apart."""
         line = self.lines[number]
-        if width(line.text) > LABEL_WIDTH or _ENDS_A_SENTENCE.search(line.text):
+        if width(line.text) > LABEL_WIDTH or ends_like_prose(line.text):
             return False
         return self.is_marked(number) or (not self.is_prose[number] and len(self.span(line.block)) == 1)
 
@@ -229,10 +224,6 @@ def looks_like_prose(text: str) -> bool:
     if len(text) < 4:
         return False
     return (width(text) >= PROSE_WIDTH and (has_japanese(text) or text.count(" ") >= 7)) or has_sentence(text)
-
-
-def has_sentence(text: str) -> bool:
-    return _SENTENCE_END.search(text) is not None
 
 
 def in_link(element: Element) -> bool:

@@ -10,8 +10,8 @@ from saguru.extractors.page.templates import signature
 from saguru.extractors.page.tidy import Element
 from saguru.extractors.reputation import roles
 from saguru.extractors.reputation.cues import has_cue, is_byline
-from saguru.extractors.reputation.dating import is_date_line, looks_dated
-from saguru.extractors.reputation.page import LABEL_WIDTH, PROSE_WIDTH, Page, has_sentence, width
+from saguru.extractors.reputation.dating import is_date_line
+from saguru.extractors.reputation.page import LABEL_WIDTH, PROSE_WIDTH, Page, width
 from saguru.extractors.reputation.patterns import TEXT, Node
 from saguru.extractors.reputation.ratings import rating_in_text
 from saguru.extractors.reputation.sections import (
@@ -26,6 +26,8 @@ from saguru.extractors.reputation.sections import (
 )
 from saguru.extractors.reputation.wrapper import Output
 from saguru.extractors.text import has_japanese
+from saguru.extractors.values.datelines import looks_dated
+from saguru.extractors.values.sentences import has_sentence
 
 FARTHEST_DRIFT = 5  # a long review may not repeat the name for pages
 MAX_TERSE_LINES = 3

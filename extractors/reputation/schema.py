@@ -7,10 +7,10 @@ from typing import Any
 
 from saguru.extractors.page.markup import as_list, identity, things, types_of
 from saguru.extractors.page.tidy import Element
-from saguru.extractors.reputation.dating import first_date
 from saguru.extractors.reputation.findings import Candidate
 from saguru.extractors.reputation.page import Page
 from saguru.extractors.reputation.ratings import Rating, stated
+from saguru.extractors.values.datelines import first_date
 
 _REVIEW_TYPES = frozenset({"Review", "UserReview", "CriticReview", "EmployerReview"})
 _BREAK = re.compile(r"<br ?/?>|</p>", re.IGNORECASE)

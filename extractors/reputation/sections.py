@@ -11,6 +11,7 @@ from typing import Literal
 from saguru.extractors.page.templates import signature
 from saguru.extractors.reputation.cues import has_cue
 from saguru.extractors.reputation.page import LABEL_WIDTH, Page, width
+from saguru.extractors.values.sentences import split_sentences
 
 ARTICLE_SHARE = 0.6  # of the prose after the title, that the article's element holds
 MENTION_REACH = 10  # lines
@@ -23,7 +24,6 @@ NEARBY = 14  # characters after a name
 _ONE_OF_SEVERAL = re.compile(r"[』」]?(?:と(?![いはのか言比])|[-、・&/](?! )|など|ほか| ?vs\b)|.*\d選")
 _AFTER_ANOTHER = re.compile(r"(?:[^\sぁ-ゖ]と|\S[-・&/]|\bvs\.? ?|\d選.*)[『「]?$")
 
-_SENTENCE_END = re.compile(r"[。!?]|\.(?!\w)")
 _OTHER_NAME = re.compile(r"[a-z][a-z\d]{2,}(?=[^ -~]|$)|(?<=[「『])[^」』]{2,40}")
 _LOAN_WORD = re.compile("[ァ-ー]{4,}")
 
@@ -98,7 +98,7 @@ def _article(page: Page, title: int | None, mentions: list[int]) -> Section | No
 
 def _fits_title(page: Page, title: int, number: int) -> bool:
     """Whether the sentence that names the keyword is about what the title speaks of."""
-    sentence = next((one for one in _SENTENCE_END.split(page.folded[number]) if page.name.found_in(one)), "")
+    sentence = next((one for one in split_sentences(page.folded[number]) if page.name.found_in(one)), "")
     if any(name not in sentence for name in _OTHER_NAME.findall(page.folded[title])):
         return False
     echoes = any(word in sentence for word in _LOAN_WORD.findall(page.folded[title]))

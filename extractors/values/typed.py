@@ -1,35 +1,25 @@
 """Choosing a value's type, from its own form and from its label."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from saguru.extractors.text import fold
 from saguru.extractors.values.contacts import parse_phone, parse_postal_code
 from saguru.extractors.values.dates import parse_date
+from saguru.extractors.values.money import find_amount
 from saguru.extractors.values.numbers import NUMBER, parse_number, plain
 
 # Past these lengths a value is prose or a list, and a number in it does not stand for the whole.
 MAX_VALUE_LENGTH = 200
 MAX_OTHER_LETTERS = 10
 
-_CURRENCIES = {
-    **dict.fromkeys(("円", "¥", "\\", "yen", "jpy"), "JPY"),
-    **dict.fromkeys(("us$", "$", "米ドル", "ドル", "usd", "dollars"), "USD"),
-    **dict.fromkeys(("€", "ユーロ", "eur", "euros"), "EUR"),
-    **dict.fromkeys(("£", "gbp"), "GBP"),
-}
-_MONEY = re.compile(
-    rf"(?<![a-z])(us\$|[¥\\$€£]|jpy|usd|eur|gbp) ?({NUMBER})(?![a-z])円?"
-    rf"|({NUMBER}) ?(円|yen|jpy|米?ドル|usd|dollars|€|ユーロ|euros|eur|gbp)"
-)
 _COUNTERS = "名 人 席 室 部屋 台 件 床 棟 戸 店舗 店 社 校 冊 巻 個 本 枚 頭 ページ 頁 箇所 か所 カ所 ヶ所 拠点"
 _ENGLISH_COUNTERS = "people employees staff students members seats rooms beds pages stores locations"
-_COUNT = re.compile(rf"({NUMBER}) ?({'|'.join(f'{_COUNTERS} {_ENGLISH_COUNTERS}'.split())})様?")
+_COUNT = re.compile(rf"({NUMBER}) ?({'|'.join(f'{_COUNTERS} {_ENGLISH_COUNTERS}'.split())})(?![民湾])様?")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|※.*")
 _OPEN_ENDED = re.compile(r"[~〜]|以上|以下|未満|から|まで|より|\b(?:from|to|over|under)\b|\+|[-−△▲]\s?[0-9¥$]")
 _LETTER = re.compile(r"[^\W\d_a-z]|[a-z]+")
-_NUMERAL = re.compile(f"{NUMBER}|元")
+_NUMERAL = re.compile(f"{NUMBER}|[元円圓]")
 _DIGIT = re.compile("[0-9]")
 _PHONE_LABEL = re.compile(r"電話|ダイヤル|ファ[ック]|連絡|問い?合|予約|携帯|tel|fax|phone|call|contact")
 _ADDRESS_LABEL = re.compile(r"住所|所在|郵便|〒|address|location|zip|postal")
@@ -61,40 +51,39 @@ def normalize(value: str, label: str = "") -> Normalized | None:
     if phone := _as_phone(text, label):
         return phone
     main = _ASIDE.sub(" ", text).strip()
-    return parse_money(text) or parse_count(text) or _as_date(text, main) or _as_bare_number(main, label)
+    return parse_money(value, label) or parse_count(text) or _as_date(text, main) or _as_bare_number(main, label)
 
 
-def parse_money(text: str) -> Normalized | None:
+def parse_money(text: str, label: str = "") -> Normalized | None:
     """The one amount in a short text, leaving aside what is in brackets. None for a range."""
-    return _one_quantity(text, _MONEY, lambda m: ("money", m[2] or m[3], _CURRENCIES[m[1] or m[4]]))
+    main = _closed_part(text)
+    amount = find_amount(main, f"{text} {label}") if main else None
+    if amount is None or not _stands_alone(main[: amount.start] + main[amount.end :]):
+        return None
+    return Normalized("money", plain(amount.number), amount.currency)
 
 
 def parse_count(text: str) -> Normalized | None:
     """The one count in a short text, leaving aside what is in brackets. None for a range."""
-    return _one_quantity(text, _COUNT, lambda m: ("count", m[1], m[2]), lambda rest: not _runs_on(text, rest))
-
-
-def _runs_on(text: str, rest: str) -> bool:
-    """Kanji numerals with a counter begin many names: 三本木, 九頭竜, 一戸町."""
-    return not _DIGIT.search(fold(text)) and bool(rest.strip(" 約全計"))
-
-
-def _one_quantity(
-    text: str,
-    pattern: re.Pattern[str],
-    read: Callable[[re.Match[str]], tuple[str, str, str]],
-    accept: Callable[[str], bool] = lambda rest: True,
-) -> Normalized | None:
-    main = _ASIDE.sub(" ", fold(text[: MAX_VALUE_LENGTH + 1]))
-    match = pattern.search(main)
-    if match is None or len(text) > MAX_VALUE_LENGTH or _OPEN_ENDED.search(main):
+    main = _closed_part(text)
+    if not (match := _COUNT.search(main)):
         return None
-    rest = main[: match.start()] + main[match.end() :]
-    kind, written, unit = read(match)
-    number = parse_number(written)
-    if number is None or _DIGIT.search(rest) or not _is_short(rest) or not accept(rest):
+    number, rest = parse_number(match[1]), main[: match.start()] + main[match.end() :]
+    # Kanji numerals with a counter begin many names: 三本木, 九頭竜, 一戸町.
+    is_name = not _DIGIT.search(fold(text)) and rest.strip(" 約全計")
+    if number is None or is_name or not _stands_alone(rest):
         return None
-    return Normalized(kind, plain(number), unit)
+    return Normalized("count", plain(number), match[2])
+
+
+def _closed_part(text: str) -> str:
+    """A text without its asides, folded; nothing if it is long or gives a range."""
+    main = _ASIDE.sub(" ", fold(text)) if len(text) <= MAX_VALUE_LENGTH else ""
+    return "" if _OPEN_ENDED.search(main) else main
+
+
+def _stands_alone(rest: str) -> bool:
+    return not _DIGIT.search(rest) and _is_short(rest)
 
 
 def _is_short(rest: str) -> bool:

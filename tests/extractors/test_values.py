@@ -101,7 +101,6 @@ def test_phones(text, phone):
         ("予算", "￥1,000～￥1,999", None),
         ("カット", "¥5,500～", None),
         ("料金", "大人500円 小人300円", None),
-        ("Price", "A$20", None),
         ("Revenue", "$5M", None),
         ("従業員", "正社員10名、パート5名", None),
         ("最寄駅", "六本木", None),
@@ -112,3 +111,43 @@ def test_phones(text, phone):
 )
 def test_typed_values(label, value, expected):
     assert normalize(value, label) == (expected and Normalized(*expected))
+
+
+@pytest.mark.parametrize(
+    ("value", "amount", "currency"),
+    [
+        ("2,000万人民元", 20_000_000, "CNY"),
+        ("人民幣500万元", 5_000_000, "CNY"),
+        ("¥300 RMB", 300, "CNY"),
+        ("3億台湾ドル", 300_000_000, "TWD"),
+        ("100万タイ・バーツ", 1_000_000, "THB"),
+        ("5億ウォン", 500_000_000, "KRW"),
+        ("A$20", 20, "AUD"),
+        ("C$ 20", 20, "CAD"),
+        ("HK$1.5 million", 1_500_000, "HKD"),
+        ("$120 CAD", 120, "CAD"),
+        ("$120NZD", 120, "NZD"),
+        ("CAD $120", 120, "CAD"),
+        ("$120 (AUD)", 120, "AUD"),
+        ("120 Canadian dollars", 120, "CAD"),
+        ("$120 (about CAD 160)", 120, "USD"),
+        ("$120（約18,000円）", 120, "USD"),
+        ("$20, try it", 20, "USD"),
+        ("19,99 €", 19.99, "EUR"),
+        ("€1.200", 1200, "EUR"),
+        ("金参百萬円也", 3_000_000, "JPY"),
+        ("金壱阡伍百萬圓", 15_000_000, "JPY"),
+        ("500万元", None, None),
+        ("2,000万台湾ペソ", None, None),
+        ("J$120", None, None),
+        ("$12M", None, None),
+        ("€10 USD", None, None),
+        ("3ドルフィン", None, None),
+    ],
+)
+def test_currencies(value, amount, currency):
+    assert normalize(value, "Price") == (amount and Normalized("money", amount, currency))
+
+
+def test_a_label_may_say_whose_dollar_it_is():
+    assert normalize("$15", "Price (SGD)").unit == "SGD"

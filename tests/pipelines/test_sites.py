@@ -15,6 +15,8 @@ from saguru.pipelines.sites import site_of
         ("https://www.komorebi.example/", "komorebi.example"),
         ("http://user:password@127.0.0.1:8000/a", "127.0.0.1:8000"),
         ("file:///saved/a.html", "file:///saved/a.html"),
+        ("https://www.喫茶.example/", "xn--71ru37h.example"),
+        ("https://xn--71ru37h.example/a", "xn--71ru37h.example"),
     ],
 )
 def test_the_site_is_who_published_the_page(url, site):

@@ -5,7 +5,6 @@ import pytest
 from saguru.extractors.attributes import UNLABELLED
 from saguru.extractors.base import Subject
 from saguru.extractors.profiles import build_profile
-from saguru.extractors.profiles.addresses import read_address
 from saguru.extractors.profiles.findings import Identity, SourcePage
 from saguru.extractors.values import normalize
 from saguru.pipelines.records import plain
@@ -136,11 +135,6 @@ def test_the_facts_do_not_depend_on_the_order_of_the_pages():
     for _ in range(20):
         found = profile(*chance.sample(pages, len(pages)))
         assert (found.sites, [namesake.phone for namesake in found.namesakes]) == (3, ["0655500100"])
-
-
-def test_a_county_and_a_prefecture_may_be_left_out_of_an_address():
-    assert read_address("神奈川県足柄下郡箱根町大字湯本100番地の2").is_same(read_address("箱根町湯本100-2"))
-    assert not read_address("京都府京都市中区本町1").is_near(read_address("東京都中央区本町1"))
 
 
 @pytest.mark.parametrize(

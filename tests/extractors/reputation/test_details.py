@@ -7,9 +7,9 @@ import pytest
 from saguru.extractors.document import Document
 from saguru.extractors.reputation import Copies
 from saguru.extractors.reputation.cues import aspects
-from saguru.extractors.reputation.dating import first_date
 from saguru.extractors.reputation.ratings import rating_of
 from saguru.extractors.text import fold
+from saguru.extractors.values.datelines import first_date
 
 
 @pytest.mark.parametrize(
