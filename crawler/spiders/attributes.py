@@ -3,6 +3,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar
 
+from saguru.crawler.arguments import Argument, existing_file, one_of
 from saguru.crawler.attribute_words import AttributeWords
 from saguru.crawler.search.query import Query, present
 from saguru.crawler.search_spider import SearchSpider
@@ -19,6 +20,12 @@ class AttributesSpider(SearchSpider):
     example = "-a keyword=喫茶こもれび -a hypernym=喫茶店 -O out.csv"
     extract: ClassVar[Sequence[str]] = ("attributes",)
     kinds = ("attribute",)
+    arguments: ClassVar[dict[str, Argument]] = SearchSpider.arguments | {
+        "method": Argument(
+            "learned (the default), or paper for the published method alone", one_of("learned", "paper")
+        ),
+        "attributes_model": Argument("a model from `saguru train attributes`", existing_file),
+    }
 
     @cached_property
     def _words(self) -> AttributeWords:
