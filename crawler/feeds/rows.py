@@ -73,8 +73,13 @@ class RowSpool:
         if self._open and set(self._open) <= set(columns):
             after, before = map(columns.index, self._open)
             # Ties go by name, as the order in which seeds finish is not the same on every run.
-            columns[after + 1 : before] = sorted(columns[after + 1 : before], key=lambda n: (-self._filled[n], n))
+            columns[after + 1 : before] = sorted(columns[after + 1 : before], key=self._commonest_first)
         return columns
+
+    def _commonest_first(self, name: str) -> tuple[int, str, str]:
+        """A column such as 資本金_normalized stays beside its own."""
+        own = stem if (stem := name.rpartition("_")[0]) in self._filled else name
+        return -self._filled[own], own, name
 
     def rows(self) -> Iterator[list[Any]]:
         """Every row under the final columns, in the order of the seeds."""

@@ -1,24 +1,27 @@
 """One profile per seed, from the attributes and reviews of all its pages.
 
-``identity`` notes what tells a page's entity from its namesakes, ``entities`` chooses the pages of the right one,
-``facts`` merges their attributes and ``opinions`` sums up their reviews.
+``identity`` notes what tells a page's entity from its namesakes, ``sites`` and ``standing`` find whose each page is
+and how far it counts, and ``entities`` chooses the pages of the right one. ``facts`` merges their attributes, which
+``wording`` matches to the asked words, and ``opinions`` sums up their reviews.
 """
 
 from collections.abc import Sequence
 
 from saguru.extractors.base import Subject
 from saguru.extractors.profiles.entities import choose_entity
-from saguru.extractors.profiles.facts import labelled_first, merge_facts
+from saguru.extractors.profiles.facts import merge_facts
 from saguru.extractors.profiles.findings import Profile, SourcePage
 from saguru.extractors.profiles.opinions import sum_up, topics_of
+from saguru.extractors.profiles.sites import join_sites
+from saguru.extractors.profiles.standing import main_pages_first, weigh_pages
 
 _HINTS = ("hypernym", "phone", "address", "corporate_number", "url")
 
 
 def build_profile(subject: Subject, pages: Sequence[SourcePage]) -> Profile:
     """``pages`` come best first. ``subject.attributes`` are the words that the user asked for, if any."""
-    choice = choose_entity(subject, labelled_first(pages))
-    facts = merge_facts(choice.pages, subject.attributes)
+    choice = choose_entity(subject, weigh_pages(subject, join_sites(subject, pages)))
+    facts = merge_facts(main_pages_first(choice.pages), subject)
     unanswered = choice.pages and subject.attributes and not any(fact.values for fact in facts if fact.requested)
     return Profile(
         given={name: value for name in _HINTS if (value := getattr(subject, name))},

@@ -7,6 +7,8 @@ from typing import Any
 
 from saguru.extractors.attributes.labels import canonical_attribute
 from saguru.extractors.attributes.lexicon import meaning
+from saguru.extractors.profiles.wording import OF_A_JOB
+from saguru.extractors.text import has_japanese
 from saguru.extractors.values import find_phones, normalize
 from saguru.extractors.values.addresses import OFFICE, split_offices
 from saguru.extractors.values.contacts import BARE_PHONE, PHONE
@@ -23,9 +25,17 @@ _NUMBER = re.compile(
 )
 _FAX = re.compile("[fｆフ]", re.IGNORECASE)
 _LABELLED_LINE = re.compile(
-    r"^(?P<label>定休日|休業日|休診日|休館日|最寄り?駅|アクセス|駐車場)[\s:：]+(?P<value>\S.*)$", re.MULTILINE
+    r"(?:^|(?<=\d\s)(?=[定休]))(?P<label>定休日|休業日|休診日|休館日|最寄り?駅|アクセス|駐車場)[\s:：]+(?P<value>\S.*)$",
+    re.MULTILINE,
 )
-_BARE_NUMBER = re.compile(rf"(?m)(?<=[^\s〒])\s+({BARE_PHONE})$")
+# Under an address: a remark, or the address again in English.
+_REMARK = re.compile(r"\n(?:※.*(?:。|ます|ください)|[ -~]{20,}, ?japan\.?)$", re.MULTILINE | re.IGNORECASE)
+_BARE_NUMBER = re.compile(rf"(?m)(?<=[^\s〒])\s+(?:[(（]代表?[)）]\s?)?({BARE_PHONE})$")
+_CHIEF = re.compile(
+    r"(代表(?:取締役|理事|社員|執行役)(?:\s?兼?(?:会長|社長|執行役員|CEO))*)[\s:：]+"
+    r"((?!\w*(?:取締役|理事|社長))[一-龥々][^\W\d]{0,4}[ \u3000]{0,2}"
+    r"(?!\w*(?:取締役|理事|監[査事]))[^\W\d]{1,4})(?![^\W\d])"
+)
 _OFFICE_PHONE = re.compile(rf"(?m)^(?=.{{0,15}}{OFFICE}.{{0,8}}\s?{PHONE})")
 
 
@@ -40,7 +50,13 @@ def separated(records: list[Record]) -> list[Record]:
             asides.setdefault(canonical_attribute(aside["attribute"]), aside)  # Later ones are other offices'.
     stated = {canonical_attribute(record["attribute"]): record for record in kept}
     surer = {name: one for name, one in asides.items() if name not in stated or one["score"] > stated[name]["score"]}
-    return [*kept, *surer.values()]
+    chiefs = [] if "representative" in stated or "officers" not in stated else _chief(stated["officers"])
+    return [*kept, *surer.values(), *chiefs]
+
+
+def _chief(officers: Record) -> list[Record]:
+    found = _CHIEF.search(officers["value"])
+    return [_saying(officers, found[1], found[2])] if found else []
 
 
 def _by_office(record: Record) -> Iterator[Record]:
@@ -58,7 +74,7 @@ def _by_office(record: Record) -> Iterator[Record]:
 
 def _cut(record: Record) -> tuple[Record, list[Record]]:
     host = meaning(record["attribute"])
-    if host not in _HOSTS:
+    if host not in _HOSTS or record["attribute"].endswith(OF_A_JOB):
         return record, []
     asides: list[Record] = []
 
@@ -82,6 +98,7 @@ def _cut(record: Record) -> tuple[Record, list[Record]]:
         return ""
 
     text = _LABELLED_LINE.sub(line, _BARE_NUMBER.sub(bare_number, _NUMBER.sub(number, record["value"])))
+    text = _REMARK.sub("", text) if host == "address" and has_japanese(text.partition("\n")[0]) else text
     rest = "\n".join(filter(None, (part.strip().strip("/／|").strip() for part in text.split("\n"))))
     if text == record["value"] or not rest or host == "contact":
         return record, asides

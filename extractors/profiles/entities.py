@@ -7,16 +7,17 @@ stands for the first, so that a chain's list does not join its shops.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from saguru.extractors.attributes.lexicon import meaning
 from saguru.extractors.base import Subject
-from saguru.extractors.profiles.facts import name_of, weight_of
 from saguru.extractors.profiles.findings import Namesake, SourcePage
+from saguru.extractors.profiles.standing import as_another_place, merit_of, weight_of
+from saguru.extractors.profiles.wording import name_of
 from saguru.extractors.text import squash
 from saguru.extractors.values import find_phones
-from saguru.extractors.values.addresses import Address, read_address, split_offices, towns_in
+from saguru.extractors.values.addresses import BRANCH, Address, read_address, split_offices, towns_in
 
 # Match scores: an order of trust, not probabilities.
 BY_CORPORATE_NUMBER, BY_PHONE_OR_URL, BY_ADDRESS, BY_AREA = 1.0, 0.95, 0.9, 0.75
@@ -25,7 +26,6 @@ BY_NAME, PER_FURTHER_SITE, BEST_BY_NAME, UNCONFIRMED = 0.6, 0.1, 0.8, 0.4
 # Mobile, IP and free numbers say nothing of where a shop is.
 _PLACELESS = ("020", "050", "060", "070", "080", "090", "0120", "0570")
 _HEAD_OFFICE = re.compile("本社|本部|head ?office|headquarters", re.IGNORECASE)
-_BRANCH = re.compile("支店|支社|支部|営業所|事業所|出張所|工場|拠点|branch", re.IGNORECASE)
 
 
 @dataclass(slots=True, eq=False)
@@ -104,19 +104,59 @@ def choose_entity(subject: Subject, pages: Sequence[SourcePage]) -> Choice:
         for group in possible
         if group in heads or not any(head.lists(group) and matches[head] >= matches[group] for head in heads)
     ]
-    possible.sort(key=lambda group: (-matches[group], -weight_of(group.pages)))
+    possible.sort(key=lambda group: (-matches[group], *_precedence(group, hinted), -weight_of(group.pages)))
     chosen = possible[0] if possible else Entity()
-    rivals = [group for group in groups if group is not chosen]
+    # One site is one entity, whatever offices or old addresses its pages show.
+    offices = [group for group in groups if group is not chosen and not group.own_sites.isdisjoint(chosen.own_sites)]
+    possible = [group for group in possible if group not in offices]
+    rivals = [group for group in groups if group is not chosen and group not in offices]
     ambiguous = len(possible) > 1 and matches[possible[1]] == matches[chosen]
+    asked_for = set(chosen.pages) if offices and _fit_to_hints(chosen, hinted) else set()
     chosen.absorb(hinted)
     kept = set(chosen.pages) | {page for page in unplaced if not rivals or _belongs(page, chosen, rivals)}
-    kept_pages = [page for page in pages if page in kept]
+    elsewhere = {page for office in offices for page in office.pages if page.site in chosen.own_sites}
+    kept_pages = _by_place([page for page in pages if page in kept or page in elsewhere], elsewhere, asked_for)
     confirmed = max([matches.get(chosen, 0), *(_page_match(page, hinted) for page in kept_pages)])
     match = confirmed or _match_by_name(kept_pages, has_hints=_is_placed(hinted) or bool(subject.url))
     if ambiguous:
         match *= weight_of(chosen.pages) / sum(weight_of(group.pages) for group in possible)
     note = _note(ambiguous, len(rivals), len(pages) - len(kept_pages))
     return Choice(kept_pages, round(match, 2), ambiguous, tuple(map(_namesake, rivals)), note)
+
+
+def _precedence(group: Entity, hinted: Entity) -> tuple[float, ...]:
+    """Among the places on the entity's own site: the hinted one, the head office, then the company page's."""
+    own = [page for page in group.pages if page.identity.on_own_site]
+    if not own:
+        return (0, 0, 0, 0)
+    contacts = [
+        merit_of(record, page)
+        for page in own
+        for record in page.attributes
+        if meaning(record["attribute"]) in ("address", "phone")
+    ]
+    is_main = any(not page.is_minor for page in own)
+    is_head = group.is_head_office or any(page.identity.section == "outline" for page in own)
+    return (-1 - _fit_to_hints(group, hinted), -is_main, -is_head, -max(contacts, default=0))
+
+
+def _fit_to_hints(group: Entity, hinted: Entity) -> int:
+    return 2 * group.is_tied_to(hinted) or group.is_near(hinted)
+
+
+def _by_place(pages: list[SourcePage], elsewhere: set[SourcePage], asked_for: set[SourcePage]) -> list[SourcePage]:
+    """Unless a hint asked for it, a branch is another. A top page that disagrees is only stale."""
+    has_main = any(page.identity.on_own_site and not page.is_minor and page not in elsewhere for page in pages)
+    placed = []
+    for page in pages:
+        is_branch = has_main and page.identity.on_own_site and page.identity.section == "branch"
+        if page in elsewhere and page.identity.section == "top" and has_main and not asked_for:
+            placed.append(replace(page, is_minor=True))
+        elif page in elsewhere or (is_branch and page not in asked_for):
+            placed.append(as_another_place(page))
+        else:
+            placed.append(page)
+    return placed
 
 
 def _entity_of(page: SourcePage) -> Entity:
@@ -130,7 +170,7 @@ def _entity_of(page: SourcePage) -> Entity:
                     entity.branches.append(place)
                 else:
                     entity.absorb(place)
-        elif _BRANCH.search(label):
+        elif BRANCH.search(label):
             entity.branches += _places(value)
         elif meaning(label) == "phone" or name_of(record) == "phone":
             entity.phones += find_phones(value)

@@ -1,20 +1,21 @@
 """Merging attributes: paraphrased labels become one fact, and equal values in other spellings one value."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from saguru.extractors.attributes import UNLABELLED
 from saguru.extractors.attributes.labels import canonical_attribute
+from saguru.extractors.base import Subject
 from saguru.extractors.names import bare
 from saguru.extractors.profiles.asides import separated
 from saguru.extractors.profiles.findings import Fact, SourcePage, Statement, Value
-from saguru.extractors.text import fold, has_japanese
+from saguru.extractors.profiles.sheet import ADDRESS_PARTS
+from saguru.extractors.profiles.standing import is_labelled, merit_of
+from saguru.extractors.profiles.wording import Fit, fit_of, heading_of, name_of
+from saguru.extractors.text import fold, squash
 from saguru.extractors.values import find_phones, parse_number
-from saguru.extractors.values.addresses import read_address
-from saguru.models.wordlists import rows
+from saguru.extractors.values.addresses import HEAD_OFFICE, address_parts, read_address
 
 _RESPELLINGS = [
     (re.compile(r"(\d+)時(\d+)分"), lambda time: f"{time[1]}:{int(time[2]):02}"),
@@ -30,8 +31,16 @@ _RESPELLINGS = [
     (re.compile("無し|無休|年中無休"), "なし"),
     (re.compile("有り|^有$"), "あり"),
 ]
-# What answers a request when no page has the attribute itself.
-_STAND_INS = {"representative": "director of clinic", "phone": "toll-free", "hours": "reception hours"}
+_PROSE = re.compile("。|ください|下さい")
+_FIGURE = re.compile(r"\d|[元一二三四五六七八九十百千万]+[年円名人時]")
+_IN_FIGURES = ("phone", "fax", "hours", "founded", "capital", "employees")
+_SIGNS_OF_AN_ANSWER = dict.fromkeys(_IN_FIGURES, _FIGURE) | {
+    "representative": re.compile(r"\A[^。、]{2,30}(?:\n|[(（])"),
+    "closed": re.compile(
+        r"\A[^。、\n]{0,12}(?:(?<!の)[月火水木金土日]曜(?!日?の)|祝|休|年末|なし|ありません|土日|day)"
+    ),
+}
+HEAD_OFFICE_BONUS = 0.1
 # Numbers stay whole, so that 1.5 is not 15.
 _PIECES = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]")
 
@@ -39,64 +48,69 @@ _PIECES = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]")
 class _Said(NamedTuple):
     record: dict[str, Any]
     page: SourcePage
+    fit: Fit = Fit.SAME
 
 
-def weight_of(pages: Iterable[SourcePage]) -> float:
-    """Each site counts once, however many pages it has. The entity's own outweighs any number of others."""
-    pages = list(pages)
-    return len({page.site for page in pages}) + 100 * any(page.identity.on_own_site for page in pages)
-
-
-def labelled_first(pages: Sequence[SourcePage]) -> list[SourcePage]:
-    """What a site labels on one page overrules what it leaves unlabelled on others: a footer may show a branch."""
-    labelled: defaultdict[str, set[str]] = defaultdict(set)
-    own_sites = {page.site for page in pages if page.identity.on_own_site}
-    publishers = {page: "" if page.site in own_sites else page.site for page in pages}
-    for page, publisher in publishers.items():
-        labelled[publisher] |= {name_of(one) for one in separated(page.attributes) if one["score"] > UNLABELLED}
-    kept = []
-    for page, publisher in publishers.items():
-        facts = [one for one in page.attributes if one["score"] > UNLABELLED or name_of(one) not in labelled[publisher]]
-        kept.append(replace(page, attributes=facts))
-    return kept
-
-
-def merge_facts(pages: Sequence[SourcePage], requested: Sequence[str]) -> tuple[Fact, ...]:
+def merge_facts(pages: Sequence[SourcePage], subject: Subject) -> tuple[Fact, ...]:
     """The requested attributes come first, under the user's own words, even those that no page gives."""
     said: dict[str, list[_Said]] = {}
     for page in pages:
         for record in separated(page.attributes):
-            said.setdefault(name_of(record), []).append(_Said(record, page))
-    asked = {word: _answer(canonical_attribute(word), said) for word in requested}
-    facts = [
-        Fact(attribute=word, values=_values(name, said.get(name, [])), requested=True) for word, name in asked.items()
-    ]
+            if not _is_stray(name := name_of(record), record["value"]):
+                said.setdefault(name, []).append(_Said(record, page))
+    answers = {word: _answer(word, said, subject.keyword) for word in subject.attributes}
+    facts = []
+    for word, statements in answers.items():
+        name = canonical_attribute(word)
+        values = _values(name, statements)
+        if name in ADDRESS_PARTS:
+            addresses = _values("address", _answer("address", said, subject.keyword))
+            values = _part_of_address(ADDRESS_PARTS[name], addresses) or values
+        facts.append(Fact(attribute=word, values=values, requested=True))
+    # A stand-in is another attribute, and keeps its own column too.
+    used = {name_of(one.record) for statements in answers.values() for one in statements if one.fit < Fit.JOINED}
     return tuple(facts) + tuple(
-        Fact(attribute=_heading(name, statements[0].record["attribute"]), values=_values(name, statements))
+        Fact(attribute=heading_of(name, statements[0].record["attribute"]), values=_values(name, statements))
         for name, statements in said.items()
-        if name not in asked.values()
+        if name not in used
     )
 
 
-def _answer(name: str, said: dict[str, list[_Said]]) -> str:
-    """The attribute that was asked for; or else that with a note, such as 電話（本社）; or else a near one."""
-    noted = (other for other in said if other.endswith(")") and canonical_attribute(other.partition("(")[0]) == name)
-    return name if name in said else next(noted, _STAND_INS.get(name, name))
+def _is_stray(name: str, value: str) -> bool:
+    """Prose where a name, a figure or a day belongs, such as a request to call. 非公開 and 不定休 are answers."""
+    if name not in _SIGNS_OF_AN_ANSWER or not _PROSE.search(value):
+        return False
+    return not _SIGNS_OF_AN_ANSWER[name].search(value)
 
 
-def name_of(record: dict[str, Any]) -> str:
-    """A "contact" that is nothing but a number is the phone."""
-    name = canonical_attribute(record["attribute"])
-    is_phone = (record["normalized"] or {}).get("type") == "phone" and not any(map(str.isalpha, record["value"]))
-    return "phone" if name == "contact" and is_phone else name
+def _answer(word: str, said: dict[str, list[_Said]], keyword: str) -> list[_Said]:
+    """The statements of the attribute itself, and those under the nearest other label if they stand better."""
+    fitting = [
+        one._replace(fit=fit)
+        for statements in said.values()
+        for one in statements
+        if (fit := fit_of(word, one.record, keyword)) is not None
+    ]
+    if not fitting:
+        return []
+    best = name_of(min(fitting, key=_distance).record)
+    return [one for one in fitting if one.fit is Fit.SAME or name_of(one.record) == best]
 
 
-def _heading(name: str, label: str) -> str:
-    """The same column for every seed, in the page's language."""
-    if not has_japanese(label) and not has_japanese(name) and label.casefold() not in ("tel", "fax", "url", "hp"):
-        return label if label.isupper() and len(label) <= 3 else name.capitalize()
-    paraphrases = next((row[1:] for row in rows("attributes/paraphrases") if row[0] == name), ())
-    return next(filter(has_japanese, paraphrases), name).upper()
+def _distance(said: _Said) -> tuple[float, ...]:
+    record, page, fit = said
+    is_own, is_outline = page.identity.on_own_site, page.identity.section == "outline"
+    is_listed = canonical_attribute(record["attribute"]).isascii()  # 創業 stands in for 設立 before 開所 does
+    return (
+        *(fit >= Fit.JOINED, not is_own, page.is_minor, not is_labelled(record), not (is_own and is_outline)),
+        *(fit, not HEAD_OFFICE.search(record["attribute"]), not is_listed, -record["score"]),
+    )
+
+
+def _part_of_address(part: str, addresses: tuple[Value, ...]) -> tuple[Value, ...]:
+    found = getattr(address_parts(addresses[0].value), part) if addresses else None
+    normalized = {"type": "postal_code", "value": found, "unit": None} if part == "postal_code" else None
+    return (replace(addresses[0], value=found, normalized=normalized),) if found else ()
 
 
 def _values(name: str, statements: list[_Said]) -> tuple[Value, ...]:
@@ -109,14 +123,29 @@ def _values(name: str, statements: list[_Said]) -> tuple[Value, ...]:
         else:
             home.append(said)
     order = {id(said): place for place, said in enumerate(statements)}
-    groups.sort(key=lambda group: min((-said.record["score"], order[id(said)]) for said in group))
-    groups.sort(key=lambda group: -weight_of(said.page for said in group))
+    groups.sort(key=lambda group: min(order[id(said)] for said in group))
+    groups.sort(key=lambda group: _trust(name, group), reverse=True)
     return tuple(map(_value, groups))
+
+
+def _trust(name: str, group: list[_Said]) -> tuple[float, ...]:
+    """Among the own site's values its best page decides: directories may all have copied an old one."""
+    own = [said for said in group if said.page.identity.on_own_site]
+    sites = len({said.page.site for said in group})
+    is_main = any(not said.page.is_minor for said in group)
+    is_named = any(said.fit is Fit.OWN for said in group)
+    is_head = any(HEAD_OFFICE.search(said.record["attribute"]) for said in group)
+    merit = max(merit_of(said.record, said.page) + is_head * HEAD_OFFICE_BONUS for said in own or group)
+    has_figure = name not in _IN_FIGURES or any(_FIGURE.search(said.record["value"]) for said in group)
+    return (bool(own), 0 if own else sites, has_figure, is_main, is_named, merit, sites)
 
 
 def _agree(name: str, one: dict[str, Any], other: dict[str, Any]) -> bool:
     if name == "address":
         return read_address(one["value"]).is_same(read_address(other["value"]))
+    if name == "representative":  # One may add a title or a reading.
+        short, long = sorted((squash(one["value"]), squash(other["value"])), key=len)
+        return short == long or (len(short) > 2 and short in long)
     if name == "name":
         return _spelling(bare(one["value"])) == _spelling(bare(other["value"]))
     if name in ("phone", "fax") and all(phones := [set(find_phones(said["value"])) for said in (one, other)]):

@@ -20,7 +20,8 @@ class Identity(Finding):
     has_corporate_number: bool = False  # the seed's
     on_given_site: bool = False  # under the seed's URL
     on_own_site: bool = False  # or on a site that bears the entity's name
-    section: str = ""  # of its site: top, outline, jobs, news or legal
+    section: str = ""  # of its site: top, outline, jobs, branch or news
+    is_titled: bool = False  # with the entity's name
     is_japanese: bool = True
     publisher: str = ""  # of a saved page, as it signs itself
     linked_files: tuple[str, ...] = ()
@@ -41,6 +42,7 @@ class SourcePage:
     identity: Identity
     attributes: list[dict[str, Any]]
     reviews: list[dict[str, Any]]
+    is_minor: bool = False  # on the own site: about jobs, news or another office, or in its second language
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -130,7 +132,13 @@ class Profile(Finding):
         return ""
 
     def content(self) -> str:
-        facts = sorted(squash(fact.attribute + fact.values[0].value) for fact in self.attributes if fact.values)
+        # A stand-in's own column repeats the one that it answers.
+        answers = {fact.values[0].sources for fact in self.attributes if fact.requested and fact.values}
+        facts = sorted(
+            squash(fact.attribute + fact.values[0].value)
+            for fact in self.attributes
+            if fact.values and (fact.requested or fact.values[0].sources not in answers)
+        )
         return "\n".join([*facts, str(sorted(self.reviews.polarities.items()))])
 
     row = staticmethod(sheet.row)

@@ -11,12 +11,13 @@ from saguru.extractors.page.about import About, lies_under
 from saguru.extractors.profiles.findings import Identity
 from saguru.extractors.text import fold, squash
 from saguru.extractors.values import find_phones
-from saguru.extractors.values.addresses import towns_in
+from saguru.extractors.values.addresses import BRANCH, HEAD_OFFICE, towns_in
 from saguru.models.wordlists import rows, whole_words
 
 ACCOMPANIES = True
 MAX_CLUES = 30
 _INDEX = re.compile(r"(?:index|default|home|top)\.\w+$")
+_NO_BRANCH = re.compile("一覧|(?:[おの当来商開閉売門理茶務]|^)店$")
 _NOTICE_WORDS = re.compile(r"copyright|\(c\)|all rights? reserved|\d")
 
 
@@ -38,6 +39,7 @@ def extract(document: Document, subject: Subject) -> list[Identity]:
         # A directory puts the name in its title too, but not in its own name or its copyright.
         on_own_site=on_given_site or any(map(name.found_in, [about.site_name, *about.notices])),
         section=section,
+        is_titled=any(map(name.equals, about.title)),
         is_japanese=document.is_japanese,
         publisher=_publisher(about, section) if is_saved else "",
         linked_files=_linked_files(document) if is_saved else (),
@@ -54,10 +56,12 @@ def _section(document: Document, subject: Subject) -> str:
     if not _INDEX.sub("", path).strip("/") and not urlsplit(document.url).query:
         return "top"
     name = Name(subject.keyword)
-    titles = [part for part in document.page.about.title if not name.found_in(part)][:1]
-    # A title may end in the site's slogan, so the path has the first word.
-    texts = (path, fold(" ".join(titles)))
-    return next((section for text in texts for section, words in _sections() if words.search(text)), "")
+    parts = ("".join(name.around(part) or (part,)).strip() for part in document.page.about.title)
+    title = fold(next(filter(squash, parts), ""))
+    found = (section for text in (path, title) for section, words in _sections() if words.search(text))
+    section = next(found, "")
+    is_no_branch = HEAD_OFFICE.search(title) or _NO_BRANCH.search(title) or BRANCH.search(subject.keyword)
+    return "" if section == "branch" and is_no_branch else section
 
 
 def _path(url: str) -> str:

@@ -2,6 +2,14 @@
 
 from typing import Any
 
+from saguru.extractors.attributes.labels import canonical_attribute
+from saguru.extractors.text import has_japanese
+from saguru.extractors.values.addresses import address_parts
+
+# For each attribute that an address holds, its field of ``Parts``.
+ADDRESS_PARTS = {"postal code": "postal_code", "prefecture": "prefecture", "municipality": "municipality"}
+_PART_HEADINGS = {"postal code": "郵便番号", "prefecture": "都道府県", "municipality": "市区町村"}
+
 
 def row(record: dict[str, Any]) -> dict[str, Any]:
     names = list(record)
@@ -36,12 +44,31 @@ def _place(source: dict[str, Any]) -> dict[str, Any]:
 
 
 def _fact_cells(record: dict[str, Any], taken: set[str], *, requested: bool) -> dict[str, Any]:
-    cells = {}
+    stated = {canonical_attribute(fact["attribute"]) for fact in record["attributes"]}
+    cells: dict[str, Any] = {}
     for fact in record["attributes"]:
         if fact["requested"] == requested:
-            name = f"{fact['attribute']} (found)" if fact["attribute"] in taken else fact["attribute"]
-            cells[name] = fact["values"][0]["value"] if fact["values"] else None
-    return cells
+            heading, best = fact["attribute"], fact["values"][0] if fact["values"] else {}
+            cells |= {heading: best.get("value")} | _typed_cells(heading, best.get("normalized"))
+            if best and canonical_attribute(heading) == "address":
+                cells |= _address_cells(heading, best["value"], stated)
+    return {f"{name} (found)" if name in taken else name: value for name, value in cells.items()}
+
+
+def _typed_cells(heading: str, normalized: dict[str, Any] | None) -> dict[str, Any]:
+    if not normalized or normalized["type"] == "postal_code":
+        return {}
+    currency = {f"{heading}_unit": normalized["unit"]} if normalized["type"] == "money" else {}
+    return {f"{heading}_normalized": normalized["value"], **currency}
+
+
+def _address_cells(heading: str, address: str, stated: set[str]) -> dict[str, Any]:
+    parts = address_parts(address)
+    return {
+        _PART_HEADINGS[name] if has_japanese(heading) else name.capitalize(): getattr(parts, field)
+        for name, field in ADDRESS_PARTS.items()
+        if name not in stated and (any(parts[1:]) or getattr(parts, field))
+    }
 
 
 def _standing(record: dict[str, Any]) -> dict[str, Any]:
