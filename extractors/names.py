@@ -149,7 +149,7 @@ def _compile(keyword: str) -> re.Pattern[str] | None:
             if (last := brackets.search(name)) and last.end() == len(name) and len(last[1]) > SHORT_KANA_NAME:
                 spellings.append(last[1])
     patterns = [pattern for pattern in map(_spelling_pattern, spellings) if pattern]
-    if re.search(r"\W{4}|[、。]", name):  # wider gaps than a name usually has
+    if re.search(r"\W{4}|[、。]|\)\w", name):  # wider gaps than a name usually has, or brackets inside it
         patterns.append(re.escape(_searchable(name)))
     return re.compile("|".join(patterns)) if patterns else None
 

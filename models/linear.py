@@ -10,12 +10,14 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
+from itertools import repeat
 from pathlib import Path
 from typing import Any, Literal
 
 FORMAT = "saguru-linear"
 VERSION = 1
 DIGITS = 4  # of a stored weight
+BIAS = ""  # among ``Weights``, the name of the one that every row has
 
 # Names with their values, or just names, which count 1 each time that they occur.
 Features = Mapping[str, float] | Iterable[str]
@@ -23,6 +25,17 @@ Features = Mapping[str, float] | Iterable[str]
 
 class ModelError(ValueError):
     """A weights file cannot be used. The message names the file and says what to do."""
+
+
+class Weights(dict[str, float]):
+    """A bare linear model of two classes, as one part of a larger model: each feature's weight by its name."""
+
+    def weigh(self, names: Iterable[str]) -> float:
+        return sum(map(self.get, names, repeat(0.0)))
+
+
+def probability(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-max(log_odds, -30)))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

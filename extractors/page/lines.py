@@ -29,7 +29,6 @@ class Box:
     start: int  # its first line
     stop: int  # the line after its last
     children: "list[Box]"  # those that hold text
-    has_field: bool = False  # something to fill in
 
     def __len__(self) -> int:
         return self.stop - self.start
@@ -66,6 +65,7 @@ class Layout(NamedTuple):
     lines: list[Line]
     boxes: list[Box]  # in the document's order, outer ones first
     images: list[tuple[int, Element]]  # each with the number of the line that it is in or before
+    fields: set[int]  # the lines that something to fill in is in or before
 
 
 def read_layout(root: Element) -> Layout:
@@ -75,7 +75,7 @@ def read_layout(root: Element) -> Layout:
     reader.end_line(outside)
     for box in outside.children or reader.boxes[:1]:
         box.parent = None
-    return Layout(reader.lines, reader.boxes, reader.images)
+    return Layout(reader.lines, reader.boxes, reader.images, reader.fields)
 
 
 class _Reader:
@@ -83,6 +83,7 @@ class _Reader:
         self.lines: list[Line] = []
         self.boxes: list[Box] = []
         self.images: list[tuple[int, Element]] = []
+        self.fields: set[int] = set()
         self.runs: list[tuple[str, Element]] = []
         self.linked = 0
         self.gap = 0
@@ -109,7 +110,9 @@ class _Reader:
         if self.runs:
             self.end_line(parent)
         self.after_image = False
-        box = Box(element, tag, parent, len(self.lines), 0, [], tag == "select" or tag == "textarea")
+        if tag == "select" or tag == "textarea":
+            self.fields.add(len(self.lines))
+        box = Box(element, tag, parent, len(self.lines), 0, [])
         self.boxes.append(box)
         return box
 
@@ -119,8 +122,6 @@ class _Reader:
         self.after_image = False
         box.stop = len(self.lines)
         assert box.parent
-        if box.has_field:
-            box.parent.has_field = True
         if box.stop > box.start:
             box.parent.children.append(box)
         elif box.tag == "hr":
@@ -142,7 +143,7 @@ class _Reader:
             self.images.append((len(self.lines), element))
             self.after_image = True
         elif tag == "input" and element.get("type", "").lower() not in _NOT_FILLED_IN:
-            box.has_field = True
+            self.fields.add(len(self.lines))
         return tag == "button"
 
     def add(self, text: str, owner: Element, box: Box, preformatted: bool, in_link: bool) -> None:

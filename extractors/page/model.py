@@ -18,6 +18,7 @@ from saguru.extractors.page.outline import Heading, read_outline
 from saguru.extractors.page.regions import Region, read_regions
 from saguru.extractors.page.templates import signature
 from saguru.extractors.page.tidy import Element
+from saguru.extractors.text import fold
 
 _LETTER = re.compile(r"[^\W_]")
 
@@ -26,13 +27,18 @@ class PageModel:
     def __init__(self, tree: Element) -> None:
         self._tree = tree
         self._layout = read_layout(tree)
-        self.lines, self.boxes, self.images = self._layout
+        self.lines, self.boxes, self.images, self.fields = self._layout
         self._grids: dict[Box, Grid] = {}
         self._repeats: dict[Box, dict[str, list[Box]]] = {}
 
     @cached_property
     def box_of(self) -> dict[Element, Box]:
         return {box.element: box for box in self.boxes}
+
+    @cached_property
+    def folded(self) -> list[str]:
+        """By line, its text in one width and letter case."""
+        return fold("\n".join([line.text for line in self.lines])).split("\n") if self.lines else []
 
     @cached_property
     def regions(self) -> list[Region]:
