@@ -3,7 +3,9 @@
 import asyncio
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 
+from saguru.crawler.search.backend import SearchStopped
 from saguru.crawler.search.query import Query
 from saguru.crawler.search_spider import SearchSpider
 from saguru.crawler.visit import Visit
@@ -32,7 +34,7 @@ class AttributeWords:
 
     async def of(self, seed: Seed) -> tuple[str, ...]:
         hypernym, known = seed.hypernym, self._known(seed.hypernym)
-        if known or not hypernym or seed.source:  # A source means that nothing is searched.
+        if known or not hypernym or seed.source or not self._spider.searcher:  # Learning takes a search.
             return known
         if hypernym not in self._learned:
             self._learned[hypernym] = asyncio.create_task(self._learn(hypernym))
@@ -62,8 +64,9 @@ class AttributeWords:
     async def _learn(self, hypernym: str) -> tuple[str, ...]:
         account = self._spider.ledger.open(Account(Seed(hypernym=hypernym), WordMerger(self._store), kept=[]))
         visit = Visit(self._spider, account, ["word_candidates"])
-        for query in self._queries(hypernym):
-            if not account.cut_short:
-                await visit.search(query, follow=0)
+        with suppress(SearchStopped):  # The seed's own search meets the stop too, after its own site is read.
+            for query in self._queries(hypernym):
+                if not account.cut_short:
+                    await visit.search(query, follow=0)
         await visit.finish()
         return tuple(record["word"] for record in (account.kept or [])[:LEARNED_WORDS])

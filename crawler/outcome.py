@@ -17,7 +17,7 @@ class Exit(IntEnum):
 def could_not_run(crawler: Crawler) -> bool:
     """Whether the run ended, by a fault or by Ctrl-C, before any seed got an answer."""
     ledger, stats = Ledger.of(crawler), crawler.stats
-    answered = sum(map(ledger.total, ("seeds/found", "seeds/empty", "seeds/resumed")))
+    answered = sum(map(ledger.total, ("seeds/found", "seeds/empty", "seeds/resumed", "own_sites")))
     if not ledger.total("seeds/total"):
         answered = ledger.total("records")
     troubled = stats.get_value("saguru/stopped") or stats.get_value("finish_reason") in ("shutdown", "start_error")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from scrapy.crawler import Crawler
 
@@ -29,10 +29,14 @@ from saguru.pipelines.ledger import Account, Ledger
 from saguru.pipelines.mergers import Merger
 from saguru.pipelines.seen import SeenPipeline
 
+if TYPE_CHECKING:
+    from saguru.extractors.profiles.guide import Guide
+
 logger = logging.getLogger(__name__)
 
 # Most open seeds only wait for a host, at little cost. The documents in flight have their own bound.
 OPEN_SEEDS = 256
+NO_SEARCH = "none"
 _ENTITY_ARGUMENTS = ("attributes", "phone", "address", "corporate_number", "url")
 
 
@@ -59,7 +63,7 @@ class SearchSpider(BaseSpider):
         "url": Argument("its own site, read beside the search results"),
         "seeds": Argument("a file of many seeds: CSV, TSV, XLSX, JSON Lines, or one keyword a line"),
         "source": Argument("skip the search and read this URL, file, folder or WARC"),
-        "search": Argument("web (the default), searxng, brave, wikipedia, local, or a class's import path"),
+        "search": Argument("web (the default), searxng, brave, wikipedia, local, none, or a class's import path"),
         "results": Argument("search results to read per query (10)", whole_number(1)),
         "follow": Argument("promising same-site links to read per page (0 for a source)", whole_number(0)),
         "sites": Argument("only results from these domains", _sites),
@@ -80,6 +84,10 @@ class SearchSpider(BaseSpider):
     def links(self, seed: Seed, links: list[Link]) -> Iterable[Link]:
         """Which of a page's same-site links are worth reading, best first."""
         return named(links, seed.keyword)
+
+    def guide(self, seed: Seed, home: str) -> "Guide | None":
+        """What leads through the seed's own site, in place of ``links``."""
+        return None
 
     def lack(self, seed: Seed) -> str | None:
         """What a seed is missing, if anything."""
@@ -157,6 +165,10 @@ class SearchSpider(BaseSpider):
         if not searching:
             return
         name, given = self.given.get("search", "web"), self.given.get("max_queries")
+        if name.lower() == NO_SEARCH:
+            if not any(seed.url or seed.source for seed in self.seeds):
+                raise CannotRun("search=none reads only each seed's url or source, and no seed has one.")
+            return
         backend = load_backend(name, self.crawler)
         self.searcher = Searcher(self.crawler, backend, given)
         if backend.collection:
@@ -189,7 +201,7 @@ class SearchSpider(BaseSpider):
         account = self.ledger.open(Account(seed, self.merger(seed)))
         visit = Visit(self, account, self.extract)
         try:
-            if self._stopped and not seed.source:
+            if self._stopped and not (seed.source or seed.url):
                 raise SearchStopped(self._stopped)
             await visit.run(await self.prepare(seed))
         except SearchStopped as stop:

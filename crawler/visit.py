@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -22,13 +23,16 @@ from saguru.crawler.collections import (
     path_of,
 )
 from saguru.crawler.net.fetcher import Skipped
+from saguru.crawler.net.sitemaps import sitemap_links
 from saguru.crawler.search.backend import SearchFailed
 from saguru.crawler.search.query import Query
 from saguru.crawler.seeds.queue import is_url
 from saguru.crawler.walk import Walk
+from saguru.extractors.links import Link
+from saguru.extractors.page.about import lies_under
 from saguru.pipelines.items import Milestone, Page, Reading, Seed
 from saguru.pipelines.ledger import Account
-from saguru.pipelines.sites import site_of
+from saguru.pipelines.sites import is_of_site
 from saguru.pipelines.store import Store
 
 if TYPE_CHECKING:
@@ -37,6 +41,8 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 DEFAULT_RESULTS = 10
+GUIDED_LINKS = 10  # at most, on a seed's own site
+_INDEX_PAGE = re.compile(r"/(?:index\.html?)?(?=$|[?#])")
 _REMOVED = ("HTTP 404", "HTTP 410")
 _TRACKING = ("utm_source", "utm_medium", "utm_campaign", "utm_term", "utm_content", "gclid", "fbclid", "srsltid")
 
@@ -56,6 +62,7 @@ class Lead:
     typed: bool = False  # The user gave this URL.
     query: str | None = None
     rank: int | None = None
+    referer: str = ""
 
 
 class Visit:
@@ -73,6 +80,11 @@ class Visit:
         self._seed = seed
         if seed.source:
             await self._read_source(seed.source)
+            return
+        if not self._spider.searcher:
+            await self._read_own_site()
+            if not seed.url:
+                self._ledger.note_nothing(self._account, "no url, and no search")
             return
         own_site = asyncio.ensure_future(self._read_own_site())
         try:
@@ -119,15 +131,41 @@ class Visit:
         return int(self._spider.given.get("follow", default))
 
     async def _read_own_site(self) -> None:
-        assert self._spider.searcher
-        url, collection = self._seed.url, self._spider.searcher.backend.collection
-        if url and (collection is None or collection.has(url)):
-            await self._read_all([Lead(url, _Allowance(self._follow(self._spider.default_follow)), collection, True)])
+        if url := self._seed.url:
+            saved = self._spider.searcher.backend.collection if self._spider.searcher else None
+            allowance = _Allowance(self._follow(self._spider.default_follow))
+            await self._read_site(Lead(url, allowance, saved if saved and saved.has(url) else None, typed=True))
+            self._ledger.count("own_sites", bool(self._account.findings))
+
+    async def _read_site(self, home: Lead) -> None:
+        """With a guide, a page at a time, since each may fill what the next was wanted for."""
+        self._meet(home)
+        (reading,) = await self._read_wave([home])
+        if not reading or not home.allowance.links:
+            return
+        if not (guide := self._spider.guide(self._account.seed, reading.url)):
+            await self._read_on([home], [reading])
+            return
+        home, referers = replace(home, url=reading.url, typed=False), dict[str, str]()
+        may_have_sitemap = not home.collection
+        for _ in range(self._follow(GUIDED_LINKS)):
+            if reading and is_of_site(reading.url, home.url):
+                links = self._links_of(home, reading)
+                referers = dict.fromkeys((link.url for link in links), reading.url) | referers
+                guide.note_records(reading.records)
+                guide.note_links(links)
+            if guide.is_lost and may_have_sitemap:
+                may_have_sitemap = False
+                guide.note_links(await sitemap_links(self._spider.fetcher, home.url, self._spider.language(self._seed)))
+            if not (url := guide.next_url(lambda url: self._meet(replace(home, url=url)))):
+                break
+            (reading,) = await self._read_wave([replace(home, url=url, referer=referers.get(url, ""))])
 
     async def _read_source(self, source: str) -> None:
         follow = self._follow(0)
         if is_url(source):
-            await self._read_all([Lead(source, _Allowance(follow), typed=True)])
+            lead = Lead(source, _Allowance(follow), typed=True)
+            await (self._read_site(lead) if lies_under(source, self._seed.url) else self._read_all([lead]))
             return
         path = path_of(source)
         try:
@@ -145,18 +183,27 @@ class Visit:
         self._met.clear()  # A collection lists each document once.
 
     async def _read_all(self, leads: Iterable[Lead]) -> None:
+        wave = [lead for lead in leads if self._meet(lead)]
+        await self._read_on(wave, await self._read_wave(wave))
+
+    async def _read_on(self, wave: list[Lead], readings: list[Reading | None]) -> None:
         """Links are chosen only when a whole wave is read, so the choice does not depend on which page was quickest."""
-        wave = [lead for lead in leads if self._meet(lead.url)]
         while wave:
-            readings = await asyncio.gather(*map(self._read, wave))
-            self._account.readings += (document for found in readings if found for document in found.documents)
-            for reading in filter(None, readings):
-                self._meet(reading.url)
             pairs = zip(wave, readings, strict=True)
             wave = [further for lead, reading in pairs if reading for further in self._further(lead, reading)]
+            readings = await self._read_wave(wave)
 
-    def _meet(self, url: str) -> bool:
-        """Whether the URL is new to this seed."""
+    async def _read_wave(self, wave: list[Lead]) -> list[Reading | None]:
+        readings = await asyncio.gather(*map(self._read, wave))
+        for lead, reading in zip(wave, readings, strict=True):
+            if reading:
+                self._account.readings += reading.documents
+                self._meet(replace(lead, url=reading.url))
+        return readings
+
+    def _meet(self, lead: Lead) -> bool:
+        """Whether its URL is new to this seed."""
+        url = lead.url if lead.collection else _INDEX_PAGE.sub("", lead.url)
         try:
             known_as = canonicalize_url(url_query_cleaner(url, _TRACKING, remove=True, unique=False))
         except ValueError:
@@ -168,12 +215,12 @@ class Visit:
         return is_new
 
     async def _read(self, lead: Lead) -> Reading | None:
-        fetcher = self._spider.fetcher
+        fetcher, language = self._spider.fetcher, self._spider.language(self._seed)
         try:
             async with (
                 fetcher.from_collection(lead.url, lead.collection)
                 if lead.collection
-                else fetcher.from_web(lead.url, language=self._spider.language(self._seed), typed=lead.typed)
+                else fetcher.from_web(lead.url, language=language, typed=lead.typed, referer=lead.referer)
             ) as fetched:
                 return await self._submit(lead, fetched)
         except (Skipped, LeftOut) as skip:
@@ -218,15 +265,19 @@ class Visit:
         return self._account.arrived.pop(page.ticket, None)
 
     def _further(self, lead: Lead, reading: Reading) -> Iterable[Lead]:
-        links, reading.links = reading.links, []
+        links = self._links_of(lead, reading)
         if not (lead.allowance.links and links and (reading.mentions_keyword or lead.typed)):
             return
+        for link in self._spider.links(self._seed, links):
+            further = replace(lead, url=link.url, typed=False, referer=reading.url)
+            if lead.allowance.links and self._meet(further):
+                lead.allowance.links -= 1
+                yield further
+
+    @staticmethod
+    def _links_of(lead: Lead, reading: Reading) -> list[Link]:
+        """Those that stay on its site and in its collection. The reading need not hold them any longer."""
+        links, reading.links = reading.links, []
         if lead.collection:
             links = [link for link in links if lead.collection.has(link.url)]
-        if not reading.url.startswith("file:"):
-            site = site_of(reading.url)
-            links = [link for link in links if site_of(link.url) == site]
-        for link in self._spider.links(self._seed, links):
-            if lead.allowance.links and self._meet(link.url):
-                lead.allowance.links -= 1
-                yield replace(lead, url=link.url, typed=False)
+        return [link for link in links if reading.url.startswith("file:") or is_of_site(link.url, reading.url)]

@@ -30,7 +30,8 @@ def links_of(document: Document) -> list[Link]:
         url = target and document.absolute(target)
         if not url or not url.startswith(("http:", "https:", "file:")) or "nofollow" in anchor.get("rel", ""):
             continue
-        text = " ".join(anchor.xpath(".//text() | descendant-or-self::*/@alt"))
+        text = " ".join(anchor.xpath(".//text() | descendant-or-self::*/@alt")).strip()
+        text = text or anchor.get("aria-label") or anchor.get("title", "")
         links[Link(urldefrag(url).url, " ".join(text.split())[:MAX_LINK_TEXT])] = None
         if len(links) == MAX_LINKS:
             break

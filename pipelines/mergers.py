@@ -2,7 +2,7 @@
 
 import json
 import time
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, ClassVar
 
 from saguru.pipelines.items import Reading
@@ -83,17 +83,9 @@ class ProfileMerger(Merger):
         self._pages: list[SourcePage] = []
 
     def add(self, records: list[Record]) -> list[Record]:
-        from saguru.extractors.profiles.findings import Identity, SourcePage
+        from saguru.extractors.profiles.findings import source_pages
 
-        of_kind = {kind: [r for r in records if r["kind"] == kind] for kind in ("identity", "attribute", "review")}
-        for found in of_kind["identity"]:
-            identity = Identity(**{field.name: found[field.name] for field in fields(Identity)})
-            attributes, reviews = of_kind["attribute"], of_kind["review"]
-            self._pages.append(
-                SourcePage(
-                    url=found["url"], site=found["site"], identity=identity, attributes=attributes, reviews=reviews
-                )
-            )
+        self._pages += source_pages(records)
         return []
 
     def finish(self, account: Account) -> list[Record]:

@@ -29,6 +29,14 @@ def site_of(url: str) -> str:
     return _publisher_of(host)
 
 
+def is_of_site(url: str, page: str) -> bool:
+    """False for a malformed URL."""
+    try:
+        return site_of(url) == site_of(page)
+    except ValueError:
+        return False
+
+
 def _in_punycode(host: str) -> str:
     try:
         return host if host.isascii() else host.encode("idna").decode()

@@ -72,7 +72,7 @@ class Publisher(FeedExporter):
 
     def item_scraped(self, item: Any, spider: Spider) -> None:
         if self._held is not None:
-            if is_placeholder(item):
+            if is_placeholder(item) and not item["sites"]:
                 self._held.append(item)
                 return
             self._release(spider)

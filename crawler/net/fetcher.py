@@ -13,6 +13,7 @@ from scrapy import Request, exceptions, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Headers, Response
 from scrapy.http.request import NO_CALLBACK
+from scrapy.spidermiddlewares.referer import RefererMiddleware
 from scrapy.utils.datatypes import LocalCache
 
 from saguru.crawler.collections import TOO_LARGE, Collection, Fetched, Unavailable
@@ -20,6 +21,7 @@ from saguru.crawler.net.addresses import Forbidden, origin_of
 from saguru.crawler.net.handler import HeaderTooLarge
 from saguru.crawler.net.pace import Postponed, host_key
 from saguru.crawler.net.redirects import download, is_redirect_loop
+from saguru.crawler.net.robots import Robots
 from saguru.crawler.net.tls import tls_fault
 from saguru.extractors import obstacles
 from saguru.extractors.base import Refused
@@ -61,6 +63,8 @@ class Fetcher:
         self._recent: OrderedDict[str, Fetched] = OrderedDict()
         self._recent_bytes = 0
         self._timeouts: LocalCache[str, tuple[int, float]] = LocalCache(10_000)
+        referers = crawler.get_spider_middleware(RefererMiddleware)
+        self._referrals = referers.default_policy() if referers else None
         crawler.signals.connect(self._stop_unreadable, signals.headers_received)
 
     @asynccontextmanager
@@ -70,7 +74,7 @@ class Fetcher:
             yield collection.get(url)
 
     @asynccontextmanager
-    async def from_web(self, url: str, *, language: str, typed: bool) -> AsyncIterator[Fetched]:
+    async def from_web(self, url: str, *, language: str, typed: bool, referer: str = "") -> AsyncIterator[Fetched]:
         try:
             host = host_key(url)
         except Forbidden as error:
@@ -82,7 +86,9 @@ class Fetcher:
         async with self._gate(name, 1), self._gate(host, self._per_host):
             await self._places.acquire()
             try:
-                fetched = self._recent.get(name) or self._remember(name, await self._download(url, language, typed))
+                fetched = self._recent.get(name) or self._remember(
+                    name, await self._download(url, language, typed, referer)
+                )
             except BaseException:
                 self._places.release()
                 raise
@@ -90,6 +96,10 @@ class Fetcher:
             yield fetched
         finally:
             self._places.release()
+
+    def sitemaps_of(self, url: str) -> list[str]:
+        robots = self._crawler.get_downloader_middleware(Robots)
+        return robots.sitemaps_of(url) if robots else []
 
     def _gate(self, key: str, width: int) -> asyncio.Semaphore:
         return self._gates.setdefault(key, asyncio.Semaphore(width))
@@ -101,7 +111,7 @@ class Fetcher:
             self._recent_bytes -= len(self._recent.popitem(last=False)[1].body)
         return fetched
 
-    async def _download(self, url: str, language: str, typed: bool) -> Fetched:
+    async def _download(self, url: str, language: str, typed: bool, referer: str) -> Fetched:
         check_open(self._crawler)
         host = host_key(url)
         timeouts, last = self._timeouts.get(host, (0, 0.0))
@@ -109,6 +119,8 @@ class Fetcher:
             raise Unavailable("the site keeps timing out", passing=True)
         meta = {"saguru_page": True, "saguru_typed": origin_of(url) if typed else None}
         headers = {"Accept-Language": "en,ja;q=0.5"} if language == "en" else {}
+        if referer and self._referrals and (shown := self._referrals.referrer(referer, url)):
+            headers["Referer"] = shown
         try:
             response = await download(self._crawler, Request(url, NO_CALLBACK, headers=headers, meta=meta))
         except Exception as error:

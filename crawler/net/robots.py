@@ -26,6 +26,11 @@ REMEMBERED_HOSTS = 5000
 PRODUCT = "saguru"
 
 
+def _rules_url(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc}/robots.txt"
+
+
 class Robots:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
@@ -42,8 +47,7 @@ class Robots:
     async def process_request(self, request: Request) -> None:
         if request.meta.get("dont_obey_robotstxt"):
             return
-        parts = urlsplit(request.url)
-        url = f"{parts.scheme}://{parts.netloc}/robots.txt"
+        url = _rules_url(request.url)
         if url not in self._rules:
             self._rules[url] = asyncio.create_task(self._download(url, request))
             self._rules[url].add_done_callback(lambda task: self._forget_failure(url, task))
@@ -51,6 +55,12 @@ class Robots:
         if not rules.allowed(request.url, self._agent):
             raise Forbidden("forbidden by robots.txt")
         request.meta["saguru_crawl_delay"] = rules.crawl_delay(self._agent) or 0
+
+    def sitemaps_of(self, url: str) -> list[str]:
+        """Those that the robots.txt of a page already fetched names, if the parser tells."""
+        task = self._rules.get(_rules_url(url))
+        parser = getattr(task.result(), "rp", None) if task and task.done() and not task.exception() else None
+        return list(getattr(parser, "sitemaps", None) or ())
 
     def _forget_failure(self, url: str, task: asyncio.Task[RobotParser]) -> None:
         if task.cancelled() or task.exception():

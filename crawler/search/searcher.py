@@ -68,6 +68,7 @@ class Searcher:
         self._slowdown = 1.0
         self._failures = 0
         self._has_worked = False
+        self._stopped: str | None = None
         self._key = f"search:{type(backend).__qualname__}"
         pace = crawler.get_downloader_middleware(HostPace)
         self._turns = pace.turns if pace and not backend.collection else Turns()
@@ -84,7 +85,9 @@ class Searcher:
             try:
                 for text in texts:
                     await self._gather(text, query, hits, min(len(hits) + share, count))
-            except (SearchFailed, SearchStopped):
+            except (SearchFailed, SearchStopped) as failure:
+                if isinstance(failure, SearchStopped):
+                    self._stopped = str(failure)
                 if not hits:
                     raise
             return list(hits.values())
@@ -126,6 +129,8 @@ class Searcher:
         raise AssertionError("unreachable")
 
     async def _take_turn(self) -> None:
+        if self._stopped:
+            raise SearchStopped(self._stopped)
         if self.budget is not None and self._ledger.total("queries") >= self.budget:
             raise SearchStopped(f"{BUDGET_SPENT} {self.budget:,} queries is spent. Raise max_queries.")
         await self._turns.wait(self._key, self.delay * self._slowdown)

@@ -1,7 +1,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import chain, zip_longest
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from saguru.crawler.arguments import Argument
 from saguru.crawler.search.query import Query
@@ -10,6 +10,9 @@ from saguru.crawler.spiders.reputation import REVIEW_ARGUMENTS, review_links, re
 from saguru.extractors.links import Link
 from saguru.pipelines.items import Seed
 from saguru.pipelines.mergers import Merger, ProfileMerger
+
+if TYPE_CHECKING:
+    from saguru.extractors.profiles.guide import Guide
 
 
 class ProfilesSpider(attributes.AttributesSpider):
@@ -35,6 +38,11 @@ class ProfilesSpider(attributes.AttributesSpider):
 
     def links(self, seed: Seed, links: list[Link]) -> Iterable[Link]:
         return filter(None, chain.from_iterable(zip_longest(super().links(seed, links), review_links(seed, links))))
+
+    def guide(self, seed: Seed, home: str) -> "Guide":
+        from saguru.extractors.profiles.guide import Guide
+
+        return Guide(seed.subject({}), home)
 
     def merger(self, seed: Seed) -> Merger:
         return ProfileMerger()

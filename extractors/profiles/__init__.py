@@ -2,13 +2,14 @@
 
 ``identity`` notes what tells a page's entity from its namesakes, ``sites`` and ``standing`` find whose each page is
 and how far it counts, and ``entities`` chooses the pages of the right one. ``facts`` merges their attributes, which
-``wording`` matches to the asked words, and ``opinions`` sums up their reviews.
+``wording`` matches to the asked words, and ``opinions`` sums up their reviews. ``guide`` tells the crawl where on
+the own site to look for what is still blank.
 """
 
 from collections.abc import Sequence
 
 from saguru.extractors.base import Subject
-from saguru.extractors.profiles.entities import choose_entity
+from saguru.extractors.profiles.entities import Choice, choose_entity
 from saguru.extractors.profiles.facts import merge_facts
 from saguru.extractors.profiles.findings import Profile, SourcePage
 from saguru.extractors.profiles.opinions import sum_up, topics_of
@@ -18,9 +19,13 @@ from saguru.extractors.profiles.standing import main_pages_first, weigh_pages
 _HINTS = ("hypernym", "phone", "address", "corporate_number", "url")
 
 
+def choose_pages(subject: Subject, pages: Sequence[SourcePage]) -> Choice:
+    return choose_entity(subject, weigh_pages(subject, join_sites(subject, pages)))
+
+
 def build_profile(subject: Subject, pages: Sequence[SourcePage]) -> Profile:
     """``pages`` come best first. ``subject.attributes`` are the words that the user asked for, if any."""
-    choice = choose_entity(subject, weigh_pages(subject, join_sites(subject, pages)))
+    choice = choose_pages(subject, pages)
     facts = merge_facts(main_pages_first(choice.pages), subject)
     unanswered = choice.pages and subject.attributes and not any(fact.values for fact in facts if fact.requested)
     return Profile(

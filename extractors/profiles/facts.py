@@ -53,11 +53,7 @@ class _Said(NamedTuple):
 
 def merge_facts(pages: Sequence[SourcePage], subject: Subject) -> tuple[Fact, ...]:
     """The requested attributes come first, under the user's own words, even those that no page gives."""
-    said: dict[str, list[_Said]] = {}
-    for page in pages:
-        for record in separated(page.attributes):
-            if not _is_stray(name := name_of(record), record["value"]):
-                said.setdefault(name, []).append(_Said(record, page))
+    said = _by_name(pages)
     answers = {word: _answer(word, said, subject.keyword) for word in subject.attributes}
     facts = []
     for word, statements in answers.items():
@@ -74,6 +70,32 @@ def merge_facts(pages: Sequence[SourcePage], subject: Subject) -> tuple[Fact, ..
         for name, statements in said.items()
         if name not in used
     )
+
+
+def unsettled(words: Sequence[str], pages: Sequence[SourcePage], subject: Subject) -> tuple[set[str], set[str]]:
+    """By their canonical names: the attributes that no main page gives, and those that the company page may better."""
+    said, blank, unsure = _by_name(pages), set(), set()
+    for word in words:
+        asked = "address" if canonical_attribute(word) in ADDRESS_PARTS else word
+        statements = [one for one in _answer(asked, said, subject.keyword) if not one.page.is_minor]
+        if not statements:
+            blank.add(canonical_attribute(asked))
+        elif not any(map(_is_sure, statements)):
+            unsure.add(canonical_attribute(asked))
+    return blank, unsure
+
+
+def _is_sure(said: _Said) -> bool:
+    return (said.fit < Fit.JOINED and is_labelled(said.record)) or said.page.identity.section == "outline"
+
+
+def _by_name(pages: Sequence[SourcePage]) -> dict[str, list[_Said]]:
+    said: dict[str, list[_Said]] = {}
+    for page in pages:
+        for record in separated(page.attributes):
+            if not _is_stray(name := name_of(record), record["value"]):
+                said.setdefault(name, []).append(_Said(record, page))
+    return said
 
 
 def _is_stray(name: str, value: str) -> bool:

@@ -1,7 +1,7 @@
 """A profile and its parts."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, ClassVar
 
 from saguru.extractors.base import Finding
@@ -43,6 +43,21 @@ class SourcePage:
     attributes: list[dict[str, Any]]
     reviews: list[dict[str, Any]]
     is_minor: bool = False  # on the own site: about jobs, news or another office, or in its second language
+
+
+def source_pages(records: list[dict[str, Any]]) -> list[SourcePage]:
+    """One page's records as one page, or as none if it gave nothing."""
+    of_kind = {kind: [r for r in records if r["kind"] == kind] for kind in ("identity", "attribute", "review")}
+    return [
+        SourcePage(
+            url=found["url"],
+            site=found["site"],
+            identity=Identity(**{field.name: found[field.name] for field in fields(Identity)}),
+            attributes=of_kind["attribute"],
+            reviews=of_kind["review"],
+        )
+        for found in of_kind["identity"]
+    ]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
