@@ -18,7 +18,7 @@ from saguru.crawler.collections import path_of
 from saguru.crawler.defaults import DOWNLOADING, user_agent
 from saguru.crawler.feeds import FEED_EXPORTERS
 from saguru.crawler.feeds.outputs import outputs_of
-from saguru.crawler.own_settings import setting_or_environment
+from saguru.crawler.own_settings import name_idle_settings, setting_or_environment
 from saguru.pipelines.closing import check_open
 from saguru.pipelines.own_output import Head
 from saguru.pipelines.records import digest
@@ -75,11 +75,14 @@ class BaseSpider(Spider):
         apply_defaults(settings, DOWNLOADING | {"USER_AGENT": user_agent(contact), "FEED_EXPORT_ENCODING": "utf-8"})
         apply_defaults(settings, PUBLISHING)
         apply_defaults(settings, {"EXTENSIONS": _REPORTING, "FEED_EXPORTERS": FEED_EXPORTERS})
+        if job_folder := settings.get("JOBDIR"):  # Our requests skip the scheduler, so resuming is the store's job.
+            apply_defaults(settings, {"SAGURU_STORE": str(Path(job_folder, "saguru.db"))})
         Addon().update_settings(settings)
         if not settings.getbool("REMOTE_CONTROL_ENABLED"):  # Even turned off, its imports are a tenth of a start.
             settings["EXTENSIONS_BASE"].pop("scrapy.extensions.remote_control.RemoteControl", None)
 
     async def start(self) -> AsyncIterator[Any]:
+        name_idle_settings(self.crawler)
         await self._work()
         return
         yield  # Items go in through submit(), but Scrapy wants a generator.

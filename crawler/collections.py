@@ -249,7 +249,10 @@ class Warc:
             yield f"warc:{self.path.name}", ""
 
     def has(self, url: str) -> bool:
-        return canonicalize_url(url) in self._captures or url == f"warc:{self.path.name}"
+        try:
+            return canonicalize_url(url) in self._captures or url == f"warc:{self.path.name}"
+        except ValueError:
+            return False
 
     def get(self, url: str) -> Fetched:
         from warcio.archiveiterator import ArchiveIterator

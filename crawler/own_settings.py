@@ -1,4 +1,4 @@
-"""saguru's own settings, checked before anything is fetched."""
+"""The settings, checked before anything is fetched."""
 
 import logging
 import os
@@ -6,7 +6,8 @@ from collections.abc import Callable
 from difflib import get_close_matches
 from typing import Any
 
-from scrapy.settings import BaseSettings
+from scrapy.crawler import Crawler
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, default_settings
 
 from saguru.pipelines.errors import CannotRun
 
@@ -22,6 +23,33 @@ _KINDS: dict[str, tuple[Callable[[BaseSettings, str], Any], str]] = {
     "text": (BaseSettings.get, "ALLOWED_NETWORKS CONTACT BRAVE_API_KEY SEARXNG_URL JETSTREAM_URL REDIS_URL TURNS"),
 }
 _EXPECTED = {_PREFIX + name: what for what, (_, names) in _KINDS.items() for name in names.split()}
+# Scrapy's settings for its scheduler and spider middlewares, by their starts, with what to use instead.
+_IDLE = {
+    "DEPTH_": "Use -a follow=N.",
+    "DUPEFILTER_": "Each seed reads a URL once.",
+    "HTTPERROR_": "A page with an error status is never read.",
+    "SCHEDULER": "To share the work among machines, use `saguru submit`.",
+    "URLLENGTH_LIMIT": "",
+}
+
+
+def name_idle_settings(crawler: Crawler) -> None:
+    """Our spiders' requests pass neither the scheduler nor the spider middlewares."""
+    settings = crawler.settings
+    for name in sorted(map(str, settings)):
+        instead = next((text for start, text in _IDLE.items() if name.startswith(start)), None)
+        if instead is not None and _is_changed(settings, name):
+            logger.warning("%s has no effect on saguru's spiders. %s", name, instead)
+    for middleware in map(type, crawler.engine.scraper.spidermw.middlewares):
+        if not middleware.__module__.startswith(("scrapy.", "saguru.")):
+            remedy = "Use a downloader middleware or an item pipeline."
+            name = f"{middleware.__module__}.{middleware.__name__}"
+            logger.warning("The spider middleware %s has no effect on saguru's spiders. %s", name, remedy)
+
+
+def _is_changed(settings: BaseSettings, name: str) -> bool:
+    is_users = (settings.getpriority(name) or 0) >= SETTINGS_PRIORITIES["project"]
+    return is_users and hasattr(default_settings, name) and str(settings[name]) != str(getattr(default_settings, name))
 
 
 def check_settings(settings: BaseSettings) -> None:

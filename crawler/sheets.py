@@ -1,68 +1,27 @@
 """The rows of a plain table, as people save it: CSV, TSV, XLSX or a web page."""
 
-import csv
 import io
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime, time
-from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
+from saguru.crawler.delimited import Row, Rows, find_header
 from saguru.extractors.document import Document
 from saguru.extractors.page.tidy import Element
 from saguru.pipelines.errors import CannotRun
 
-HEADER_SEARCH_ROWS = 30
 MAX_UNPACKED_BYTES = 512 * 2**20
 MAX_SPAN = 100
-SEPARATORS = ",\t;|"
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-    problem: str | None = None
 
 
 def text_rows(text: str, is_header: Callable[[Sequence[str]], int]) -> Iterator[Row] | None:
     """Split by the separator under which a row looks most like the header. None if no row does."""
-    head = text[:65536]
-
-    def merit(separator: str) -> tuple[int, int]:
-        rows = islice(_split(head, separator), HEADER_SEARCH_ROWS)
-        return max(((is_header(row.cells), len(row.cells)) for row in rows), default=(0, 0))
-
-    best = max(SEPARATORS, key=merit)
-    return _split(text, best) if merit(best)[0] else None
-
-
-def _split(text: str, separator: str) -> Iterator[Row]:
-    lines = io.StringIO(text, newline="").readlines()
-    start = 0
-    while start < len(lines):
-        rest = (lines[number] for number in range(start, len(lines)))
-        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
-        offset = start
-        try:
-            for cells in reader:
-                yield Row(start + 1, [cell.strip() for cell in cells])
-                start = offset + reader.line_num
-        except csv.Error:  # An open quote has swallowed the lines after it, so read those again.
-            if lines[start].count('"') % 2:
-                yield Row(start + 1, [], "a quotation mark is not closed")
-            else:
-                yield _loosely(start + 1, lines[start], separator)
-            start += 1
-
-
-def _loosely(number: int, line: str, separator: str) -> Row:
-    """A row with text after a closing quote, as in ``"Cafe" Zoe``."""
-    try:
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    except csv.Error as error:
-        return Row(number, [], str(error))
-    return Row(number, [cell.strip() for cell in cells])
+    if not (found := find_header(io.StringIO(text[:65536], newline="").readlines(), is_header)):
+        return None
+    header, separator = found
+    return iter(Rows(io.StringIO(text, newline=""), separator, len(header.cells)))
 
 
 def workbook_sheets(data: bytes, name: str) -> Iterator[Iterator[Row]]:

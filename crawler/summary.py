@@ -19,7 +19,7 @@ from saguru.pipelines.items import Seed
 from saguru.pipelines.ledger import Account, Ledger, seed_completed
 
 LISTED_SEEDS = 20
-_COUNTS = ("queries", "pages", "unread", "records", "unchanged", "resumed_records")
+_COUNTS = ("queries", "own_sites", "pages", "unread", "records", "unchanged", "resumed_records")
 
 
 def write_summary(settings: BaseSettings, facts: dict[str, Any]) -> None:

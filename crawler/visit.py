@@ -22,13 +22,17 @@ from saguru.crawler.collections import (
     open_collection,
     path_of,
 )
+from saguru.crawler.frames import REMOVED, Framing
 from saguru.crawler.net.fetcher import Skipped
 from saguru.crawler.net.sitemaps import sitemap_links
 from saguru.crawler.search.backend import SearchFailed
 from saguru.crawler.search.query import Query
 from saguru.crawler.seeds.queue import is_url
+from saguru.crawler.survey import NameSurvey, survey_for
 from saguru.crawler.walk import Walk
+from saguru.extractors.document import Document
 from saguru.extractors.links import Link
+from saguru.extractors.names import Name
 from saguru.extractors.page.about import lies_under
 from saguru.pipelines.items import Milestone, Page, Reading, Seed
 from saguru.pipelines.ledger import Account
@@ -43,7 +47,6 @@ logger = logging.getLogger(__name__)
 DEFAULT_RESULTS = 10
 GUIDED_LINKS = 10  # at most, on a seed's own site
 _INDEX_PAGE = re.compile(r"/(?:index\.html?)?(?=$|[?#])")
-_REMOVED = ("HTTP 404", "HTTP 410")
 _TRACKING = ("utm_source", "utm_medium", "utm_campaign", "utm_term", "utm_content", "gclid", "fbclid", "srsltid")
 
 
@@ -63,6 +66,7 @@ class Lead:
     query: str | None = None
     rank: int | None = None
     referer: str = ""
+    is_listed: bool = False  # one of a collection's documents, among which its frames are too
 
 
 class Visit:
@@ -120,7 +124,7 @@ class Visit:
             self._has_hits |= bool(hits)
             collection = searcher.backend.collection
             await self._read_all(
-                Lead(hit.url, _Allowance(follow), collection, query=hit.query, rank=rank)
+                Lead(hit.url, _Allowance(follow), collection, query=hit.query, rank=rank, is_listed=bool(collection))
                 for rank, hit in enumerate(hits, 1)
             )
             enough = len(hits) >= (wanted if spider.fills_results else 1)
@@ -178,7 +182,7 @@ class Visit:
 
     async def read_step(self, urls: Iterable[str], collection: Collection) -> None:
         """Read some of a collection's documents, and send their records on."""
-        await self._read_all(Lead(url, _Allowance(0), collection) for url in urls)
+        await self._read_all(Lead(url, _Allowance(0), collection, is_listed=True) for url in urls)
         await self._spider.submit(Milestone(self._account.number, last=False))
         self._met.clear()  # A collection lists each document once.
 
@@ -232,7 +236,7 @@ class Visit:
                 self._ledger.note_unread(self._account, fault.reason)
             else:
                 self._ledger.note_failure(self._account, fault.reason, passing=fault.passing)
-            if fault.reason in _REMOVED:
+            if fault.reason in REMOVED:
                 self._account.known_pages.add(safe_url_string(lead.url))
             if fault.passing and (copy := self._last_copy(lead.url)):
                 self._account.cut_short |= lead.typed
@@ -247,7 +251,25 @@ class Visit:
                 return EarlierCrawls(store).get(url)
         return None
 
+    async def _download_frame(self, url: str, referer: str) -> Fetched:
+        try:
+            return await self._spider.fetcher.frame(url, referer, language=self._spider.language(self._seed))
+        except Unavailable as fault:
+            if fault.passing and (copy := self._last_copy(url)):
+                return copy
+            raise
+
+    def _needs_its_page(self, frame: Document) -> bool:
+        """Whether a frame would give nothing on its own, for lack of the name. Any other must not count twice."""
+        needs_name = survey_for(self._seed, self._extract) is NameSurvey
+        return needs_name and not Name(self._seed.keyword).found_in(frame.text)
+
     async def _submit(self, lead: Lead, fetched: Fetched) -> Reading | None:
+        framing = Framing(lead.collection or self._download_frame, self._needs_its_page if lead.is_listed else None)
+        if not (lead.collection and "#" in lead.url):
+            fetched = await framing.whole(fetched)
+        for fault in framing.faults:
+            self._ledger.note_failure(self._account, f"a frame: {fault.reason}", passing=fault.passing)
         page = Page(
             url=fetched.url,
             body=fetched.body,
@@ -259,6 +281,7 @@ class Visit:
             rank=lead.rank,
             fetched_at=fetched.fetched_at,
             wants_links=lead.allowance.links > 0 and not (lead.collection and "#" in lead.url),
+            is_partial=bool(framing.faults),
             ticket=(self._account.number, next(self._page_numbers)),
         )
         await self._spider.submit(page)

@@ -9,9 +9,9 @@ from urllib.parse import urldefrag
 from weakref import WeakKeyDictionary
 
 from saguru.crawler.collections import Collection, Folder, open_collection, path_of
-from saguru.crawler.survey import NAMING_EXTRACTORS, Survey
+from saguru.crawler.survey import Survey, survey_for
 from saguru.pipelines.archives import OWN_OUTPUT
-from saguru.pipelines.items import Seed
+from saguru.pipelines.items import Milestone, Seed
 from saguru.pipelines.ledger import Account
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 # A folder's records go out after this many documents.
 FOLDER_STEP = 64
-# From this many seeds with one source, reading it once more for their names saves time.
+# From this many seeds with one source, one reading for them all saves time.
 SEEDS_FOR_SURVEY = 3
 WALKS_AT_ONCE = 2
 
@@ -49,13 +49,13 @@ class Walk:
         if seed.source not in sources:
             sources[seed.source] = _Source(self._open(seed.source), self._spider.seeds.sharing(seed.source))
         source = sources[seed.source]
-        ours = NAMING_EXTRACTORS - self._spider.settings.getdict("SAGURU_EXTRACTORS").keys()
-        needs_its_name = bool(seed.keyword and extract) and ours.issuperset(extract)
-        if needs_its_name and not source.survey and source.seeds_left >= SEEDS_FOR_SURVEY:
-            source.survey = asyncio.create_task(self._survey(seed.source, source.collection))
+        is_ours = self._spider.settings.getdict("SAGURU_EXTRACTORS").keys().isdisjoint(extract)
+        kind = survey_for(seed, extract) if is_ours else None
+        if kind and not source.survey and source.seeds_left >= SEEDS_FOR_SURVEY:
+            source.survey = asyncio.create_task(self._survey(kind(), seed.source, source.collection))
         try:
-            if needs_its_name and source.survey:
-                await self._read_naming_pages(seed, *await source.survey, source.collection)
+            if kind and source.survey:
+                await self._read_surveyed(seed, *await source.survey, source)
             else:
                 async with source.turns:  # A Folder keeps the state of one walk, so each seed has its own.
                     is_folder = isinstance(source.collection, Folder)
@@ -82,23 +82,29 @@ class Walk:
             await self._visit.read_step(step, collection)
         return listed
 
-    async def _survey(self, source: str, collection: Collection) -> tuple[Survey, Account]:
-        survey = Survey()
+    async def _survey(self, survey: Survey, source: str, collection: Collection) -> tuple[Survey, Account]:
         account = self._ledger.open(Account(Seed(source=source), survey, kept=[]))
-        visit = type(self._visit)(self._spider, account, ["wording"])
+        visit = type(self._visit)(self._spider, account, [survey.extractor])
         await Walk(self._spider, visit, account)._read_everything(collection)
         await visit.finish()
         account.known_pages -= set(survey.urls)  # This leaves the "not found" pages.
         return survey, account
 
-    async def _read_naming_pages(self, seed: Seed, survey: Survey, surveyed: Account, collection: Collection) -> None:
+    async def _read_surveyed(self, seed: Seed, survey: Survey, surveyed: Account, source: _Source) -> None:
         urls, account = survey.pages_for(seed), self._account
         # A ZIP that a WARC has captured is read whole.
         listed = dict.fromkeys(url if url.startswith("file:") else urldefrag(url).url for url in urls)
-        await self._read(listed, collection)
+        await self._read(listed, source.collection)
+        readings = survey.readings_for(seed, self._spider.settings.getdict("SAGURU_OPTIONS") | self._spider.options)
+        async with source.turns:
+            while step := list(islice(readings, FOLDER_STEP)):
+                account.readings += step
+                account.findings += sum(len(reading.records) for reading in step)
+                account.reasons.update(reason for reading in step for reason in reading.reasons)
+                await self._spider.submit(Milestone(account.number, last=False))
         account.failures += surveyed.failures
         account.has_unread |= surveyed.has_unread
         account.known_pages |= surveyed.known_pages
         account.pages += surveyed.pages - len(urls)
-        if not urls and surveyed.pages:
-            self._ledger.note_nothing(account, "no page mentions the keyword")
+        if not (urls or account.findings or account.reasons) and surveyed.pages:
+            self._ledger.note_nothing(account, survey.nothing)

@@ -2,12 +2,11 @@
 
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urljoin
 
 from saguru.extractors.page.json_ld import read_json_ld
 from saguru.extractors.page.lines import Line, read_layout
 from saguru.extractors.page.model import PageModel
-from saguru.extractors.page.sources import Source, as_html
+from saguru.extractors.page.sources import Source, as_html, full_url
 from saguru.extractors.page.tidy import Element, Tidied, tidy
 from saguru.extractors.text import has_japanese
 from saguru.models.tokeniser import Token, tokenise
@@ -104,11 +103,11 @@ class Document:
     def _base_url(self) -> str:
         base = next((base.get("href", "") for base in self.tree.iter("base")), "")
         url = self._source.url or self.url
-        return _join(url, base) or url
+        return full_url(url, base) or url
 
     def absolute(self, link: str) -> str | None:
         """A link's full URL, or None if it is malformed."""
-        return _join(self._base_url, link)
+        return full_url(self._base_url, link, self.tidied.encoding)
 
     def text_of(self, element: Element) -> str:
         """An element's text, one line per line."""
@@ -137,10 +136,3 @@ class Document:
             tag = str(child.tag)
             seen[tag] = seen.get(tag, 0) + 1
             self._steps[child] = f"{tag}[{seen[tag]}]" if tag.isascii() and tag.isalnum() else f"*[{place}]"
-
-
-def _join(base: str, link: str) -> str | None:
-    try:
-        return urljoin(base, link.strip())
-    except ValueError:
-        return None

@@ -13,7 +13,7 @@ from saguru.models.wordlists import words
 MAX_LINKS = 2000
 MAX_LINK_TEXT = 100
 _NEXT_BY_COUNT = re.compile(r"(?:次の|next)\d+(?:件|reviews|results)?")
-_WORKBOOK = re.compile(r"\.(?:xlsx|xlsm|xls|csv)$", re.IGNORECASE)
+_WORKBOOK = re.compile(r"\.(?:(?:xlsx|xlsm|xls|csv|tsv)(?:\.gz)?|zip)$", re.IGNORECASE)
 _WORKBOOK_TEXT = re.compile(r"excel|エクセル|\bxlsx?\b|\bcsv\b")
 
 
@@ -25,8 +25,8 @@ class Link(NamedTuple):
 def links_of(document: Document) -> list[Link]:
     """The links that a robot may follow, without their fragments."""
     links: dict[Link, None] = {}
-    for anchor in document.tree.iter("a", "area", "frame"):
-        target = anchor.get("href") or anchor.get("src")
+    for anchor in document.tree.iter("a", "area"):
+        target = anchor.get("href")
         url = target and document.absolute(target)
         if not url or not url.startswith(("http:", "https:", "file:")) or "nofollow" in anchor.get("rel", ""):
             continue
@@ -64,6 +64,7 @@ def next_pages(links: Iterable[Link]) -> list[Link]:
 
 
 def workbooks(links: Iterable[Link]) -> list[Link]:
+    """Links to workbooks and CSV files, bare or packed."""
     return [
         link for link in links if _WORKBOOK.search(urlsplit(link.url).path) or _WORKBOOK_TEXT.search(fold(link.text))
     ]

@@ -17,6 +17,7 @@ from saguru.pipelines.own_output import Head
 MAX_DOCUMENT_BYTES = 64 * 2**20
 MAX_ARCHIVE_BYTES = 1024 * 2**20  # unpacked
 MAX_RATIO = 200  # of a ZIP that unpacks to more than one document may; pages and tables shrink far less
+STREAMED_BYTES = 512 * 2**20  # may be unpacked, whatever the ratio
 MAX_MEMBERS = 20_000
 MAX_DIRECTORY_BYTES = 8 * 2**20  # zipfile reads the whole directory before its members can be counted.
 TOO_LARGE = f"over {MAX_DOCUMENT_BYTES // 2**20} MiB"
@@ -41,7 +42,7 @@ _ASSET = re.compile(
 
 
 def is_hidden(name: str) -> bool:
-    """Of a file or a folder. ``~$`` marks Excel's lock files."""
+    """Of a file or a folder. They hold copies and locks, as Jupyter's checkpoints and Excel's ``~$`` files do."""
     return name.startswith((".", "~$")) or name == "__MACOSX"
 
 
@@ -52,7 +53,8 @@ def is_asset(name: str) -> bool:
 class Zip:
     """Its files by name. Everything here raises ``Refused`` for what cannot be read."""
 
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, file: IO[bytes], *, streamed: bool = False) -> None:
+        """Members that are ``streamed`` are never held whole, so only their ratio is limited."""
         _check_directory(file)
         try:
             self._zip = zipfile.ZipFile(file)
@@ -65,9 +67,12 @@ class Zip:
         for number, (name, entry) in enumerate(sorted(zip(_names(entries), entries, strict=True), key=lambda e: e[0])):
             if not name.endswith("/") and not any(is_hidden(part) for part in name.split("/") if part.strip(".")):
                 self.members[f"{name} ({number})" if name in self.members else name] = entry
+        sizes = (entry.file_size for entry in self.members.values())
         # A member past the limit of a document is refused alone, and never unpacked.
-        size = sum(entry.file_size for entry in self.members.values() if entry.file_size <= MAX_DOCUMENT_BYTES)
-        limit = min(MAX_ARCHIVE_BYTES, max(MAX_DOCUMENT_BYTES, MAX_RATIO * file.seek(0, 2)))
+        size = sum(one for one in sizes if streamed or one <= MAX_DOCUMENT_BYTES)
+        plausible = MAX_RATIO * file.seek(0, 2)
+        limit = min(MAX_ARCHIVE_BYTES, max(MAX_DOCUMENT_BYTES, plausible))
+        limit = max(STREAMED_BYTES, plausible) if streamed else limit
         if size > limit:
             raise Refused("archive unpacks to too much", f"over {limit // 2**20} MiB; unpack it, and give the folder")
 
@@ -76,17 +81,23 @@ class Zip:
             return names
         raise Refused("archive holds no document")
 
-    def read(self, name: str) -> bytes:
+    def open(self, name: str) -> IO[bytes]:
         entry = self.members[name]
         if entry.flag_bits & _ENCRYPTED:
             raise Refused("archive is encrypted", "unpack it with its password")
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # zipfile cannot bound the others.
             raise Refused(_UNSUPPORTED, "its method is not Deflate; unpack it")
-        if entry.file_size > MAX_DOCUMENT_BYTES:
+        try:
+            return self._zip.open(entry)
+        except _FAULTS as error:
+            raise Refused(_DAMAGED, str(error)) from error
+
+    def read(self, name: str) -> bytes:
+        if (size := self.members[name].file_size) > MAX_DOCUMENT_BYTES:
             raise Refused(TOO_LARGE)
         try:
-            with self._zip.open(entry) as file:
-                return _unnested(file.read(entry.file_size + 1), name)
+            with self.open(name) as file:
+                return _unnested(file.read(size + 1), name)
         except _FAULTS as error:
             raise Refused(_DAMAGED, str(error)) from error
 

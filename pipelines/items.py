@@ -77,6 +77,7 @@ class Page:
     rank: int | None = None
     fetched_at: str = field(default_factory=now)
     wants_links: bool = False
+    is_partial: bool = False  # One of its frames could not be had.
     ticket: Ticket | None = None
 
     @classmethod

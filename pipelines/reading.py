@@ -63,7 +63,7 @@ def _fill(reading: Reading, page: Page, extractors: list[Extractor]) -> None:
     if is_page and not findings and not filtered_out and (barrier := obstacles.barrier(document)):
         reading.reasons = [barrier]
     # A page that gives nothing at all may be a notice of maintenance.
-    reading.is_conclusive = bool(findings or filtered_out) and not reading.problem
+    reading.is_conclusive = bool(findings or filtered_out) and not reading.problem and not page.is_partial
     if is_page and page.wants_links:
         reading.links = links_of(document)
         reading.mentions_keyword = _mentions(document, subject.keyword)

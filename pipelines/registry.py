@@ -19,6 +19,8 @@ HELPERS = {
     "word_candidates": "saguru.extractors.attributes.words:word_candidates",
     "identity": "saguru.extractors.profiles.identity",
     "wording": "saguru.pipelines.wording",
+    "table_wording": "saguru.pipelines.wording:TableWording",
+    "every_recipe": "saguru.pipelines.wording:EveryRecipe",
 }
 KINDS = {
     "attribute": "saguru.extractors.attributes.findings:Attribute",

@@ -8,6 +8,7 @@ import asyncio
 import contextlib
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import time
@@ -45,7 +46,7 @@ class Workers:
         self._idle: LifoQueue[_Worker] = LifoQueue()
         for worker in self._all:
             self._idle.put(worker)
-        self._threads = ThreadPoolExecutor(count)
+        self._threads = ThreadPoolExecutor(count, initializer=_hold_signals)
 
     async def call(self, function: Callable[..., T], *arguments: Any, seconds: float) -> T:
         """Run a module's function in a worker. Raises ``WorkerLost`` if that dies or outlasts ``seconds``, unless 0."""
@@ -65,6 +66,12 @@ class Workers:
         self._threads.shutdown()
         for worker in self._all:
             worker.stop()
+
+
+def _hold_signals() -> None:
+    """A worker inherits its thread's mask, so a stop that is sent to every process cannot kill one as it starts."""
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
 
 
 class _Worker:

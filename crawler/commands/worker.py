@@ -25,6 +25,6 @@ class Command(ClusterCommand):
         from saguru.crawler.cluster.batches import work
 
         settings = arglist_to_dict(opts.set)
-        if "SAGURU_STORE" in settings:
-            raise CannotRun("A worker keeps nothing. Give SAGURU_STORE to `saguru collect` instead.")
+        for name in settings.keys() & {"SAGURU_STORE", "JOBDIR"}:
+            raise CannotRun(f"A worker keeps nothing. Give {name} to `saguru collect` instead.")
         work(redis, settings, opts.heartbeat, opts.burst)

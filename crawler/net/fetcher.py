@@ -75,12 +75,7 @@ class Fetcher:
 
     @asynccontextmanager
     async def from_web(self, url: str, *, language: str, typed: bool, referer: str = "") -> AsyncIterator[Fetched]:
-        try:
-            host = host_key(url)
-        except Forbidden as error:
-            raise Unavailable(str(error)) from None
-        if suffix := _SKIPPED_SUFFIX.search(urlsplit(url).path):
-            raise Skipped("PDF skipped" if suffix[1] else "image skipped")
+        host = _admitted_host(url)
         # A page waits for its host before it takes a place, so a slow host holds only a few of them.
         name = f"{language} {url}"
         async with self._gate(name, 1), self._gate(host, self._per_host):
@@ -97,6 +92,12 @@ class Fetcher:
         finally:
             self._places.release()
 
+    async def frame(self, url: str, referer: str, *, language: str) -> Fetched:
+        """It shares its page's place: to wait for another while holding one could stop every page."""
+        _admitted_host(url)
+        name = f"{language} {url}"
+        return self._recent.get(name) or self._remember(name, await self._download(url, language, False, referer))
+
     def sitemaps_of(self, url: str) -> list[str]:
         robots = self._crawler.get_downloader_middleware(Robots)
         return robots.sitemaps_of(url) if robots else []
@@ -105,7 +106,8 @@ class Fetcher:
         return self._gates.setdefault(key, asyncio.Semaphore(width))
 
     def _remember(self, name: str, fetched: Fetched) -> Fetched:
-        self._recent[name] = fetched
+        if self._recent.setdefault(name, fetched) is not fetched:
+            return fetched
         self._recent_bytes += len(fetched.body)
         while self._recent_bytes > RECENT_BYTES or len(self._recent) > RECENT_PAGES:
             self._recent_bytes -= len(self._recent.popitem(last=False)[1].body)
@@ -138,6 +140,16 @@ class Fetcher:
     def _stop_unreadable(self, headers: Headers, request: Request) -> None:
         if request.meta.get("saguru_page") and not request.meta.get("dont_obey_robotstxt") and _skipped_type(headers):
             raise exceptions.StopDownload(fail=False)
+
+
+def _admitted_host(url: str) -> str:
+    try:
+        host = host_key(url)
+    except Forbidden as error:
+        raise Unavailable(str(error)) from None
+    if suffix := _SKIPPED_SUFFIX.search(urlsplit(url).path):
+        raise Skipped("PDF skipped" if suffix[1] else "image skipped")
+    return host
 
 
 def _skipped_type(headers: Headers) -> str | None:

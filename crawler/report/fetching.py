@@ -2,12 +2,14 @@
 
 import asyncio
 from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar
 
 from scrapy.crawler import CrawlerProcessBase
 
 from saguru.crawler.base_spider import BaseSpider
 from saguru.crawler.collections import Fetched, Folder, Unavailable, is_warc, path_of
+from saguru.crawler.frames import Framing
 from saguru.crawler.net.fetcher import Fetcher
 from saguru.crawler.seeds.queue import is_url
 from saguru.extractors.base import Rejected
@@ -30,9 +32,10 @@ class _OnePage(BaseSpider):
         self.outcome: Fetched | Unavailable = Unavailable("interrupted")
 
     async def _work(self) -> None:
+        fetcher = Fetcher(self.crawler)
         try:
-            async with Fetcher(self.crawler).from_web(self._url, language=self._language, typed=True) as fetched:
-                self.outcome = fetched
+            async with fetcher.from_web(self._url, language=self._language, typed=True) as fetched:
+                self.outcome = await Framing(partial(fetcher.frame, language=self._language)).whole(fetched)
         except Unavailable as fault:
             self.outcome = fault
 
@@ -59,7 +62,8 @@ def _read(source: str) -> Fetched:
     path = path_of(source)
     if path.is_dir() or is_warc(path):
         raise Unavailable("it holds many documents; name one file or URL")
-    return Folder(path.parent).get(path.as_uri())
+    folder = Folder(path.parent)
+    return asyncio.run(Framing(folder).whole(folder.get(path.as_uri())))
 
 
 def _download(url: str, language: str, process: CrawlerProcessBase) -> Fetched:

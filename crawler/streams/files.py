@@ -15,8 +15,9 @@ from itertools import chain, islice
 from pathlib import PurePath
 from typing import Any
 
-from saguru.crawler.sheets import HEADER_SEARCH_ROWS, Row, workbook_sheets
-from saguru.crawler.streams.delimited import Rows, find_header
+from saguru.crawler.delimited import HEADER_SEARCH_ROWS, Row, Rows, find_header
+from saguru.crawler.sheets import workbook_sheets
+from saguru.extractors.base import Refused
 from saguru.extractors.keygraph.options import Options
 from saguru.extractors.keygraph.stream import Timed
 from saguru.extractors.text import encoding_of
@@ -44,7 +45,7 @@ _TIME_REMEDY = "Dates need their years, and time_field names another column."
 SNIFFED_BYTES = 2**18
 SAMPLED_RECORDS = 50
 RECORDS_TO_FIND_ORDER = 50_000  # in which to look for a day above 12
-READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError)
+READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, Refused)
 
 _JSON_START = re.compile(r'\s*(?:[\w.]+ ?=\s*)?(?=\{\s*(?:"|$)|\[\s*(?:[{"]|$))')  # X's archive assigns its array
 _FEED_START = re.compile(r"\s*<(?:\?xml|rss|feed|rdf:RDF)\b")

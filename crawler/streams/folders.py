@@ -16,6 +16,7 @@ from saguru.crawler.sheets import MAX_UNPACKED_BYTES
 from saguru.crawler.streams.files import READ_ERRORS, PostFile, suffix_of, unpacked
 from saguru.extractors.keygraph.options import Options
 from saguru.extractors.keygraph.stream import Timed
+from saguru.pipelines.archives import Zip, is_hidden, is_zip
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.posts.fields import NoPosts
 
@@ -25,12 +26,10 @@ LEFT_OUT = "files left out"
 OWN_FEEDS = "saguru's own files left out"
 NAMED_FILES = 20
 DEEPEST_ZIP = 3
-LARGEST_RATIO = 200  # of a ZIP that unpacks to over MAX_UNPACKED_BYTES; posts pack about tenfold
 
 _RECORDS = ("json", "jsonl", "ndjson", "js", "csv", "tsv", "xlsx", "rss", "atom", "rdf", "xml")
 # Their content decides. Any other name may be a backup's, whose posts would count twice.
 _UNTELLING = re.compile(r"txt|log|dat|tab|jl|xlsm?|zip|\d*")
-_SHEET_ENTRIES = {"[Content_Types].xml", "mimetype"}
 _OTHER_NAME = "its name is not that of JSON, CSV, TSV, XLSX, RSS, Atom, text or ZIP"
 
 
@@ -65,7 +64,7 @@ class Source:
             content = _opened(file, name)
         except READ_ERRORS as error:
             raise CannotRun(f"Cannot read {name}: {error}") from error
-        if isinstance(content, zipfile.ZipFile):
+        if isinstance(content, Zip):
             yield from self._together(name, partial(self._in_zip, content, name))
         else:
             yield from PostFile(content, name, self._options, self._notes, is_pipe=is_pipe)
@@ -111,7 +110,7 @@ class Source:
                 raise CannotRun(f"Cannot read {file.name}: {getattr(error, 'strerror', None) or error}") from error
 
     def _read(self, content: Any, name: str, *, plain: bool, depth: int) -> Iterator[Timed | str]:
-        if isinstance(content, zipfile.ZipFile):
+        if isinstance(content, Zip):
             if depth == DEEPEST_ZIP:
                 raise CannotRun(f"{name} lies too deep among ZIP files. Unpack it.")
             yield from self._read_all(self._in_zip(content, name), plain=plain, depth=depth + 1)
@@ -133,11 +132,11 @@ class Source:
         paths, walked = [], {folder.resolve()}
         for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
             for name in sorted(folders):
-                if _is_hidden(name) or (real := Path(parent, name).resolve()) in walked:
+                if is_hidden(name) or (real := Path(parent, name).resolve()) in walked:
                     folders.remove(name)
                 else:
                     walked.add(real)
-            paths += [Path(parent, name) for name in names if not _is_hidden(name)]
+            paths += [Path(parent, name) for name in names if not is_hidden(name)]
         for path in paths:
             self._loose[path.name].add(path)
         for path in sorted(paths):
@@ -148,24 +147,15 @@ class Source:
             else:
                 yield _File(str(path), partial(io.FileIO, path))
 
-    def _in_zip(self, archive: zipfile.ZipFile, name: str) -> Iterator[_File]:
-        entries = archive.infolist()
-        size, packed = sum(one.file_size for one in entries), sum(one.compress_size for one in entries)
-        if size > max(MAX_UNPACKED_BYTES, LARGEST_RATIO * packed):
-            raise CannotRun(f"{name} unpacks to over {LARGEST_RATIO} times its size. If it is sound, unpack it.")
-        for entry in sorted(entries, key=lambda one: one.filename):
-            path = PurePosixPath(entry.filename.replace("\\", "/"))
-            if entry.is_dir() or any(_is_hidden(part) for part in path.parts if part != ".."):
-                continue
-            if entry.flag_bits & 1:
-                raise CannotRun(f"{name} has a password. Unpack it.")
-            if any(_is_copy(entry, loose) for loose in self._loose.get(path.name, ())):
+    def _in_zip(self, archive: Zip, name: str) -> Iterator[_File]:
+        for path, entry in archive.members.items():
+            if any(_is_copy(entry, loose) for loose in self._loose.get(PurePosixPath(path).name, ())):
                 self._left_out[f"{name}/{path}"] = "the folder also has it unpacked"
             else:
-                yield _File(f"{name}/{path}", partial(archive.open, entry))
+                yield _File(f"{name}/{path}", partial(archive.open, path))
 
 
-def _opened(file: Any, name: str) -> io.BufferedReader | zipfile.ZipFile:
+def _opened(file: Any, name: str) -> io.BufferedReader | Zip:
     """A workbook is a ZIP too, but one file."""
     content = unpacked(file)
     if not content.peek().startswith((b"PK\x03\x04", b"PK\x05\x06")):
@@ -174,16 +164,10 @@ def _opened(file: Any, name: str) -> io.BufferedReader | zipfile.ZipFile:
         if len(data := content.read(MAX_UNPACKED_BYTES + 1)) > MAX_UNPACKED_BYTES:
             raise CannotRun(f"{name} is a ZIP of over {MAX_UNPACKED_BYTES // 2**20} MiB. Give it as a file of its own.")
         content = io.BufferedReader(io.BytesIO(data))
-    archive = zipfile.ZipFile(content)
-    if _SHEET_ENTRIES.isdisjoint(archive.namelist()):
-        return archive
+    if is_zip(content, name):
+        return Zip(content, streamed=True)
     content.seek(0)
     return content
-
-
-def _is_hidden(name: str) -> bool:
-    """Such files and folders hold copies and locks, as Jupyter's checkpoints and Excel's ``~$`` files do."""
-    return name.startswith((".", "~$", "__MACOSX"))
 
 
 def _is_copy(entry: zipfile.ZipInfo, path: Path) -> bool:

@@ -23,6 +23,7 @@ class Tidied(NamedTuple):
     json_ld: list[str]
     scripts: int
     has_microdata: bool
+    encoding: str | None
 
 
 def tidy(body: bytes | str, encoding: str | None = None) -> Tidied:
@@ -34,7 +35,7 @@ def tidy(body: bytes | str, encoding: str | None = None) -> Tidied:
         raise Refused("page too large", f"over {MAX_PAGE_BYTES // 2**20} MiB")
     if (body.count(b"<") if isinstance(body, bytes) else body.count("<")) > 2 * MAX_ELEMENTS:
         raise Refused("page too large", f"over {2 * MAX_ELEMENTS:,} tags")
-    page = _parse(body, "utf-8" if _is_utf8(body) else encoding)
+    page = parse(body, encoding)
     scripts = page.select("script")
     json_ld = [script.text for script in scripts if "ld+json" in (script.attr("type") or "").lower()]
     _keep_image_labels(page)
@@ -50,7 +51,11 @@ def tidy(body: bytes | str, encoding: str | None = None) -> Tidied:
         tree.set("lang", "".join(filter(str.isprintable, language)))
     if _TOO_DEEP(tree):
         raise Refused("page nested too deeply", f"over {MAX_DEPTH} levels")
-    return Tidied(tree, json_ld, len(scripts) - len(json_ld), page.select_one("[itemscope]") is not None)
+    return Tidied(tree, json_ld, len(scripts) - len(json_ld), page.select_one("[itemscope]") is not None, page.encoding)
+
+
+def parse(body: bytes | str, encoding: str | None) -> turbohtml.Document:
+    return _parse(body, "utf-8" if _is_utf8(body) else encoding)
 
 
 def _is_utf8(body: bytes | str) -> bool:

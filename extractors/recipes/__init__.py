@@ -32,6 +32,7 @@ __all__ = [
     "Recipe",
     "as_schema_org",
     "check_options",
+    "choose",
     "explain",
     "extract",
     "parse_ingredient",
@@ -86,8 +87,14 @@ def _decide(document: Document, subject: Subject, paper_only: bool) -> tuple[lis
     """The recipes, the losers, and the reason if the user's own conditions turned a recipe down."""
     layout = Layout(document, paper_only)
     candidates, losers = find_candidates(layout)
-    recipes, others = _about_keyword(list(_describe(layout, candidates, subject.options)), subject.keyword)
-    losers += [
+    recipes, others, reason = choose(list(_describe(layout, candidates, subject.options)), subject)
+    return recipes, losers + others, reason
+
+
+def choose(found: list[Recipe], subject: Subject) -> tuple[list[Recipe], list[Loser], str | None]:
+    """Of one page's recipes, those that fit the keyword and the taste. The rest as for ``_decide``."""
+    recipes, others = _about_keyword(found, subject.keyword)
+    losers = [
         Loser(recipe.title or "", "another recipe on the page fits the keyword", recipe.xpath) for recipe in others
     ]
     if not subject.options.get("taste") or not recipes:

@@ -24,7 +24,7 @@ from saguru.extractors.tables.tidying import Tidied, tidy_sheet
 from saguru.extractors.tables.topic import Topic
 from saguru.extractors.text import fold
 
-__all__ = ["Cell", "HeaderTree", "explain", "extract", "relevant", "searchable_text"]
+__all__ = ["Cell", "HeaderTree", "explain", "extract", "relevant", "searchable_text", "texts"]
 
 READS_WORKBOOKS = True
 MIN_PAGE_FIGURES = 6
@@ -87,6 +87,12 @@ def searchable_text(document: Document) -> str:
                 texts[text] = None
                 size += len(text)
     return "\n".join(" ".join(text.split()) for text in texts)
+
+
+def texts(document: Document, subject: Subject) -> Iterator[str]:
+    """All in which a keyword is looked for."""
+    yield document.title if is_markup(document) else ""
+    yield from (table.text() for table in _read(document, subject) if not isinstance(table, Loser))
 
 
 def _read(document: Document, subject: Subject) -> Iterator[Tidied | Loser]:

@@ -43,6 +43,11 @@ class Topic:
                 self._words.append(squash(token.surface))
             before = token.surface
 
+    @property
+    def required(self) -> list[str]:
+        """What the letters of every table that concerns it hold."""
+        return self._words or self._places
+
     def lack(self, text: str, title: str) -> str | None:
         """The first word that a table lacks, if any."""
         letters = squash(text)

@@ -124,3 +124,12 @@ def test_jobs_are_json_and_hold_no_secret(saguru, redis, write):
 def test_a_wrong_password_is_reported_at_once_and_not_shown(command, redis):
     done = command("status", env={"SAGURU_REDIS_URL": redis.url.replace("sesame", "barley")})
     assert (done.code, done.stderr.count("\n"), "barley" in done.stderr) == (1, 1, False)
+
+
+def test_collect_counts_the_documents_that_were_not_read(saguru, write):
+    write("pages/a.html", shop("あ店"))
+    write("pages/b.html.gz", b"\x1f\x8b cut short")
+    run = saguru("submit", "attributes", "-a", "source=pages").stdout.strip()
+    saguru("worker", "--burst")
+    collected = saguru("collect", run, "-O", "out.jsonl", "-s", "SAGURU_SUMMARY=summary.json")
+    assert (collected.code, collected.summary["unread"], len(collected.records)) == (3, 1, 3)

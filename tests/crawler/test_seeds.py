@@ -119,8 +119,15 @@ def test_a_memo_beside_a_bare_list_costs_one_row(tmp_path, caplog):
     assert "line 2 is skipped" in caplog.text
 
 
+@pytest.mark.parametrize("header", ["店名\t備考\n", "取引先\t備考\n"])
+def test_a_stray_quotation_mark_in_a_tsv_swallows_no_row(write, header):
+    rows = 'A\t"要確認\nB\t\nC\t画面は15"\nD\t"一行目\n二行目"\n"E"の店\t\n'
+    seeds = [(seed.keyword, seed.columns["備考"]) for seed in seeds_of(write("s.tsv", header + rows))]
+    assert seeds == [("A", '"要確認'), ("B", ""), ("C", '画面は15"'), ("D", "一行目\n二行目"), ('"E"の店', "")]
+
+
 def test_a_bad_row_is_named_by_its_line_and_costs_no_other(write, caplog):
-    path = write("seeds.csv", 'keyword,memo\nA,1\n,only a memo\n"B,2\nC,3,4\nD,4\n')
+    path = write("seeds.csv", 'keyword,memo\nA,1\n,only a memo\n"B,2,1\nC,3,4\nD,4\n')
     assert [seed.keyword for seed in seeds_of(path)] == ["A", "D"]
     assert [message.split(", ")[1] for message in caplog.messages] == [
         "line 3 is skipped: keyword is needed",

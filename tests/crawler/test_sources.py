@@ -252,3 +252,46 @@ def test_a_feed_in_the_source_folder_is_not_read_by_the_next_run(crawl, write, s
     assert first["records"] > 0
     assert (second["exit_code"], second["records"]) == (0, first["records"])
     assert second["posts"].get("read") == first["posts"].get("read")
+
+
+def test_tables_seeds_that_share_a_folder_read_only_their_documents_and_find_the_same(crawl, write, tmp_path):
+    for number, topic in enumerate(["青葉市の宿泊者", "延べ 宿泊者", "Farm prices", *(f"品目{n}" for n in range(7))]):
+        write(f"data/{number}.csv", f"{topic}\n地区,世帯,人口\n東区,1200,34{number}\n西区,560,780\n")
+    rows = "<tr><th>地区<th>男<th>女<tr><td>東区<td>1<td>2<tr><td>西区<td>3<td>4<tr><td>南区<td>5<td>6"
+    write("data/page.html", f"<title>観光客</title><table>{rows}</table>")
+    write("data/words.html", "<p>宿泊者数の話")
+    write("data/cut.xlsx", b"PK\x03\x04 cut short")
+    keywords = ["港川市 宿泊者数", "farms", "観光客", "漁獲量"]
+
+    def found(sources):
+        rows = "".join(f"{keyword},{source}\n" for keyword, source in zip(keywords, sources, strict=True))
+        done = crawl("tables", seeds=write("seeds.csv", f"keyword,source\n{rows}"))
+        cells = sorted((record["keyword"], record["url"], record["value"]) for record in done.records)
+        return cells, done.code, done.summary["seeds"], done.summary["pages"]
+
+    *shared, read = found(["data"] * 4)
+    *apart, read_apart = found([f"file:{tmp_path}/data" + "/" * n for n in range(4)])
+    assert (shared, shared[1], shared[2]["found"]) == (apart, 3, 3)
+    assert (read, read_apart) == (12 + 4, 12 * 4)
+
+
+@pytest.mark.parametrize("taste", ["", "辛い"])
+def test_recipes_seeds_that_share_a_folder_read_it_once_and_find_the_same(crawl, write, tmp_path, taste):
+    def recipe(title, *foods):
+        items = "".join(f"<li>{food} 100g" for food in foods)
+        steps = f"<li>{foods[0]}を一口大に切る。<li>フライパンで{foods[1]}と炒める。<li>皿に盛る。"
+        return f"<h2>{title}</h2><h3>材料</h3><ul>{items}</ul><h3>作り方</h3><ol>{steps}</ol>"
+
+    write("data/a.html", recipe("豚キムチ", "豚肉", "キムチ", "唐辛子") + recipe("鶏の塩炒め", "鶏肉", "ねぎ", "塩"))
+    write("data/b.html", recipe("なすの炒め物", "なす", "ピーマン", "みそ"))
+    write("data/c.html", "<p>豚肉の話")
+
+    def found(sources):
+        rows = "".join(f"{word},{one},x\n" for word, one in zip(["豚肉", "鶏肉", ""], sources, strict=True))
+        done = crawl("recipes", seeds=write("seeds.csv", f"keyword,source,memo\n{rows}"), taste=taste)
+        records = [record | dict.fromkeys(("seed_id", "key", "id")) for record in done.records]
+        return sorted(records, key=lambda record: record["seed_number"]), done.summary["seeds"], done.summary["pages"]
+
+    *shared, read = found(["data"] * 3)
+    *apart, read_apart = found([f"file:{tmp_path}/data" + "/" * n for n in range(3)])
+    assert (shared, read, read_apart, len(shared[0])) == (apart, 3, 9, 2 if taste else 7)

@@ -1,5 +1,7 @@
 import os
 import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -65,3 +67,20 @@ def test_no_worker_outlives_the_crawl(serve, write, tmp_path, wait_until, how):
     process.send_signal(how)
     process.wait(20)
     wait_until(lambda: not is_running(worker), 20)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="finds the workers in /proc")
+@pytest.mark.parametrize("moment", ["starting", "reading"])
+def test_sigterm_to_every_process_is_no_crash(write, tmp_path, wait_until, moment):
+    """As systemd stops a service."""
+    for number in range(200):
+        write(f"pages/{number}.html", "<title>slow</title>")
+    command = crawl_command(source="pages", settings=FRAGILE | {"SAGURU_WORKERS": 2})
+    process = start(command, tmp_path, stderr=subprocess.PIPE, start_new_session=True)
+    if moment == "starting":
+        wait_until(lambda: any(path.read_text() for path in Path(f"/proc/{process.pid}/task").glob("*/children")))
+    else:
+        assert b"noise" in process.stderr.readline()
+    os.killpg(process.pid, signal.SIGTERM)
+    log = process.communicate(timeout=60)[1].decode()
+    assert (process.returncode, "crashed" in log, "Traceback" in log) == (130, False, False), log

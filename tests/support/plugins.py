@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -44,7 +45,9 @@ class Fragile:
         return True
 
     def extract(self, document, subject):
-        print("noise on standard output")
+        print("noise on standard output", flush=True)
+        if document.title == "slow":
+            time.sleep(0.05)
         if document.title == "crash":
             os.abort()
         if document.title == "hang":
@@ -66,3 +69,12 @@ class Unmergeable(attributes.AttributesSpider):
 class OnlyAddresses(ItemFilter):
     def accepts(self, item):
         return item["attribute"] == "住所"
+
+
+class Watcher:
+    def process_spider_output(self, response, result):
+        return result
+
+    async def process_spider_output_async(self, response, result):
+        async for output in result:
+            yield output

@@ -4,7 +4,7 @@ const TIMELINE_BARS = 96;
 const SHOWN_MOMENTS = 12;
 const SHOWN_TOPICS = 3;
 const LABEL_WORDS = 6;
-const NO_DATE = "1970-01-01"; // where times fall that count from the start of a broadcast
+const NO_DATE = "1970-01-"; // where times fall that count from the start of a broadcast, or have no day
 const isPartOf = (word, other) => other !== word && (/^[ -~]+$/.test(word) ? ` ${other} `.includes(` ${word} `) : other.includes(word));
 /** 熊本 adds nothing to 熊本地震. */
 const topicLabel = ({ words }) =>
@@ -22,7 +22,7 @@ function clockOf(summaries) {
   const inMonths = inDays && summaries.every(({ start, end }) => start.slice(8, 10) === "01" && end.slice(8, 10) === "01");
   const stop = inMonths ? 7 : inDays ? 10 : times.every((time) => time.slice(17, 19) === "00") ? 16 : 19;
   const cut = (time, from) => (time ? time.slice(from, stop).replace("T", " ") : "The whole text");
-  const shortFrom = share(10) && !inDays ? 11 : share(4) && !inMonths ? 5 : 0;
+  const shortFrom = (undated || share(10)) && !inDays ? 11 : share(4) && !inMonths ? 5 : 0;
   return { long: (time) => cut(time, undated ? 11 : 0), short: (time) => cut(time, shortFrom), zone: !undated && times[0].slice(19) };
 }
 

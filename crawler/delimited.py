@@ -1,4 +1,4 @@
-"""The rows of a CSV or TSV file of posts, one at a time. A quotation mark in a post swallows no other post."""
+"""The rows of a CSV or TSV file, one at a time. A stray quotation mark swallows no other row."""
 
 import csv
 import re
@@ -6,10 +6,17 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
+from typing import NamedTuple
 
-from saguru.crawler.sheets import HEADER_SEARCH_ROWS, SEPARATORS, Row
+HEADER_SEARCH_ROWS = 30
+SEPARATORS = ",\t;|"
+LINES_IN_A_ROW = 1000
 
-LINES_IN_A_POST = 1000
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+    problem: str | None = None
 
 
 def find_header(lines: Sequence[str], merit: Callable[[Sequence[str]], int]) -> tuple[Row, str] | None:
@@ -24,7 +31,7 @@ def find_header(lines: Sequence[str], merit: Callable[[Sequence[str]], int]) -> 
 
 
 class Rows:
-    """Many programs write TSV, and some CSV, with no quoting. A post that opens with a quotation mark then looks like
+    """Many programs write TSV, and some CSV, with no quoting. A cell that opens with a quotation mark then looks like
     a field that runs on to the next one. It does not, if the following line is a row of its own.
     """
 
@@ -55,7 +62,7 @@ class Rows:
         def lines() -> Iterator[str]:
             yield taken[0]
             # No line is given back twice: one that opens a field would have ended the attempt that took it.
-            while not self._again and len(taken) < LINES_IN_A_POST and (line := self._next_line()):
+            while not self._again and len(taken) < LINES_IN_A_ROW and (line := self._next_line()):
                 taken.append(line)
                 if self._are_two_rows(taken[0], line):
                     return
