@@ -10,6 +10,7 @@ import subprocess
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import lru_cache, partial
 from hashlib import sha256
 from pathlib import Path
@@ -49,6 +50,23 @@ class Site:
     hypernym: str
     pages: tuple[bytes, ...]  # the start page is first
     facts: dict[str, tuple[str, ...]]  # each right answer, as letters and digits
+
+
+@dataclass(frozen=True)
+class Product:
+    """A product's page, and what its visible text states about that product."""
+
+    id: str
+    site: str
+    split: str
+    lang: str
+    traits: tuple[str, ...]
+    page: bytes
+    amount: Decimal | None  # what a buyer pays now
+    currency: str | None
+    tax_included: bool | None
+    facts: dict[str, tuple[str, ...]]  # each right answer, as letters and digits
+    spans: dict[str, tuple[tuple[int, int], ...]]  # where each stands in the page's letters and digits
 
 
 @dataclass(frozen=True)
@@ -106,11 +124,20 @@ def read_sites(files: Iterable[Path], clones: Path) -> Dataset[Site]:
     return _read(files, _SITE_KEYS, partial(_site, partial(_page, clones, None)))
 
 
+def read_products(files: Iterable[Path], clones: Path, corpus: Path | None = None) -> Dataset[Product]:
+    """The product pages of these JSON Lines files, found as in `read_dataset`.
+
+    Raises ValueError with the place of a line that is not a product.
+    """
+    return _read(files, _PRODUCT_KEYS, partial(_product, partial(_page, clones, corpus)))
+
+
 _Row = dict[str, Any]
 _Load = Callable[[str, str | None, str, str], tuple[bytes, str]]
-_KEYS = {"id", "repo", "commit", "site", "split", "lang", "keyword", "hypernym"}
-_CASE_KEYS = _KEYS | {"path", "traits", "digest", "pairs"}
-_SITE_KEYS = _KEYS | {"pages", "facts"}
+_KEYS = {"id", "repo", "commit", "site", "split", "lang"}
+_CASE_KEYS = _KEYS | {"keyword", "hypernym", "path", "traits", "digest", "pairs"}
+_SITE_KEYS = _KEYS | {"keyword", "hypernym", "pages", "facts"}
+_PRODUCT_KEYS = _KEYS | {"path", "traits", "digest", "amount", "currency", "tax_included", "facts"}
 
 
 def _read(files: Iterable[Path], keys: set[str], build: Callable[[_Row], T]) -> Dataset[T]:
@@ -204,4 +231,22 @@ def _site(load: _Load, row: _Row) -> Site:
             fact: tuple(texts[index][start:end] for index, start, end in answers)
             for fact, answers in row["facts"].items()
         },
+    )
+
+
+def _product(load: _Load, row: _Row) -> Product:
+    page, text = load(row["repo"], row["commit"], row["path"], row["digest"])
+    spans = {fact: tuple((start, end) for start, end in answers) for fact, answers in row["facts"].items()}
+    return Product(
+        id=row["id"],
+        site=row["site"],
+        split=row["split"],
+        lang=row["lang"],
+        traits=tuple(row["traits"]),
+        page=page,
+        amount=None if row["amount"] is None else Decimal(row["amount"]),
+        currency=row["currency"],
+        tax_included=row["tax_included"],
+        facts={fact: tuple(text[start:end] for start, end in answers) for fact, answers in spans.items()},
+        spans=spans,
     )

@@ -1,10 +1,11 @@
 import gzip
 import json
 import subprocess
+from decimal import Decimal
 
 import pytest
 
-from saguru.crawler.training.datasets import Site, digest, page_letters, read_dataset, read_sites
+from saguru.crawler.training.datasets import Site, digest, page_letters, read_dataset, read_products, read_sites
 
 PAGE = """<title>青空</title><style>p { color: red }</style><!-- 旧住所 --><noscript><img src="a.gif"></noscript>
 <p class="tel">ＴＥＬ：03-1234</p><dl><dt>事業</dt><dd>R&amp;D <a href="/">詳細</a> 販売</dd></dl>"""
@@ -107,3 +108,17 @@ def test_a_site_has_its_answers_from_all_of_its_pages_or_is_left_out(tmp_path, c
     assert dataset.problems == ["aozora/site: the text of 会社.html differs from what was labelled"]
     with pytest.raises(ValueError, match="line 1: no facts, pages"):
         read(tmp_path, case, reader=read_sites)
+
+
+def test_a_product_has_its_price_and_the_place_of_each_fact(tmp_path, case):
+    (tmp_path / "mug.html").write_text("<h1>Mug</h1><s>$24.00</s> $19.50 <p>SKU: M-1")
+    unpriced = case | {"amount": None, "currency": None, "tax_included": None, "facts": {"name": [[0, 2]]}}
+    mug = unpriced | {"corpus": "mug.html", "digest": digest("mug24001950skum1"), "amount": "19.50", "currency": "USD"}
+    mug |= {"tax_included": False, "facts": {"price": [[7, 11]], "sku": [[14, 16]]}}
+    first, second = read(tmp_path, unpriced, mug, reader=read_products, corpus=tmp_path).cases
+    assert (first.page, first.amount, first.facts) == (PAGE.encode(), None, {"name": ("青空",)})
+    assert (second.amount, second.currency, second.tax_included) == (Decimal("19.5"), "USD", False)
+    assert second.facts == {"price": ("1950",), "sku": ("m1",)}
+    assert second.spans["price"] == ((7, 11),)
+    with pytest.raises(ValueError, match="line 1: no amount, currency, facts, tax_included"):
+        read(tmp_path, case, reader=read_products)
