@@ -48,8 +48,10 @@ def name_idle_settings(crawler: Crawler) -> None:
 
 
 def _is_changed(settings: BaseSettings, name: str) -> bool:
-    is_users = (settings.getpriority(name) or 0) >= SETTINGS_PRIORITIES["project"]
-    return is_users and hasattr(default_settings, name) and str(settings[name]) != str(getattr(default_settings, name))
+    if (settings.getpriority(name) or 0) < SETTINGS_PRIORITIES["project"] or not hasattr(default_settings, name):
+        return False
+    default = getattr(default_settings, name)
+    return str(settings[name]) not in ((str(default),) if default else ("", "0", "False", "false", "[]", "None"))
 
 
 def check_settings(settings: BaseSettings) -> None:

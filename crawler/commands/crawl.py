@@ -1,6 +1,7 @@
 import argparse
 import asyncio
 import gc
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from scrapy import Spider
 from scrapy.commands import crawl
 from scrapy.exceptions import UsageError
 
+from saguru.crawler.collections import path_of
 from saguru.crawler.help import find_spider, spider_help
 from saguru.crawler.outcome import Exit, exit_code
 from saguru.crawler.summary import write_summary
@@ -35,6 +37,17 @@ class Command(crawl.Command):
             if names.count(name) > 1:  # Scrapy would keep the last in silence.
                 raise UsageError(f"{name} is given twice. For several, give -a seeds=FILE.", print_help=False)
         super().process_options(args, opts)
+        self._check_log(opts.spargs)
+
+    def _check_log(self, arguments: dict[str, str]) -> None:
+        """Scrapy opens it before there is a spider to check the other outputs."""
+        assert self.settings
+        log = Path(self.settings.get("LOG_FILE") or "")
+        named = (path_of(text) for name, text in arguments.items() if name not in ("keyword", "hypernym"))
+        if log.is_file() and any(os.path.isfile(path) and log.samefile(path) for path in named):  # noqa: PTH113
+            raise UsageError(
+                f"{log} is the input, and would be written to. Give the log another name.", print_help=False
+            )
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         assert self.crawler_process

@@ -97,11 +97,11 @@ class EarlierCsv:
 
 
 def _key(name: str) -> str:
-    return fold(name).strip()
+    return " ".join(fold(name).replace("_", " ").split())
 
 
 def _places(columns: Sequence[str], header: list[str]) -> dict[str, int]:
-    """A column goes under its own name, or else under that name in another case or width."""
+    """A column goes under its own name, or else under that name in another case or width, or with spaces for ``_``."""
     places = {name: header.index(name) for name in columns if name in header}
     others = {_key(name): place for place, name in reversed(list(enumerate(header))) if name not in places}
     for name in columns:

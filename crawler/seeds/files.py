@@ -22,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 MAX_FILE_BYTES = 256 * 2**20
 TITLE_ROWS = 8
+STRAY_NULS = 2  # as a database leaves in a memo; a file with more is not text
 _CODE_FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)  # around a table that was pasted from a chat
 _SEPARATOR_LINE = re.compile(r'\A"?sep=."?(?=[\r\n])')  # for Excel
 _BROKEN_CELL = re.compile(r'^"[^"\r\n]*(?:\r?\n[^"\r\n]*){1,3}"(?=\r?$)', re.MULTILINE)
@@ -87,8 +88,9 @@ def _parts(data: bytes, name: str) -> Iterator[_Part]:
         return
     text = _SEPARATOR_LINE.sub("", _CODE_FENCE.sub("", decode(data)))
     suffix = Path(name.lower().removesuffix(".gz")).suffix
-    if kind in ("PDF", "image") or "\0" in text:
+    if kind in ("PDF", "image") or text.count("\0") > STRAY_NULS:
         raise CannotRun(f"The seed file {name} is not text or a workbook. Save it as CSV (UTF-8) or .xlsx.")
+    text = text.replace("\0", "")
     if _PAGE.match(text):
         tables = enumerate(page_tables(Document(data)), 1)
         if not (parts := list(_tables((f"{name}, table {number}", table) for number, table in tables))):

@@ -28,7 +28,8 @@ def marked_reviews(page: Page) -> list[Candidate]:
             once[key] = review, subject, element
     found = once.values()
     # A page about the keyword may spell it otherwise in its markup, but then it has only one subject.
-    is_only_subject = page.is_about_keyword and len({subject for _, subject, _ in found if subject}) <= 1
+    subjects = {subject for _, subject, _ in found if subject}
+    is_only_subject = page.is_about_keyword and len(subjects) <= 1 and not _has_rival(page, subjects)
     ours = [
         (text, review, element)
         for review, subject, element in found
@@ -48,6 +49,15 @@ def marked_reviews(page: Page) -> list[Candidate]:
         )
         for (text, review, element), rating in zip(ours, ratings, strict=True)
     ]
+
+
+def _has_rival(page: Page, subjects: set[str]) -> bool:
+    """Whether the markup also has the keyword by name, as another thing of the kind that is reviewed."""
+    tops = [thing.properties for thing in things(page.document)]
+    inner = (one for top in tops for one in as_list(top.get("itemReviewed")) if isinstance(one, dict))
+    named = [(_name(thing), types_of(thing)) for thing in (*tops, *inner)]
+    kinds = {kind for name, types in named if name in subjects for kind in types}
+    return any(name not in subjects and types & kinds and page.names(name) for name, types in named)
 
 
 def _reviews(top: dict[str, Any], visited: set[int]) -> Iterator[tuple[dict[str, Any], str]]:

@@ -121,6 +121,13 @@ def test_appending_keeps_a_csv_as_its_user_saved_it(write, encoding, separator):
     )
 
 
+def test_a_heading_that_was_retyped_as_words_keeps_its_column(write):
+    assert (
+        appended(write("out.csv", "Seed Id\r\na\r\n"), [{"seed_id": "b"}]).decode("utf-8-sig")
+        == "Seed Id\r\na\r\nb\r\n"
+    )
+
+
 def test_a_csv_becomes_utf8_when_its_encoding_cannot_hold_a_new_row(write):
     path = write("out.csv", "店名,value\r\n喫茶こもれび,1\r\n".encode("cp932"))
     assert [row["店名"] for row in csv_rows(appended(path, [{"店名": "𠮷田 Café"}]))] == ["喫茶こもれび", "𠮷田 Café"]

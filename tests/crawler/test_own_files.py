@@ -39,6 +39,12 @@ def test_an_output_that_would_replace_an_input_is_refused(crawl, write, tmp_path
     assert {path: path.read_text(encoding="utf-8") for path in paths} == paths
 
 
+def test_a_log_that_is_named_like_an_input_is_refused(crawl, write):
+    path = write("a.csv", TABLE)
+    done = crawl("tables", "--logfile", "./a.csv", source="a.csv", settings={"LOG_FILE_APPEND": 0})
+    assert (done.code, "another name" in done.stderr, path.read_text(encoding="utf-8")) == (2, True, TABLE)
+
+
 def test_earlier_output_is_known_by_its_content_and_may_be_replaced(crawl, write, tmp_path):
     write("a.csv", TABLE)
     packed = {"format": "csv", "postprocessing": ["scrapy.extensions.postprocessing.GzipPlugin"]}

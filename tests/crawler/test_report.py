@@ -391,3 +391,12 @@ def test_a_hundred_thousand_records_are_drawn_a_page_at_a_time(chromium, report)
             search(page, f"県 町{town} 列9 人口")
             lap("search")
             assert page.locator("td.number").all_inner_texts() == [f"{town * 10 + 9:,}"]
+
+
+@in_browser
+def test_times_of_day_past_midnight_show_no_date(chromium, crawl, write, tmp_path):
+    rows = "".join(f"{time},花火がきれい、屋台も\n" for time in ("23:50", "23:55", "0:05", "0:12"))
+    crawl("keygraph", "-O", "r.html", source=write("posts.csv", f"time,text\n{rows}"), interval="10m")
+    with visiting(chromium, tmp_path / "r.html") as page:
+        text = page.inner_text("main")
+    assert ("23:50" in text, "00:20" in text, "1970" in text, "01-0" in text) == (True, True, False, False)

@@ -15,7 +15,7 @@ def test_jobdir_resumes(crawl, serve, write, tmp_path):
 def test_what_cannot_take_effect_is_named(crawl, write):
     middlewares = {"plugins.Watcher": 500, "scrapy.spidermiddlewares.depth.DepthMiddleware": None}
     settings = {"DEPTH_LIMIT": 2, "HTTPERROR_ALLOWED_CODES": 404, "SPIDER_MIDDLEWARES": middlewares}
-    run = crawl(source=write("a.html", shop("店")), settings=settings | {"JOBDIR": "job", "DEPTH_PRIORITY": 0})
+    run = crawl(source=write("a.html", shop("店")), settings=settings | {"JOBDIR": "job", "DEPTH_STATS_VERBOSE": 0})
     named = [line.split("WARNING: ")[1].partition(" has no effect")[0] for line in run.stderr.splitlines()[:-2]]
     assert named == ["DEPTH_LIMIT", "HTTPERROR_ALLOWED_CODES", "The spider middleware plugins.Watcher"]
     assert run.values() == ["03-5550-0100"]

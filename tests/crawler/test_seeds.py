@@ -126,6 +126,10 @@ def test_a_stray_quotation_mark_in_a_tsv_swallows_no_row(write, header):
     assert seeds == [("A", '"要確認'), ("B", ""), ("C", '画面は15"'), ("D", "一行目\n二行目"), ('"E"の店', "")]
 
 
+def test_a_stray_nul_costs_nothing(write):
+    assert essence(seeds_of(write("s.csv", "店名,備考\n青葉荘,要確認\0\n"))) == [("青葉荘", "", {"備考": "要確認"})]
+
+
 def test_a_bad_row_is_named_by_its_line_and_costs_no_other(write, caplog):
     path = write("seeds.csv", 'keyword,memo\nA,1\n,only a memo\n"B,2,1\nC,3,4\nD,4\n')
     assert [seed.keyword for seed in seeds_of(path)] == ["A", "D"]

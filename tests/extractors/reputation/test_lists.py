@@ -2,6 +2,7 @@
 
 import pytest
 
+import saguru
 from saguru.extractors.base import Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.reputation import explain, extract
@@ -296,6 +297,14 @@ def test_json_ld_gives_each_subject_its_own_reviews():
         None,
     )
     assert [review.polarity for review in found(page(script), "旅館やまびこ")] == ["negative"]
+
+
+@pytest.mark.parametrize(("own_type", "count"), [("Hotel", 0), ("WebSite", 1)])
+def test_the_only_reviewed_thing_is_not_the_keyword_if_that_stands_beside_it(own_type, count):
+    script = f"""<script type="application/ld+json">[{{"@type": "{own_type}", "name": "こもれび荘"}},
+    {{"@type": "Hotel", "@id": "#b", "name": "Inn K"}},
+    {{"@type": "Review", "itemReviewed": {{"@id": "#b"}}, "reviewBody": "料理が冷めていて残念でした。"}}]</script>"""
+    assert len(saguru.reputation(page(script).body, keyword=KEYWORD)) == count
 
 
 def test_markup_completes_the_visible_review_and_does_not_repeat_it():
