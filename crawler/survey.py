@@ -16,7 +16,7 @@ from saguru.pipelines.records import Record, Source, make_records
 from saguru.pipelines.sites import site_of
 
 # These find nothing on a page that does not name the keyword.
-NAMING_EXTRACTORS = frozenset({"attributes", "reputation", "identity"})
+NAMING_EXTRACTORS = frozenset({"attributes", "reputation", "products", "identity"})
 # What a page may leave out of a name, or spell in other letters.
 _OPTIONAL = re.compile(r"^the | and ")
 _READING_STARTS = frozenset("(《[【")

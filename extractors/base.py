@@ -87,6 +87,7 @@ class Loser:
     text: str
     reason: str
     place: str  # an XPath or a cell
+    grounds: str = ""  # what spoke for and against it
 
 
 class Extractor(Protocol):

@@ -2,10 +2,11 @@
 
 import json
 import time
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from saguru.pipelines.items import Reading
+from saguru.pipelines.items import Reading, Seed
 from saguru.pipelines.ledger import Account
 from saguru.pipelines.records import Record, make_records
 from saguru.pipelines.store import Store
@@ -98,3 +99,34 @@ class ProfileMerger(Merger):
         if account.outcome != "found":
             profile = replace(profile, status=account.outcome, note=account.why)
         return make_records([profile], account.seed)
+
+
+class SubjectMerger(ProfileMerger):
+    """For a seed with no keyword: the profile of its page's own subject, or one for each page of a collection."""
+
+    def __init__(self, seed: Seed, *, each_page: bool) -> None:
+        super().__init__()
+        self._seed, self._each_page = seed, each_page
+
+    def add(self, records: list[Record]) -> list[Record]:
+        super().add(records)
+        if not (self._each_page and self._pages):
+            return []
+        page = self._pages.pop()
+        return self._records([page], page.url)
+
+    def finish(self, account: Account) -> list[Record]:
+        from saguru.extractors.profiles.subjects import pages_of_subject
+
+        if self._each_page and account.findings:
+            return []
+        failure = {} if account.outcome == "found" else {"status": account.outcome, "note": account.why}
+        return self._records(pages_of_subject(self._pages), self._seed.source, **failure)
+
+    def _records(self, pages: Sequence["SourcePage"], source: str, **changes: Any) -> list[Record]:
+        from saguru.extractors.profiles import build_profile
+        from saguru.extractors.profiles.subjects import name_of_subject
+
+        profile = build_profile(self._seed.subject({}), pages)
+        profile = replace(profile, given=profile.given | {"source": source}, score=float(bool(pages)), **changes)
+        return make_records([profile], replace(self._seed, keyword=name_of_subject(pages)))

@@ -18,6 +18,7 @@ EXTRACTORS = {
 HELPERS = {
     "word_candidates": "saguru.extractors.attributes.words:word_candidates",
     "identity": "saguru.extractors.profiles.identity",
+    "products": "saguru.extractors.products",
     "wording": "saguru.pipelines.wording",
     "table_wording": "saguru.pipelines.wording:TableWording",
     "every_recipe": "saguru.pipelines.wording:EveryRecipe",

@@ -45,6 +45,7 @@ def examples(page):
 @pytest.fixture
 def env(write, tmp_path):
     shutil.copytree(DEMO / "web", tmp_path / "saved_pages")
+    shutil.copytree(ROOT / "examples/products", tmp_path / "examples/products")
     for name in ("seeds.csv", "posts.jsonl"):
         shutil.copy(DEMO / name, tmp_path)
     backends = dict.fromkeys(("web", "searxng", "brave", "wikipedia"), "saguru.crawler.search.local.Local")

@@ -20,6 +20,7 @@ from saguru.pipelines.workers import WorkerLost, Workers
 
 _SPIDERS = ("attributes", "reputation", "recipes", "tables")
 _ABOUT_THE_CRAWL = ("seeds", "source", "search", "results", "follow", "sites", "exclude_sites", "max_queries", "trees")
+_EXTRACTORS = (*EXTRACTORS, "products")
 _SUBJECT = ("keyword", "hypernym", "phone", "address", "corporate_number", "url")
 
 
@@ -41,7 +42,7 @@ class Command(PlainCommand):
             action="append",
             default=[],
             metavar="NAME=VALUE",
-            help=f"an argument as for a crawl, such as keyword or hypernym; extract picks from {', '.join(EXTRACTORS)}",
+            help=f"an argument as for a crawl, such as keyword; extract picks from {', '.join(_EXTRACTORS)}",
         )
         parser.add_argument("-o", "-O", "--output", type=Path, default=Path("explain.html"), metavar="FILE")
 
@@ -55,8 +56,8 @@ class Command(PlainCommand):
         given = read_arguments(dict(word.split("=", 1) for word in opts.given), self._arguments())
         check_settings(self.settings)
         catalogue = Catalogue(self.settings)
-        names = split_list(given.get("extract")) or tuple(catalogue.paths)
         subject = _subject(given, catalogue.options)
+        names = split_list(given.get("extract")) or tuple(dict.fromkeys((*catalogue.paths, *_for_profiles(subject))))
         catalogue.check(names, subject.options)
         extractors = dict(zip(names, catalogue.paths_of(names), strict=True))
         language = given.get("language") or language_of(subject)
@@ -89,6 +90,12 @@ class Command(PlainCommand):
         for name in _SPIDERS:
             known |= getattr(self.crawler_process.spider_loader.load(name), "arguments", {})
         return {name: argument for name, argument in known.items() if name not in _ABOUT_THE_CRAWL}
+
+
+def _for_profiles(subject: Subject) -> list[str]:
+    from saguru.extractors.products import is_wanted
+
+    return ["products"] if is_wanted(subject) else []
 
 
 def _subject(given: dict[str, Any], defaults: dict[str, str]) -> Subject:

@@ -12,6 +12,7 @@ from saguru.extractors import obstacles
 from saguru.extractors.attributes.findings import Attribute
 from saguru.extractors.base import Extractor, Finding, Loser, Rejected, Subject
 from saguru.extractors.document import Document
+from saguru.extractors.products.findings import ProductFact
 from saguru.extractors.recipes.findings import Recipe
 from saguru.extractors.reputation.findings import Review
 from saguru.extractors.tables.findings import Cell, HeaderTree
@@ -114,7 +115,7 @@ def _parts(findings: list[Finding]) -> Iterator[Part]:
 
 def _part(finding: Finding) -> Part:
     match finding:
-        case Attribute():
+        case Attribute() | ProductFact():
             heading, text = finding.attribute, finding.value
             quotes = finding.value.split("\n")
         case Review():

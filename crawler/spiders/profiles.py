@@ -4,23 +4,25 @@ from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, ClassVar
 
 from saguru.crawler.arguments import Argument
+from saguru.crawler.collections import holds_many, path_of
 from saguru.crawler.search.query import Query
+from saguru.crawler.seeds.queue import is_url
 from saguru.crawler.spiders import attributes
 from saguru.crawler.spiders.reputation import REVIEW_ARGUMENTS, review_links, review_queries
 from saguru.extractors.links import Link
 from saguru.pipelines.items import Seed
-from saguru.pipelines.mergers import Merger, ProfileMerger
+from saguru.pipelines.mergers import Merger, ProfileMerger, SubjectMerger
 
 if TYPE_CHECKING:
     from saguru.extractors.profiles.guide import Guide
 
 
 class ProfilesSpider(attributes.AttributesSpider):
-    """One record per seed: its attributes and its reputation, merged across pages."""
+    """One record per seed: its attributes and its reputation, merged across pages. Also a product's price."""
 
     name = "profiles"
     example = "-a seeds=companies.xlsx -a attributes=住所,電話番号,設立 -O profiles.xlsx"
-    extract = ("attributes", "reputation", "identity")
+    extract = ("attributes", "reputation", "products", "identity")
     kinds = ("profile",)
     default_follow = 3
     fills_results = True
@@ -29,9 +31,6 @@ class ProfilesSpider(attributes.AttributesSpider):
     @cached_property
     def options(self) -> dict[str, str]:
         return super().options | {"unlabelled": "yes"}
-
-    def lack(self, seed: Seed) -> str | None:
-        return None if seed.keyword else "keyword is needed"
 
     def queries(self, seed: Seed) -> Iterable[Query]:
         return [*super().queries(seed), *review_queries(seed, self.language(seed), by_name=1)]
@@ -45,4 +44,6 @@ class ProfilesSpider(attributes.AttributesSpider):
         return Guide(seed.subject({}), home)
 
     def merger(self, seed: Seed) -> Merger:
-        return ProfileMerger()
+        if seed.keyword:
+            return ProfileMerger()
+        return SubjectMerger(seed, each_page=not is_url(seed.source) and holds_many(path_of(seed.source)))

@@ -3,7 +3,7 @@
 ``identity`` notes what tells a page's entity from its namesakes, ``sites`` and ``standing`` find whose each page is
 and how far it counts, and ``entities`` chooses the pages of the right one. ``facts`` merges their attributes, which
 ``wording`` matches to the asked words, and ``opinions`` sums up their reviews. ``guide`` tells the crawl where on
-the own site to look for what is still blank.
+the own site to look for what is still blank. ``subjects`` serves products, and seeds with no keyword.
 """
 
 from collections.abc import Sequence
@@ -15,6 +15,7 @@ from saguru.extractors.profiles.findings import Profile, SourcePage
 from saguru.extractors.profiles.opinions import sum_up, topics_of
 from saguru.extractors.profiles.sites import join_sites
 from saguru.extractors.profiles.standing import main_pages_first, weigh_pages
+from saguru.extractors.profiles.subjects import own_facts
 
 _HINTS = ("hypernym", "phone", "address", "corporate_number", "url")
 
@@ -25,7 +26,7 @@ def choose_pages(subject: Subject, pages: Sequence[SourcePage]) -> Choice:
 
 def build_profile(subject: Subject, pages: Sequence[SourcePage]) -> Profile:
     """``pages`` come best first. ``subject.attributes`` are the words that the user asked for, if any."""
-    choice = choose_pages(subject, pages)
+    choice = choose_pages(subject, [own_facts(page, subject) for page in pages])
     facts = merge_facts(main_pages_first(choice.pages), subject)
     unanswered = choice.pages and subject.attributes and not any(fact.values for fact in facts if fact.requested)
     return Profile(

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from saguru.extractors.attributes.labels import canonical_attribute
 from saguru.extractors.base import Subject
 from saguru.extractors.names import bare
+from saguru.extractors.products.findings import fact_named
 from saguru.extractors.profiles.asides import separated
 from saguru.extractors.profiles.findings import Fact, SourcePage, Statement, Value
 from saguru.extractors.profiles.sheet import ADDRESS_PARTS
@@ -53,8 +54,8 @@ class _Said(NamedTuple):
 
 def merge_facts(pages: Sequence[SourcePage], subject: Subject) -> tuple[Fact, ...]:
     """The requested attributes come first, under the user's own words, even those that no page gives."""
-    said = _by_name(pages)
-    answers = {word: _answer(word, said, subject.keyword) for word in subject.attributes}
+    said, offered = _by_name(pages), _by_product_fact(pages)
+    answers = {word: _of_product(word, offered) or _answer(word, said, subject.keyword) for word in subject.attributes}
     facts = []
     for word, statements in answers.items():
         name = canonical_attribute(word)
@@ -65,6 +66,12 @@ def merge_facts(pages: Sequence[SourcePage], subject: Subject) -> tuple[Fact, ..
         facts.append(Fact(attribute=word, values=values, requested=True))
     # A stand-in is another attribute, and keeps its own column too.
     used = {name_of(one.record) for statements in answers.values() for one in statements if one.fit < Fit.JOINED}
+    asked = set(map(fact_named, subject.attributes))
+    facts += [
+        Fact(attribute=statements[0].record["attribute"], values=_values(fact, statements))
+        for fact, statements in offered.items()
+        if fact not in asked
+    ]
     return tuple(facts) + tuple(
         Fact(attribute=heading_of(name, statements[0].record["attribute"]), values=_values(name, statements))
         for name, statements in said.items()
@@ -96,6 +103,20 @@ def _by_name(pages: Sequence[SourcePage]) -> dict[str, list[_Said]]:
             if not _is_stray(name := name_of(record), record["value"]):
                 said.setdefault(name, []).append(_Said(record, page))
     return said
+
+
+def _by_product_fact(pages: Sequence[SourcePage]) -> dict[str, list[_Said]]:
+    offered: dict[str, list[_Said]] = {}
+    for page in pages:
+        for record in page.product:
+            offered.setdefault(fact_named(record["attribute"]) or "", []).append(_Said(record, page))
+    return offered
+
+
+def _of_product(word: str, offered: dict[str, list[_Said]]) -> list[_Said] | None:
+    """Shops mix up their own code and the maker's, so each stands in for the other."""
+    fact = fact_named(word) or ""
+    return offered.get(fact) or offered.get({"sku": "model", "model": "sku"}.get(fact, ""))
 
 
 def _is_stray(name: str, value: str) -> bool:

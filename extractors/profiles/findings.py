@@ -1,6 +1,6 @@
 """A profile and its parts."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar
 
@@ -25,6 +25,7 @@ class Identity(Finding):
     is_japanese: bool = True
     publisher: str = ""  # of a saved page, as it signs itself
     linked_files: tuple[str, ...] = ()
+    subject: str = ""  # what it is about, where the seed has no keyword
 
     def about(self) -> str:
         return ""
@@ -42,12 +43,14 @@ class SourcePage:
     identity: Identity
     attributes: list[dict[str, Any]]
     reviews: list[dict[str, Any]]
+    product: Sequence[dict[str, Any]] = ()  # the facts of the product that it sells
     is_minor: bool = False  # on the own site: about jobs, news or another office, or in its second language
 
 
 def source_pages(records: list[dict[str, Any]]) -> list[SourcePage]:
     """One page's records as one page, or as none if it gave nothing."""
-    of_kind = {kind: [r for r in records if r["kind"] == kind] for kind in ("identity", "attribute", "review")}
+    kinds = ("identity", "attribute", "review", "product_fact")
+    of_kind = {kind: [r for r in records if r["kind"] == kind] for kind in kinds}
     return [
         SourcePage(
             url=found["url"],
@@ -55,6 +58,7 @@ def source_pages(records: list[dict[str, Any]]) -> list[SourcePage]:
             identity=Identity(**{field.name: found[field.name] for field in fields(Identity)}),
             attributes=of_kind["attribute"],
             reviews=of_kind["review"],
+            product=of_kind["product_fact"],
         )
         for found in of_kind["identity"]
     ]
@@ -132,7 +136,7 @@ class Profile(Finding):
     rank_columns: ClassVar[Mapping[str, str]] = {"reputation_rank": "reputation_score"}
     open_columns: ClassVar[tuple[str, str] | None] = ("reputation_score", "conflicts")
 
-    given: dict[str, str]  # the seed's hypernym and hints
+    given: dict[str, str]  # the seed's hypernym and hints; with no keyword, the page
     attributes: tuple[Fact, ...]
     reviews: Opinions
     topics: tuple[ReviewTopic, ...] = ()
@@ -144,7 +148,7 @@ class Profile(Finding):
     score: float  # how sure it is that the pages are about the seed's entity
 
     def about(self) -> str:
-        return ""
+        return self.given.get("source", "")
 
     def content(self) -> str:
         # A stand-in's own column repeats the one that it answers.

@@ -12,12 +12,15 @@ from saguru.extractors.profiles.findings import Identity
 from saguru.extractors.text import fold, squash
 from saguru.extractors.values import find_phones
 from saguru.extractors.values.addresses import BRANCH, HEAD_OFFICE, towns_in
-from saguru.models.wordlists import rows, whole_words
+from saguru.models.wordlists import pattern, rows, whole_words
 
 ACCOMPANIES = True
 MAX_CLUES = 30
 _INDEX = re.compile(r"(?:index|default|home|top)\.\w+$")
 _NO_BRANCH = re.compile("一覧|(?:[おの当来商開閉売門理茶務]|^)店$")
+_GREETING = re.compile(
+    r"^(?:Welcome to |ようこそ)|(?:の?(?:公式)?(?:ホームページ|サイト))?(?:へようこそ\W*)?$|の(?:口コミ|評判).*"
+)
 _NOTICE_WORDS = re.compile(r"copyright|\(c\)|all rights? reserved|\d")
 
 
@@ -37,12 +40,13 @@ def extract(document: Document, subject: Subject) -> list[Identity]:
         has_corporate_number=bool(number) and number in re.sub("[ -]", "", fold(document.text)),
         on_given_site=on_given_site,
         # A directory puts the name in its title too, but not in its own name or its copyright.
-        on_own_site=on_given_site or any(map(name.found_in, [about.site_name, *about.notices])),
+        on_own_site=on_given_site or not subject.keyword or any(map(name.found_in, [about.site_name, *about.notices])),
         section=section,
         is_titled=any(map(name.equals, about.title)),
         is_japanese=document.is_japanese,
         publisher=_publisher(about, section) if is_saved else "",
         linked_files=_linked_files(document) if is_saved else (),
+        subject="" if subject.keyword else _subject(about),
     )
     return [identity]
 
@@ -62,6 +66,13 @@ def _section(document: Document, subject: Subject) -> str:
     section = next(found, "")
     is_no_branch = HEAD_OFFICE.search(title) or _NO_BRANCH.search(title) or BRANCH.search(subject.keyword)
     return "" if section == "branch" and is_no_branch else section
+
+
+def _subject(about: About) -> str:
+    """A page that is headed 会社概要 or the like is about whoever the site is."""
+    pieces = (about.subject, *about.title, about.site_name, *about.logos)
+    names = filter(squash, (_GREETING.sub("", name) for name in pieces))
+    return next((name for name in names if not pattern("profiles/page_names").fullmatch(squash(name))), "")
 
 
 def _path(url: str) -> str:

@@ -59,7 +59,8 @@ def _typed_cells(heading: str, normalized: dict[str, Any] | None) -> dict[str, A
     if not normalized or normalized["type"] == "postal_code":
         return {}
     currency = {f"{heading}_unit": normalized["unit"]} if normalized["type"] == "money" else {}
-    return {f"{heading}_normalized": normalized["value"], **currency}
+    tax = {f"{heading}_tax_included": normalized["tax_included"]} if "tax_included" in normalized else {}
+    return {f"{heading}_normalized": normalized["value"], **currency, **tax}
 
 
 def _address_cells(heading: str, address: str, stated: set[str]) -> dict[str, Any]:
