@@ -12,10 +12,11 @@ from saguru.extractors.profiles.wording import name_of
 from saguru.extractors.text import squash
 
 _CODES = ("sku", "model", "gtin")
+_OF_THE_SHOP = ("address", "phone", "fax", "email", "hours", "closed")
 
 
 def own_facts(page: SourcePage, subject: Subject) -> SourcePage:
-    """On a product's page, an unlabelled address is the shop's, and a labelled price may be any but the buyer's."""
+    """On a product's page, contacts are the shop's, and a labelled price may be any but the buyer's."""
     if not is_wanted(subject):  # The hypernym's words had it read, and the user did not ask.
         return replace(page, product=())
     asked = set(map(squash, subject.attributes))
@@ -26,7 +27,8 @@ def own_facts(page: SourcePage, subject: Subject) -> SourcePage:
             record
             for record in filter(is_labelled, page.attributes)
             if fact_named(record["attribute"]) not in given and name_of(record) != "price"
-            if squash(record["value"]) not in codes or squash(record["attribute"]) in asked
+            if (squash(record["value"]) not in codes and name_of(record) not in _OF_THE_SHOP)
+            or squash(record["attribute"]) in asked
         ]
     elif not subject.keyword and any(fact_named(word) == "price" for word in subject.attributes):
         # A fee is no price, unless it is asked for by its own label.

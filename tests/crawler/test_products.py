@@ -18,7 +18,8 @@ BUY = "<p><button>カートに入れる</button></p>"
 OFFER = {"@type": "Product", "name": "Nami N9", "sku": "0009", "offers": {"price": 61800, "priceCurrency": "JPY"}}
 SHOPS = {
     "a": f"<title>Sora X5｜ひばり</title><h1>Sora X5</h1><p>定価：39,800円<p>32,780円（税込）<p>型番：SX5-34{BUY}"
-    "<dl><dt>ソケット形状<dd>AM4<dt>コア数<dd>6</dl><footer>ひばり 東京都千代田区神田1-2-3</footer>",
+    "<dl><dt>ソケット形状<dd>AM4<dt>コア数<dd>6<dt>電話<dd>03-5550-0123</dl>"
+    "<footer>ひばり 東京都千代田区神田1-2-3</footer>",
     "b": "<title>Kaze C7 / つぐみ電器</title><h2>Kaze C7</h2><table><tr><th>品番<td>KC-7<tr><th>販売価格"
     f"<td>￥41,000（税抜） ￥45,100（税込）<tr><th>ソケット形状<td>LGA1700<tr><th>コア数<td>8</table>{BUY}",
     "c": f'<title>Nami N9 | めじろ商店</title><script type="application/ld+json">{json.dumps(OFFER)}</script>'
@@ -53,7 +54,7 @@ def test_four_shops_give_one_table(crawl, shops, tmp_path):
         ]
     header, *rows = openpyxl.load_workbook(tmp_path / "out.xlsx").worksheets[0].values
     assert [rows[2][header.index(column)] for column in ("値段_normalized", "型番")] == [61800, "0009"]
-    assert "住所" not in header
+    assert {"住所", "電話"}.isdisjoint(header)
 
 
 def test_each_source_gives_its_own_subject_and_a_fee_is_no_price(crawl, serve, write):
