@@ -1,7 +1,7 @@
 """Score the attributes extractor beside a naive baseline and the paper's method alone.
 
     python benchmarks/attributes.py CORPUS --scorer SCORE_PY
-    python benchmarks/attributes.py CORPUS --words 株式会社 イベント restaurant
+    python benchmarks/attributes.py CORPUS --split train --words 株式会社 イベント restaurant
 
 CORPUS holds ``cases.jsonl`` and the pages that it names.
 """
@@ -32,9 +32,9 @@ def every_table(document: Document, subject: Subject) -> Iterator[tuple[str, str
         yield document.text_of(label), document.text_of(label.getnext())
 
 
-def extractor(*, paper_only: bool = False, **changes: Any) -> Method:
+def extractor(**changes: Any) -> Method:
     def run(document: Document, subject: Subject) -> Iterator[tuple[str, str]]:
-        for found in attributes.extract(document, replace(subject, **changes), paper_only=paper_only):
+        for found in attributes.extract(document, replace(subject, **changes)):
             yield found.attribute, found.value
 
     return run
@@ -42,7 +42,7 @@ def extractor(*, paper_only: bool = False, **changes: Any) -> Method:
 
 METHODS: dict[str, Method] = {
     "every two-column table and dl": every_table,
-    "the paper's method alone": extractor(paper_only=True),
+    "the paper's method alone": extractor(options={"method": "paper"}),
     "the whole, without a hypernym": extractor(hypernym=""),
     "the whole": extractor(),
 }
@@ -63,6 +63,7 @@ def score(name: str, corpus: Path, cases: list[Case], scorer: Path) -> None:
         feed = Path(folder, "records.jsonl")
         feed.write_text("".join(f"{json.dumps(record)}\n" for record in records), encoding="utf-8")
         command = [sys.executable, str(scorer), "attributes", "--corpus", str(corpus), "--records", str(feed)]
+        command += ["--split", cases[0].get("split", "train")]
         figures = subprocess.run(command, check=True, capture_output=True, text=True).stdout.splitlines()[-1]
     print(f"{name}:{figures.partition(':')[2]} ms_a_page={milliseconds:.1f}")
 
@@ -87,9 +88,10 @@ def main() -> None:
     task = parser.add_mutually_exclusive_group(required=True)
     task.add_argument("--scorer", type=Path, help="the script that scores a file of records")
     task.add_argument("--words", nargs="+", metavar="HYPERNYM", help="learn these hypernyms' attribute words instead")
+    parser.add_argument("--split", default="check", help="of the cases (%(default)s)")
     options = parser.parse_args()
     lines = (options.corpus / "cases.jsonl").read_text(encoding="utf-8").split("\n")
-    cases = [json.loads(line) for line in lines if line]
+    cases = [case for case in map(json.loads, filter(None, lines)) if case.get("split", "train") == options.split]
     for hypernym in options.words or ():
         learn_words(hypernym, options.corpus, cases)
     for name in METHODS if options.scorer else ():

@@ -1,6 +1,5 @@
 """A network of one hidden layer over named numeric features: trained with scikit-learn, applied from plain arrays."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -72,30 +71,10 @@ def inputs_of(rows: Sequence[Row], names: Sequence[str]) -> Floats:
     return inputs
 
 
-def fit(
-    names: Sequence[str],
-    inputs: Floats,
-    labels: Any,
-    weights: Any,
-    *,
-    members: int,
-    units: int,
-    epochs: int,
-    alpha: float,
-) -> Network:
+def fit(names: Sequence[str], inputs: Floats, labels: Any, weights: Any, *, members: int, **options: Any) -> Network:
     """Several networks from different starts, side by side as one whose margin is their mean."""
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.neural_network import MLPClassifier
-
     usual, spread = inputs.mean(axis=0), np.maximum(inputs.std(axis=0), 0.1)
-    scaled = (inputs - usual) / spread
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # Stopping early is the point.
-        fitted = [
-            MLPClassifier((units,), alpha=alpha, max_iter=epochs, learning_rate_init=0.002, random_state=seed).fit(
-                scaled, labels, sample_weight=weights
-            )
-            for seed in range(members)
-        ]
+    fitted = [fit_member((inputs - usual) / spread, labels, weights, seed, **options) for seed in range(members)]
     hidden = np.hstack([one.coefs_[0] for one in fitted]) / spread[:, None]
     return Network(
         names=tuple(names),
@@ -105,3 +84,21 @@ def fit(
         out=np.hstack([one.coefs_[1][:, 0] for one in fitted]) / members,
         bias=float(np.mean([one.intercepts_[1][0] for one in fitted])),
     )
+
+
+def fit_member(
+    scaled: Floats, labels: Any, weights: Any, seed: int, *, units: int, epochs: int, alpha: float, dropout: float = 0
+) -> Any:
+    """Each epoch hides a share of the inputs, so that none is leant on alone. The last epochs' weights are averaged."""
+    from sklearn.neural_network import MLPClassifier
+
+    chance, kept = np.random.default_rng(seed), []
+    member = MLPClassifier((units,), alpha=alpha, learning_rate_init=0.002, random_state=np.random.RandomState(seed))
+    for epoch in range(epochs):
+        shown = scaled * (chance.random(scaled.shape, np.float32) >= dropout) / np.float32(1 - dropout)
+        member.partial_fit(shown, labels, classes=[False, True], sample_weight=weights)
+        if epoch >= epochs * 2 // 3:
+            kept.append([array.copy() for array in (*member.coefs_, *member.intercepts_)])
+    means = [np.mean(arrays, axis=0) for arrays in zip(*kept, strict=True)]
+    member.coefs_, member.intercepts_ = means[:2], means[2:]
+    return member

@@ -32,12 +32,12 @@ class Findings(list[T]):
 
 
 def attributes(
-    source: Source, *, keyword: str = "", hypernym: str = "", attributes: Sequence[str] = ()
+    source: Source, *, keyword: str = "", hypernym: str = "", attributes: Sequence[str] = (), **options: Any
 ) -> "Findings[Attribute]":
-    """An entity's attributes and values. Without a keyword, those of the page's own subject."""
-    return _extract(
-        "attributes", source, Subject(keyword=keyword, hypernym=hypernym, attributes=split_list(attributes))
-    )
+    """An entity's attributes, or those of the page's own subject. Options: ``method``, ``attributes_model``."""
+    chosen = _checked(options, ("method", "attributes_model"))
+    subject = Subject(keyword=keyword, hypernym=hypernym, attributes=split_list(attributes), options=chosen)
+    return _extract("attributes", source, subject)
 
 
 def reputation(source: Source, *, keyword: str = "", **options: Any) -> "Findings[Review]":

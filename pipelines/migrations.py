@@ -8,6 +8,8 @@ from typing import Any
 
 from saguru.pipelines.blocks import BLOCK_RECORDS, Blocks, scope_of
 
+APPLICATION_ID = int.from_bytes(b"SAGU", "big")  # marks a SQLite file as a store
+
 _FORMAT_1 = """
 CREATE TABLE seen (key TEXT PRIMARY KEY, id TEXT NOT NULL, fields TEXT NOT NULL, used REAL NOT NULL) WITHOUT ROWID;
 CREATE TABLE spool (job TEXT NOT NULL, key TEXT NOT NULL, id TEXT NOT NULL, record TEXT NOT NULL, UNIQUE (key, job));

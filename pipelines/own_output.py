@@ -13,7 +13,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import IO, Any, NamedTuple, Self
 
-from saguru.pipelines.store import APPLICATION_ID
+from saguru.pipelines.migrations import APPLICATION_ID
 
 HEAD_BYTES = 2**16
 RECORD_BYTES = 2**22  # A record's ids come after its text.

@@ -12,9 +12,8 @@ from scrapy.exceptions import NotConfigured
 
 from saguru.pipelines.blocks import Blocks
 from saguru.pipelines.errors import CannotRun
-from saguru.pipelines.migrations import MIGRATIONS
+from saguru.pipelines.migrations import APPLICATION_ID, MIGRATIONS
 
-APPLICATION_ID = int.from_bytes(b"SAGU", "big")
 LOCK_WAIT_SECONDS = 120
 
 FORMAT_VERSION = len(MIGRATIONS)

@@ -6,7 +6,7 @@ These are the public names. Each is imported when first used, so that a worker o
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 if TYPE_CHECKING:
     from saguru.crawler.addon import Addon as Addon

@@ -1,10 +1,11 @@
 import argparse
 from importlib import import_module
-from pkgutil import iter_modules
 
 from scrapy.commands import ScrapyCommand
 
 from saguru.crawler import training
+
+MODELS = ("attributes", "polarity", "products", "recipes", "reputation")
 
 
 class Command(ScrapyCommand):
@@ -17,7 +18,7 @@ class Command(ScrapyCommand):
         return "Train a model on labelled examples"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
-        parser.add_argument("model", choices=[module.name for module in iter_modules(training.__path__)])
+        parser.add_argument("model", choices=MODELS)
         parser.add_argument("rest", nargs=argparse.REMAINDER, help="`train MODEL --help` lists them")
         parser.set_defaults(profile=None)
 

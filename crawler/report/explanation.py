@@ -35,6 +35,10 @@ def as_text(document: Document, verdicts: list[Verdict]) -> str:
         lines += _and_more(len(verdict.taken) - PRINTED_TAKEN, "found")
         for reason, parts in itertools.islice(verdict.lost.items(), PRINTED_REASONS):
             lines.append(f"  - {reason}{f' ×{len(parts):,}' * (len(parts) > 1)}: {_short(parts[0].text)}")
+            explained = parts[:1] if parts[0].place else parts[:PRINTED_TAKEN]
+            lines += [
+                f"    {'' if part.place else part.text + ': '}{part.grounds}" for part in explained if part.grounds
+            ]
         lines += _and_more(len(verdict.lost) - PRINTED_REASONS, "reasons")
     return "\n".join(lines)
 
@@ -116,9 +120,10 @@ def _entry(mark: Mark, placed: set[int]) -> str:
     link = f' href="#at{mark.number}"' if mark.number in placed else ""
     heading = f"<b>{escape(_clipped(part.heading, ENTRY_CHARACTERS))}</b> " if mark.is_taken else ""
     remarks = [] if part.score is None else [f"score {part.score:.2f}"]
-    remarks += [] if link else ["not in the text shown here"]
+    remarks += ["not in the text shown here"] if part.place and not link else []
+    grounds = f'<span class="quiet grounds">{escape(part.grounds)}</span>' if part.grounds else ""
     return (
         f'<a class="entry {mark.tone}" id="part{mark.number}" title="{escape(part.place)}"{link}>'
         f'<span class="pin">{mark.number}</span><span>{heading}<span class="quiet">{" · ".join(remarks)}</span>'
-        f'<span class="words">{escape(_clipped(part.text, ENTRY_CHARACTERS))}</span></span></a>'
+        f'<span class="words">{escape(_clipped(part.text, ENTRY_CHARACTERS))}</span>{grounds}</span></a>'
     )

@@ -1,11 +1,13 @@
-"""One document, fetched as a crawl would fetch it."""
+"""Single documents, fetched as a crawl would fetch them."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
 
-from scrapy.crawler import CrawlerProcessBase
+from scrapy.crawler import AsyncCrawlerProcess, CrawlerProcessBase
+from scrapy.utils.project import get_project_settings
 
 from saguru.crawler.base_spider import BaseSpider
 from saguru.crawler.collections import Fetched, Folder, Unavailable, is_warc, path_of
@@ -17,7 +19,7 @@ from saguru.pipelines.archives import members_of
 from saguru.pipelines.errors import CannotRun
 
 
-class _OnePage(BaseSpider):
+class _Pages(BaseSpider):
     """A spider only so as to get the crawls' robots.txt, pace and address guard."""
 
     name = "explain"
@@ -26,25 +28,43 @@ class _OnePage(BaseSpider):
         "FEEDS": {},
     }
 
-    def __init__(self, url: str, language: str) -> None:
+    def __init__(self, outcomes: dict[str, Fetched | Unavailable], language: str) -> None:
         super().__init__()
-        self._url, self._language = url, language
-        self.outcome: Fetched | Unavailable = Unavailable("interrupted")
+        self._outcomes, self._language = outcomes, language
 
     async def _work(self) -> None:
         fetcher = Fetcher(self.crawler)
-        try:
-            async with fetcher.from_web(self._url, language=self._language, typed=True) as fetched:
-                self.outcome = await Framing(partial(fetcher.frame, language=self._language)).whole(fetched)
-        except Unavailable as fault:
-            self.outcome = fault
+        for url in self._outcomes:
+            try:
+                async with fetcher.from_web(url, language=self._language, typed=True) as fetched:
+                    self._outcomes[url] = await Framing(partial(fetcher.frame, language=self._language)).whole(fetched)
+            except Unavailable as fault:
+                self._outcomes[url] = fault
 
 
 def fetch(source: str, language: str, process: CrawlerProcessBase) -> Fetched:
-    try:
-        return _unpacked(_download(source, language, process) if is_url(source) else _read(source), source)
-    except (Unavailable, Rejected) as fault:
-        raise CannotRun(f"Cannot get {source}: {fault}") from None
+    pages, problems = fetch_all([source], language, process)
+    if problems:
+        raise CannotRun(problems[0])
+    return pages[source]
+
+
+def fetch_all(
+    sources: Sequence[str], language: str = "ja", process: CrawlerProcessBase | None = None
+) -> tuple[dict[str, Fetched], list[str]]:
+    """The documents by their sources, and a line for each that could not be had. A process can do this once."""
+    urls = list(filter(is_url, sources))
+    downloads = _download(urls, language, process or AsyncCrawlerProcess(get_project_settings())) if urls else {}
+    pages, problems = {}, []
+    for source in dict.fromkeys(sources):
+        try:
+            outcome = downloads[source] if source in downloads else _read(source)
+            if isinstance(outcome, Unavailable):
+                raise outcome
+            pages[source] = _unpacked(outcome, source)
+        except (Unavailable, Rejected) as fault:
+            problems.append(f"Cannot get {source}: {fault}")
+    return pages, problems
 
 
 def _unpacked(fetched: Fetched, source: str) -> Fetched:
@@ -66,13 +86,10 @@ def _read(source: str) -> Fetched:
     return asyncio.run(Framing(folder).whole(folder.get(path.as_uri())))
 
 
-def _download(url: str, language: str, process: CrawlerProcessBase) -> Fetched:
-    crawler = process.create_crawler(_OnePage)
-    crawling = process.crawl(crawler, url=url, language=language)
+def _download(urls: list[str], language: str, process: CrawlerProcessBase) -> dict[str, Fetched | Unavailable]:
+    outcomes: dict[str, Fetched | Unavailable] = dict.fromkeys(urls, Unavailable("interrupted"))
+    crawling = process.crawl(_Pages, outcomes=outcomes, language=language)
     process.start()
     if isinstance(crawling, asyncio.Future) and crawling.done() and not crawling.cancelled():
         crawling.result()
-    outcome = crawler.spider.outcome if isinstance(crawler.spider, _OnePage) else Unavailable("could not start")
-    if isinstance(outcome, Unavailable):
-        raise outcome
-    return outcome
+    return outcomes

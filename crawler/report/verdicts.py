@@ -31,6 +31,7 @@ class Part:
     place: str  # an XPath, or a sheet and its cells
     quotes: tuple[str, ...] = ()  # its words in the document; without any, the whole element is marked
     score: float | None = None
+    grounds: str = ""  # what spoke for and against it
 
 
 @dataclass(slots=True)
@@ -81,16 +82,17 @@ def _verdict(name: str, extractor: Extractor, document: Document, subject: Subje
     if explain := getattr(extractor, "explain", None):
         with suppress(Rejected):  # The same rejection as above.
             losers.extend(explain(document, subject))
-    verdict.taken = list(_parts(findings))
+    grounds = extractor.grounds(document, subject) if findings and hasattr(extractor, "grounds") else {}
+    verdict.taken = [replace(part, grounds=grounds.get(part.heading, "")) for part in _parts(findings)]
     verdict.cells = [finding for finding in findings if isinstance(finding, Cell)]
     verdict.lost = _by_reason(losers)
     return verdict
 
 
 def _by_reason(losers: list[Loser]) -> dict[str, list[Part]]:
-    """The extractor's order is kept, except that the highest scores come first."""
+    """The extractor's order is kept, except that what has no place comes first, and then the highest scores."""
     groups: defaultdict[str, list[Part]] = defaultdict(list)
-    for part in sorted(map(_lost, losers), key=lambda part: -(part.score or 0)):
+    for part in sorted(map(_lost, losers), key=lambda part: -(part.score or 0) if part.place else -1):
         groups[part.heading].append(part)
     return groups
 
@@ -99,7 +101,14 @@ def _lost(loser: Loser) -> Part:
     """A loser's text may join a label and its value, or the entries of a list."""
     pieces = (piece for line in loser.text.split("\n") for piece in line.replace(": ", " / ", 1).split(" / "))
     reason, score = (found[1], float(found[2])) if (found := _SCORED.fullmatch(loser.reason)) else (loser.reason, None)
-    return Part(heading=reason, text=loser.text or loser.place, place=loser.place, quotes=tuple(pieces), score=score)
+    return Part(
+        heading=reason,
+        text=loser.text or loser.place,
+        place=loser.place,
+        quotes=tuple(pieces),
+        score=score,
+        grounds=loser.grounds,
+    )
 
 
 def _parts(findings: list[Finding]) -> Iterator[Part]:

@@ -1,102 +1,129 @@
-"""An entity's attributes and values, by pattern induction on each page.
+"""An entity's attributes and values: generous candidates, named features, a learned scorer and a simple decoder.
 
-The method is that of Yoshinaga and Torisawa, "Webからの具体物の属性・属性値情報の自動獲得" (2007):
+- ``paper`` is the published method, whole. Its patterns give candidates, and its choice of blocks is a feature.
+- ``candidates`` and ``tables`` find what may be a label with a value, and ``extents`` where the value may end.
+- ``wording``, ``aboutness``, ``ownership`` and ``features`` describe them.
+- ``scorer`` holds the weights, ``corrections`` adds a user's, and ``choose`` applies them.
+- ``forms`` and ``unlabelled`` do the same for facts with no label, under the option ``unlabelled``.
+- ``words`` learns a hypernym's attribute words.
 
-- ``words``: a hypernym's attribute words, ranked by the number of sites that use them (section 3.1);
-- ``blocks``: the part of the page that belongs to the entity (3.3);
-- ``induction``: known words show how the page writes its labels, and that pattern finds the others (3.4);
-- ``extent``: where a value ends (3.4);
-- ``tables`` and ``selection``: tables both ways round, and stopping at a repeated attribute (3.5).
-
-With the option ``unlabelled``, as in profiles, ``forms`` and ``unlabelled`` add contact details that have no label.
-Each module says where it departs from the paper. The cost is linear in the size of the page.
+The cost is linear in the size of the page.
 
 >>> page = Document("<h2>喫茶こもれび</h2><p>【定休日】水曜<br>【看板猫】ミケ</p>")
 >>> [(one.attribute, one.value) for one in extract(page, Subject(keyword="喫茶こもれび"))]
 [('定休日', '水曜'), ('看板猫', 'ミケ')]
 """
 
-from saguru.extractors.attributes.blocks import CONTACTS, Tie, process_block
+from collections.abc import Mapping
+
+from saguru.extractors.attributes import corrections, explanation, paper, scorer
+from saguru.extractors.attributes.aboutness import is_given_site
+from saguru.extractors.attributes.choose import Scored, decode, score
+from saguru.extractors.attributes.features import CONTACTS
 from saguru.extractors.attributes.findings import Attribute
-from saguru.extractors.attributes.induction import induce_patterns, read_candidates
-from saguru.extractors.attributes.labels import canonical_attribute
-from saguru.extractors.attributes.lexicon import Lexicon, meaning, shipped_words
-from saguru.extractors.attributes.page import Page
-from saguru.extractors.attributes.pairs import CLEAR, Pair
+from saguru.extractors.attributes.labels import meaning
+from saguru.extractors.attributes.question import Question
 from saguru.extractors.attributes.schema import read_markup
-from saguru.extractors.attributes.selection import stop_at_repeat
-from saguru.extractors.attributes.unlabelled import read_unlabelled
+from saguru.extractors.attributes.unlabelled import decode_forms, score_forms
 from saguru.extractors.base import Loser, Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.values import normalize
 
-__all__ = ["UNLABELLED", "Attribute", "canonical_attribute", "explain", "extract", "relevant"]
+__all__ = ["Attribute", "check_options", "explain", "extract", "grounds", "relevant"]
 
-PAPER_WORDS = 10  # the paper keeps a hypernym's ten best words
+METHODS = ("learned", "paper")
 # Markup mostly repeats what is shown, under other names. It is read where the page shows fewer pairs than this.
 FEW_PAIRS = 3
+# What no model judges has one score.
+MARKUP_SCORE, PAPER_SCORE = 0.65, 0.5
 _INVISIBLE = " \u200b\u200e\u200f\ufeff"
-UNLABELLED: float = Tie.UNLABELLED.value  # the score of a fact that had no label
+
+
+def check_options(options: Mapping[str, str]) -> None:
+    if options.get("method", METHODS[0]) not in METHODS:
+        raise ValueError(f"method must be {' or '.join(METHODS)}")
+    if path := options.get(corrections.OPTION):
+        corrections.load(path)
 
 
 def relevant(document: Document, subject: Subject) -> bool:
-    return _is_relevant(_open(document, subject, paper_only=False))
+    return _is_relevant(Question(document, subject))
 
 
-def extract(document: Document, subject: Subject, *, paper_only: bool = False) -> list[Attribute]:
-    """The entity's attributes. ``paper_only`` leaves out our word lists and checks on whose a block is."""
-    page = _open(document, subject, paper_only)
-    if not _is_relevant(page):
+def extract(document: Document, subject: Subject, model: scorer.Scorer | None = None) -> list[Attribute]:
+    question = Question(document, subject)
+    if not _is_relevant(question):
         raise Rejected("the page does not mention the keyword")
-    chosen = _choose(page)
-    if not chosen:
-        found = any(page.lexicon.is_sure(pair.label) for pair, _ in page.losers)
-        raise Rejected("the page's facts are about something else" if found else "no labelled facts on the page")
-    return [
-        Attribute(
-            attribute=pair.label,
-            value=pair.value.strip(_INVISIBLE),
-            normalized=normalize(pair.value, pair.label),
-            score=_score(page, pair, tie),
-            xpath=document.xpath(pair.element),
-        )
-        for pair, tie in chosen
-    ]
+    if subject.options.get("method") == "paper":
+        return _by_the_paper(question)
+    model = model or scorer.shipped()
+    scored = _score(question, model)
+    taken = decode(list(scored.features))
+    found = [_finding(one.label, one.value, one.score, question.place_of(one)) for one in taken]
+    wants_unlabelled = subject.options.get("unlabelled") == "yes"
+    if wants_unlabelled:
+        unlabelled = decode_forms(score_forms(question, scored, model.unlabelled), taken)
+        found += [_finding(one.label, one.value, one.score, question.place_of(one), False) for one in unlabelled]
+    # A site repeats its own markup on every page.
+    shows_little = len(taken) < FEW_PAIRS and (
+        not document.title or scored.ownership.of_page["the page is about the entity"]
+    )
+    if shows_little or wants_unlabelled:
+        facts, element = read_markup(question)
+        shown = {meaning(one.attribute) for one in found}
+        names = [name for name in facts if meaning(name) not in shown and (shows_little or meaning(name) in CONTACTS)]
+        found += [_finding(name, facts[name], MARKUP_SCORE, document.xpath(element)) for name in names]
+    if not found:
+        has_facts = any(one.wording > 0 for one in scored.features)
+        raise Rejected("the page's facts are about something else" if has_facts else "no labelled facts on the page")
+    return found
 
 
 def explain(document: Document, subject: Subject) -> list[Loser]:
-    page = _open(document, subject, paper_only=False)
-    _choose(page)
-    return page.explanation()
+    question = Question(document, subject)
+    if subject.options.get("method") == "paper":
+        return []
+    scored = _score(question, scorer.shipped())
+    return list(explanation.losers(question, scorer.shipped(), scored, decode(list(scored.features))))
 
 
-def _is_relevant(page: Page) -> bool:
-    if not page.subject.keyword or page.mentions:
+def grounds(document: Document, subject: Subject) -> dict[str, str]:
+    """What spoke for and against each pair that was taken, by its label."""
+    if subject.options.get("method") == "paper":
+        return {}
+    features = _score(Question(document, subject), scorer.shipped()).features
+    return {one.label: explanation.grounds(scorer.shipped(), features[one]) for one in decode(list(features))}
+
+
+def _is_relevant(question: Question) -> bool:
+    document, about = question.document, question.page.about
+    if not question.subject.keyword or question.lines_with_name or is_given_site(question):
         return True
-    return any(map(page.name.found_in, page.document.tidied.json_ld)) or page.is_branded
+    return any(map(question.name.found_in, (about.site_name, *about.logos, *document.tidied.json_ld)))
 
 
-def _open(document: Document, subject: Subject, paper_only: bool) -> Page:
-    known = (*subject.attributes, *shipped_words(subject.hypernym))
-    return Page(document, subject, Lexicon(known[:PAPER_WORDS], general=False) if paper_only else Lexicon(known))
+def _score(question: Question, model: scorer.Scorer) -> Scored:
+    path = question.subject.options.get(corrections.OPTION)
+    return score(question, model, corrections.Corrections(question, corrections.load(path)) if path else None)
 
 
-def _choose(page: Page) -> list[tuple[Pair, Tie]]:
-    blocks = induce_patterns(page, read_candidates(page))
-    chosen = sorted(stop_at_repeat(page, process_block(page, blocks)), key=lambda entry: entry[0].start)
-    shows_little = len(chosen) < FEW_PAIRS and page.lexicon.general
-    wants_unlabelled = page.subject.options.get("unlabelled") == "yes"
-    if wants_unlabelled:
-        chosen += read_unlabelled(page, blocks, [pair for pair, _ in chosen])
-    if (shows_little or wants_unlabelled) and (markup := read_markup(page)):
-        shown = {meaning(pair.label) for pair, _ in chosen}
-        unshown = (pair for pair in markup.pairs if meaning(pair.label) not in shown)
-        chosen += [(pair, Tie.MARKUP) for pair in unshown if shows_little or meaning(pair.label) in CONTACTS]
-    return chosen
+def _by_the_paper(question: Question) -> list[Attribute]:
+    if not question.words:
+        raise Rejected("the paper's method needs attribute words, or a hypernym that has them")
+    pairs = list(
+        paper.extract(question.page, question.lines_with_name if question.subject.keyword else [0], question.words)
+    )
+    if not pairs:
+        raise Rejected("no block after the name has an attribute word")
+    return [_finding(label, value, PAPER_SCORE, question.document.xpath(box.element)) for label, value, box in pairs]
 
 
-def _score(page: Page, pair: Pair, tie: Tie) -> float:
-    """An order of trust, not a probability."""
-    if tie is Tie.UNLABELLED:
-        return UNLABELLED
-    return round(float(tie.value) + 0.05 * page.lexicon.knows(pair.label) + 0.05 * (pair.layout in CLEAR), 2)
+def _finding(label: str, value: str, chance: float, xpath: str, labelled: bool = True) -> Attribute:
+    return Attribute(
+        attribute=label,
+        value=value.strip(_INVISIBLE),
+        normalized=normalize(value, label),
+        labelled=labelled,
+        score=round(chance, 2),
+        xpath=xpath,
+    )

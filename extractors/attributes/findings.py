@@ -16,6 +16,7 @@ class Attribute(Finding):
     attribute: str
     value: str
     normalized: Normalized | None
+    labelled: bool = True  # whether the page itself says which attribute it is
     score: float
     xpath: str
 
@@ -33,7 +34,7 @@ class Attribute(Finding):
             if field == "normalized":
                 typed = value or {}
                 row |= {field: typed.get("value"), "unit": typed.get("unit"), "value_type": typed.get("type")}
-            else:
+            elif field != "labelled" or not value:
                 row[field] = value
         return row
 

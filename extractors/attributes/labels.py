@@ -1,40 +1,25 @@
-"""What can be a label."""
+"""How a label is spelt, and what the word lists in ``models/words/attributes`` know of it."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
-from saguru.extractors.attributes.lexicon import LATIN, NOTE, listed, paraphrases, vocabulary
 from saguru.extractors.text import fold, has_japanese, squash
-from saguru.extractors.values import ERA, MONTH
-from saguru.models.wordlists import words
+from saguru.models.wordlists import rows, whole_words, words
 
-# The longest labels in the corpus have 10 Japanese characters, or four English words.
-MAX_JAPANESE_LABEL = 20
-MAX_ENGLISH_WORDS = 5
-MAX_LABEL = 44
+# How far the lists take a label for an attribute. An ambiguous word as often heads a section or a menu.
+UNKNOWN, LIKELY, AMBIGUOUS, SURE = range(4)
 
 BRACKETS = {"【": "】", "[": "]", "［": "］", "<": ">", "＜": "＞", "〈": "〉", "《": "》", "〔": "〕", "≪": "≫"}
-BULLET = re.compile("[■□●○◆◇◎▼▽▶►★☆・*＊]")
+WEEKDAY = r"[月火水木金土日祝](?:曜日?)?|(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?"
+NOTE = re.compile(r"[(（][^()（）]*[)）]|※.*|\[\w{1,3}\]")
 _WRAPPERS = BRACKETS | {"(": ")", "（": "）", "「": "」", "『": "』"}
 _OPENERS = re.escape("".join(_WRAPPERS))
 _CLOSERS = re.escape("".join(_WRAPPERS.values()))
-_DECORATION = re.compile(rf"^[^\w{_OPENERS}]+|(?<=\w) ?※.*|[^\w{_CLOSERS}#%％?？!！。]+$")
-WEEKDAY = r"[月火水木金土日祝](?:曜日?)?|(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?"
-# Apart, since a pattern that is tied to the start would otherwise be tried at every letter.
-_WRONG_START = re.compile(
-    rf"""\d+\s?[./)] | [\d,]+円 | [¥$]
-    | (?:{ERA}|[mtshr]\.?|同)?\s?[\d元]+\s?(?:年(?!度?\w{{3}})|月|日(?!\w)|時(?!間)|位|代)
-    | (?:q|a|step|point|case|no|vol|day|その|ステップ|注|第)\W?\d+\W?[章回話位部条]?(?!\w) | [qa][.\s]
-    | (?:(?:{WEEKDAY})(?:\W|to|and){{0,4}}){{1,8}}$ | {MONTH}\.?[ ]\d""",
-    re.VERBOSE,
-)
-_NOT_A_LABEL = re.compile(
-    r"""[。、!?;"“”「『@=] | :// | \d(?::\d|[./]\d+[./]\d) | [しっ]た[^ち]
-    | (?:ます|です|ません|ました|ください|下さい|こちら|ましょう|[ぁ-ん]る|ない|たい|[^ぁ-ん][はをがに])$
-    | \b(?:is|are|was|were|we|you|i|said|says|wrote|click|please|this|presents)\b""",
-    re.VERBOSE,
-)
-_LETTER = re.compile(r"[^\W\d_]")
+_DECORATION = re.compile(rf"^[^\w⼀-⿕{_OPENERS}]+|(?<=\w) ?※.*|[^\w⼀-⿕{_CLOSERS}#%％?？!！。]+$")
+_LATIN = re.compile("[a-z]+")
+_LATIN_WORD = re.compile("[a-z]{4}")
+_JOINTS = re.compile(r"[・/&、]|および|及び")
+_HAS_PARTS = re.compile(r"[(※\[の・/&、]|および|及び")
 
 
 @lru_cache(maxsize=8192)
@@ -44,32 +29,12 @@ def undecorated(text: str) -> str:
     >>> undecorated("■【営業時間】："), undecorated("予算（夜）")
     ('営業時間', '予算（夜）')
     """
+    if text.isalnum():
+        return text
     label = _DECORATION.sub("", " ".join(text.split()))
     if label and _WRAPPERS.get(label[0]) == label[-1] and label[0] not in label[1:]:
         return _DECORATION.sub("", label[1:-1])
     return label
-
-
-def as_label(text: str) -> str | None:
-    """The label that a text would be. None for dates, sentences, navigation and the like."""
-    return _as_label(text) if len(text) <= 2 * MAX_LABEL else None
-
-
-@lru_cache(maxsize=8192)
-def _as_label(text: str) -> str | None:
-    label = undecorated(text)
-    main = NOTE.sub("", fold(label)).strip()
-    key = squash(main)
-    if key in vocabulary() or ("、" in main and vocabulary().issuperset(main.split("、"))):
-        return label
-    is_listed = key in listed("not_labels") or key in listed("value_parts") or key in words("names/legal_forms")
-    if is_listed or not _LETTER.search(key) or len(label) > MAX_LABEL:
-        return None
-    if _WRONG_START.match(main) or _NOT_A_LABEL.search(main):
-        return None
-    if has_japanese(main):
-        return label if len(LATIN.sub("x", key)) <= MAX_JAPANESE_LABEL else None
-    return label if len(key) > 1 and len(main.split()) <= MAX_ENGLISH_WORDS else None
 
 
 def canonical_attribute(label: str) -> str:
@@ -82,3 +47,101 @@ def canonical_attribute(label: str) -> str:
     """
     folded = fold(undecorated(label))
     return paraphrases().get(squash(folded)) or (folded.replace(" ", "") if has_japanese(folded) else folded)
+
+
+@lru_cache(maxsize=8192)
+def keys_of(label: str) -> tuple[str, ...]:
+    """Spellings to look a label up by: whole, without its note, without its English twin, in parts, and its head."""
+    folded = fold(label)
+    has_twin = has_japanese(folded) and _LATIN_WORD.search(folded)
+    if not has_twin and not _HAS_PARTS.search(folded):  # most labels
+        return (key,) if (key := folded if folded.isalnum() else squash(folded)) else ()
+    main = NOTE.sub("", folded)
+    keys = [whole := squash(folded), whole if main == folded else squash(main)]
+    if has_twin:
+        keys.append(_LATIN.sub("", keys[1]))
+    if len(parts := _JOINTS.split(main)) > 1:
+        keys += map(squash, parts)
+    head = squash(main.rpartition("の")[2]) if "の" in main else ""  # 販売業者の住所
+    if head in paraphrases() and head not in listed("ambiguous"):
+        keys.append(head)
+    return tuple(dict.fromkeys(filter(None, keys)))
+
+
+@lru_cache(maxsize=8192)
+def meaning(label: str) -> str:
+    """Like ``canonical_attribute`` but looser: 電話（代表） and TEL/FAX both mean the phone."""
+    keys, table = keys_of(label), paraphrases()
+    return next((table[key] for key in keys if key in table), keys[0] if keys else "")
+
+
+@lru_cache(maxsize=8192)
+def familiarity(label: str) -> int:
+    """A likely label ends in a known word (無料駐車場), or as such words do (数, 費).
+
+    >>> [familiarity(label) for label in ("看板猫", "無料駐車場", "アクセス", "設立")]
+    [0, 1, 2, 3]
+    """
+    keys = keys_of(label)
+    if known := [key for key in keys if key in vocabulary()]:
+        return SURE if listed("ambiguous").isdisjoint(known[:1] if known[0] == keys[0] else known) else AMBIGUOUS
+    main = label.lower() if label.isalnum() else NOTE.sub("", fold(label)).strip()
+    if main.isascii():
+        return LIKELY if main.rpartition(" ")[2] in _endings() else UNKNOWN
+    return UNKNOWN if _endings().isdisjoint([main[-size:] for size in range(1, min(len(main), 7))]) else LIKELY
+
+
+@lru_cache(maxsize=256)
+def kind_of(hypernym: str) -> str:
+    """The hypernym whose shipped words fit this one, if any.
+
+    >>> kind_of("ビジネスホテル"), kind_of("Thai restaurants"), kind_of("化石")
+    ('宿', 'restaurant', '')
+    """
+    folded = fold(hypernym).strip()
+    if has_japanese(folded):
+        heads = [folded[start:] for start in range(max(len(folded) - 1, 1))] + ["店"] * folded.endswith(("店", "屋"))
+    else:
+        last = folded.rpartition(" ")[2]
+        heads = [folded, last, last.removesuffix("s"), re.sub("ies$", "y", last)]
+    return next((_hypernyms()[head][0] for head in heads if head in _hypernyms()), "")
+
+
+def shipped_words(hypernym: str) -> tuple[str, ...]:
+    """The attribute words that ship for a hypernym, best first; none if it is unknown."""
+    return _hypernyms()[kind][1] if (kind := kind_of(hypernym)) else ()
+
+
+@cache
+def vocabulary() -> frozenset[str]:
+    of_hypernyms = {word for _, attributes in _hypernyms().values() for word in attributes}
+    return frozenset(paraphrases()) | listed("common") | frozenset(map(squash, of_hypernyms))
+
+
+@cache
+def listed(name: str) -> frozenset[str]:
+    return frozenset(map(squash, words(f"attributes/{name}")))
+
+
+@cache
+def cues(name: str) -> re.Pattern[str]:
+    """Finds a list's entries in folded text: the English ones as whole words."""
+    return re.compile(whole_words(words(f"attributes/{name}")))
+
+
+@cache
+def paraphrases() -> dict[str, str]:
+    return {squash(label): row[0] for row in rows("attributes/paraphrases") for label in row}
+
+
+@cache
+def _endings() -> frozenset[str]:
+    return listed("endings") | {word for word in vocabulary() - listed("ambiguous") if len(word) > 1}
+
+
+@cache
+def _hypernyms() -> dict[str, tuple[str, tuple[str, ...]]]:
+    table = [
+        (fold(names).split(","), tuple(attributes.split(","))) for names, attributes in rows("attributes/hypernyms")
+    ]
+    return {name: (names[0], attributes) for names, attributes in table for name in names}

@@ -1,80 +1,167 @@
-"""Which of the facts without a label are the entity's.
+"""Scoring the facts that have no label. Nothing but its place and the words around it say whose such a fact is."""
 
-Nothing but its place says whose such a fact is, so it must stand in one of the entity's own values, just under its
-name, or on its own site. Each attribute is taken once, and only if no label gave it.
-"""
-
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 
-from saguru.extractors.attributes.blocks import HEAD_OFFICE, Tie
-from saguru.extractors.attributes.forms import read_forms
-from saguru.extractors.attributes.labels import canonical_attribute
-from saguru.extractors.attributes.lexicon import meaning, shipped_words
-from saguru.extractors.attributes.outline import Outline, Owner
-from saguru.extractors.attributes.page import Page
-from saguru.extractors.attributes.pairs import Block, Pair, agree, is_all_link
-from saguru.extractors.names import has_legal_form
-from saguru.extractors.page.lines import HEADING_RANKS, Line
+from saguru.extractors.attributes.aboutness import Features
+from saguru.extractors.attributes.blocks import Block
+from saguru.extractors.attributes.candidates import Candidate
+from saguru.extractors.attributes.choose import Scored
+from saguru.extractors.attributes.forms import Form, read_forms
+from saguru.extractors.attributes.labels import canonical_attribute, cues, meaning, shipped_words
+from saguru.extractors.attributes.question import IN_A_CLAUSE, Question
+from saguru.extractors.attributes.texts import ADDRESS, PHONE, SENTENCE
+from saguru.extractors.names import bare, has_legal_form
+from saguru.extractors.text import fold, squash
+from saguru.extractors.values.addresses import HEAD_OFFICE
+from saguru.models.linear import BIAS, Weights, probability
 
-MAX_LEAD = 4  # lines from a name to its address or phone
-_HOSTS = ("address", "phone", "access", "contact", "venue", "name", "hours", "reservations", "reception hours")
+MIN_SCORE = 0.6  # A wrong cell costs more than a blank one, and each page of a site is another chance of one.
+MAX_FORMS = 200  # of one page; a longer list is of other things, but for those under the name
+_FAX = re.compile("fax|ファッ?クス")
+_FIGURES = re.compile(r"\d+")
+_SIGNS = (
+    "the page is about the entity",
+    "the page or the site is the entity's",
+    "the name is in the copyright notice",
+    "the copyright notice lacks the name",
+    "the title has another company",
+    "nothing ties it to the name",
+    "the name heads another entry",
+    "the name over it is one of a list",
+    "a heading over it leads elsewhere",
+    "a heading over it names something else",
+    "its heading names a section",
+    "it is under another company's name",
+    "it is under the head office",
+    "it is under a branch",
+)
 
 
-def read_unlabelled(page: Page, blocks: list[Block], chosen: list[Pair]) -> Iterator[tuple[Pair, Tie]]:
-    if shipped_words(page.subject.hypernym) and not page.lexicon.is_own("phone"):
+def score_forms(question: Question, scored: Scored, weights: Weights) -> list[Form]:
+    forms = []
+    for form, names in describe_forms(question, scored):
+        form.candidate.score = probability(weights.weigh([BIAS, *names]))
+        forms.append(form)
+    return forms
+
+
+def decode_forms(forms: list[Form], labelled: list[Candidate]) -> list[Candidate]:
+    """The best of each attribute that no label gave, in the page's order."""
+    stated = {canonical_attribute(one.label) for one in labelled}
+    ranked = sorted(forms, key=lambda form: -form.candidate.score)
+    best = {form.attribute: form.candidate for form in reversed(ranked)}
+    taken = (one for one in best.values() if one.score >= MIN_SCORE and canonical_attribute(one.label) not in stated)
+    return sorted(taken, key=lambda one: one.start)
+
+
+def describe_forms(question: Question, scored: Scored) -> Iterator[tuple[Form, list[str]]]:
+    if shipped_words(question.subject.hypernym) and not question.is_own("phone"):
         return  # A book's or a person's page has the publisher's address.
-    stated = {canonical_attribute(pair.label) for pair in chosen}
-    found = [pair for pair in read_forms(page) if canonical_attribute(pair.label) not in stated]
-    judge = _Judge(page, blocks, chosen, found)
-    ties = {pair: tie for pair in found if (tie := judge.tie(pair))}
-    page.turn_down([pair for pair in found if pair not in ties], "nothing shows whose the unlabelled fact is")
-    for pair in sorted(ties, key=lambda pair: (pair.pattern == "link", -ties[pair].value)):
-        if pair.label not in stated:
-            stated.add(pair.label)
-            yield pair, Tie.UNLABELLED
+    forms = read_forms(question)
+    values: dict[str, dict[str, int]] = defaultdict(dict)
+    for form in forms:
+        places = values[form.attribute]
+        places.setdefault(_opening(form), len(places))
+    hosts: dict[int, Candidate] = {}
+    for one in sorted(scored.features, key=lambda one: one.score + probability(one.wording)):
+        hosts |= dict.fromkeys(range(one.start, one.stop), one) if one.wording > -1 else {}
+    near = {number for mention in question.mentions for number in range(mention.line, mention.line + 10)}
+    for form in (form for place, form in enumerate(forms) if place < MAX_FORMS or form.candidate.start in near):
+        one, places = form.candidate, values[form.attribute]
+        block = scored.ownership.of_page | scored.ownership.of_block(Block([one], one.start, one.stop))
+        place = [*_ownership(question, form, block), *_host(hosts.get(one.start))]
+        place += [f"one of {min(len(places), 4)} on the page", f"number {min(places[_opening(form)], 3)} on the page"]
+        own = [*place, *_words(question, form)]
+        yield form, [*place, *(f"{form.attribute}: {name}" for name in dict.fromkeys(own))]
 
 
-class _Judge:
-    def __init__(self, page: Page, blocks: list[Block], chosen: list[Pair], found: list[Pair]) -> None:
-        self.page = page
-        self.outline = Outline(page)
-        self.chosen = set(chosen)
-        self.hosts = {line: pair for block in blocks for pair in block.pairs for line in pair.lines}
-        firsts: dict[str, Pair] = {}
-        in_main = [pair for pair in found if page.region(pair.element) == "main" and pair.pattern != "link"]
-        self.listed = {pair.label for pair in in_main if not agree(firsts.setdefault(pair.label, pair), pair)}
-        # A keyword inside an address is its town.
-        self.named_after = {line for pair in found if page.name.found_in(pair.value) for line in pair.lines}
+def _opening(form: Form) -> str:
+    return squash(form.candidate.value).lstrip("0123456789" * (form.attribute == "address"))[:10]
 
-    def tie(self, pair: Pair) -> Tie | None:
-        page, outline = self.page, self.outline
-        region = page.region(pair.element)
-        host = self.hosts.get(pair.start) if pair.pattern != "link" else None
-        if host in self.chosen:
-            return Tie.PAGE if meaning(host.label) in _HOSTS or HEAD_OFFICE.search(host.label) else None
-        if (host and not HEAD_OFFICE.search(host.label)) or region in ("comments", "form"):
-            return None
-        heading = self._heading(pair)
-        if heading and page.names(heading.text):
-            return Tie.HEADED
-        if not outline.signs_site or (heading and has_legal_form(heading.text)):
-            return None
-        if region != "main" or (heading and HEAD_OFFICE.search(heading.text)):
-            return Tie.SITE
-        is_own = outline.owner is not Owner.PUBLISHER and not outline.leads_elsewhere(pair.start)
-        return Tie.SITE if is_own and pair.label not in self.listed else None
 
-    def _heading(self, pair: Pair) -> Line | None:
-        """The nearest line, from the fact's own upwards, that may say whose it is."""
-        page = self.page
-        for line in reversed(page.lines[max(pair.start - MAX_LEAD, 0) : pair.start + 1]):
-            if line.block.tag == "title" or page.region(line.block) != page.region(pair.element):
-                break
-            if (line.number in self.hosts and line.number < pair.start) or line.number in self.named_after:
-                continue
-            if (page.name.found_in(line.text) and not is_all_link(line)) or page.name.equals(line.text):
-                return line
-            is_heading = line.block.tag in HEADING_RANKS and not self.outline.is_section_title(line.text)
-            if is_heading or has_legal_form(line.text) or HEAD_OFFICE.search(line.text[:30]):
-                return line
-        return None
+def _ownership(question: Question, form: Form, block: Features) -> list[str]:
+    region = question.page.regions[form.candidate.start]
+    signs = min(int(block["the site is the entity's"]), 3)
+    is_headed = block["the name heads it"] > IN_A_CLAUSE and block["the name over it is in the same region"]
+    distance = min(int(block["it is far from a name that heads it"]).bit_length(), 4) if is_headed else "no"
+    is_tied = "tied" if signs > 1 or is_headed else "untied"
+    return [
+        f"{signs} signs that the site is its own, in {region}",
+        f"{distance} steps under the name",
+        f"{distance} steps under the name, {'own' if signs > 1 else 'another'} site",
+        f"{is_tied}, in {region}",
+        *(f"{sign}, {is_tied}" for sign in _SIGNS if block[sign]),
+    ]
+
+
+def _host(host: Candidate | None) -> list[str]:
+    """Of the labelled value that it stands in."""
+    if host is None:
+        return ["in no value"]
+    taken = f"in a value that scores {int(host.score * 3)} of 3"
+    return [
+        taken,
+        f"in the value of {meaning(host.label)}",
+        f"in the value of …{host.label[-1]}",
+        *[f"{taken}, of the head office"] * bool(HEAD_OFFICE.search(host.label)),
+    ]
+
+
+def _words(question: Question, form: Form) -> list[str]:
+    page, one = question.page, form.candidate
+    line, over = page.lines[one.start], page.heading_over[one.start]
+    above = page.lines[one.start - 1].text if one.start else ""
+    around = question.name.around(form.before)
+    others = squash(cues("contact_words").sub("", bare("".join(around) if around else form.before)))
+    names = ["any", f"cue {one.pattern}", f"cue {one.pattern.partition(' ')[0]}", f"in {line.box.tag}"]
+    names += [f"{min(len(others).bit_length(), 4)} other words before", f"{min(len(form.after).bit_length(), 4)} after"]
+    names += [f"followed by {_plain(form.after)[:size]}" for size in (1, 2)]
+    names += [
+        f"value is of {min(len(one.value).bit_length(), 6)}",
+        f"value starts {_plain(one.value)[:2] if form.attribute != 'phone' else squash(one.value)[:3]}",
+    ]
+    for role, text in (
+        ("before", form.before[-10:]),
+        ("after", form.after[:8]),
+        ("above", above[:14] * (len(above) < 30)),
+        ("heading", over.text[:14] if over else ""),
+        ("title", "".join(page.about.title[:1])[:10]),
+    ):
+        plain = _plain(text)
+        names += [f"{role} has {plain[start : start + 2]}" for start in range(len(plain) - 1)]
+    nearby = 0
+    for text in question.texts[max(one.start - 2, 0) : one.stop + 2]:
+        nearby |= question.forms(text)
+    signs = {
+        "in a sentence": question.forms(line.text) & SENTENCE,
+        "in a link": line.link_share > 0.5,
+        "the line has the name": one.start in question.named,
+        "the line above has the name": one.start - 1 in question.named,
+        "the value has the name": question.name.found_in(one.value),
+        "the line has another company": one.start not in question.named and has_legal_form(line.text[:100]),
+        "near an address": nearby & ADDRESS,
+        "near a phone number": nearby & PHONE,
+        "beside the word fax": form.attribute == "phone" and _is_fax(question, form),
+        "a person's name": form.attribute == "representative" and _is_person(question, one.value),
+        "no person's name": form.attribute == "representative" and not _is_person(question, one.value),
+    }
+    return names + [name for name, holds in signs.items() if holds]
+
+
+def _plain(text: str) -> str:
+    return _FIGURES.sub("0", "".join(fold(text).split()))
+
+
+def _is_fax(question: Question, form: Form) -> bool:
+    """By a word beside the number, or by its icon."""
+    block = question.page.lines[form.candidate.start].block
+    icons = [part.get(name, "") for part in block.iter() for name in ("class", "alt", "src")] if len(block) <= 2 else []
+    before = fold(form.before[-8:])
+    after = fold(form.after[:6]) if form.after.lstrip().startswith(("(", "（")) else ""
+    return "tel" not in before and _FAX.search(" ".join([before, after, *icons]).lower()) is not None
+
+
+def _is_person(question: Question, text: str) -> bool:
+    return any(token.pos3 == "人名" for token in question.document.tokens(text)[:2])

@@ -3,30 +3,31 @@
 Pages are found by their titles (Figure 2), the words that they emphasise or decorate are candidates (Table 1), and
 the candidates are ranked by site frequency: the number of sites that use them.
 
-The paper had 10,000 pages a hypernym and we have dozens, where menus would win. So a word counts only if it is not a
-link and a value follows it.
+The paper had 10,000 pages a hypernym and we have dozens, where menus would win. So a word counts only if it and what
+follows it read like a labelled fact.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
+from saguru.extractors.attributes import scorer
+from saguru.extractors.attributes.choose import all_candidates, cut_values, decode, weigh_wording
+from saguru.extractors.attributes.extents import Extents
 from saguru.extractors.attributes.findings import AttributeWord, WordCandidate
-from saguru.extractors.attributes.induction import read_candidates, sound_pairs
-from saguru.extractors.attributes.labels import canonical_attribute
-from saguru.extractors.attributes.lexicon import Lexicon, shipped_words
-from saguru.extractors.attributes.outline import Outline
-from saguru.extractors.attributes.page import Page
-from saguru.extractors.attributes.pairs import CLEAR, SOLID, Block
+from saguru.extractors.attributes.labels import familiarity, meaning, shipped_words
+from saguru.extractors.attributes.question import Question
 from saguru.extractors.base import Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.text import fold, has_japanese, squash
+from saguru.models.linear import probability
 from saguru.models.wordlists import words
 
-__all__ = ["canonical_attribute", "rank_words", "shipped_words", "title_phrases", "word_candidates"]
+__all__ = ["rank_words", "shipped_words", "title_phrases", "word_candidates"]
 
 # One site's word may be anything. It is kept only while too few words have two sites.
 MIN_SITES = 2
 ENOUGH_WORDS = 5
+MIN_WORDING = -1.5  # in log-odds; low, since the other sites decide
 
 
 def title_phrases(hypernym: str) -> list[str]:
@@ -49,38 +50,31 @@ class _WordCandidates:
         return fold(subject.hypernym) in fold(document.text)
 
     def extract(self, document: Document, subject: Subject) -> list[WordCandidate]:
-        page = Page(document, Subject(hypernym=subject.hypernym), Lexicon(subject.attributes))
-        found: dict[str, WordCandidate] = {}
-        for block in sorted(_labelled_blocks(page), key=lambda block: block.start):
-            for pair in block.pairs:
-                if squash(pair.label) not in found and (block.layout in CLEAR or _is_word(page, pair.label, block)):
-                    word = pair.label.replace(" ", "") if has_japanese(pair.label) else pair.label
-                    score = 1.0 if block.layout in CLEAR else 0.5
-                    found[squash(word)] = WordCandidate(word=word, score=score, xpath=document.xpath(pair.element))
+        question, model = Question(document, Subject(attributes=subject.attributes)), scorer.shipped()
+        candidates = all_candidates(question)
+        weigh_wording(question, candidates, model.wording)
+        likely = [
+            one
+            for one in candidates
+            if one.wording > MIN_WORDING and question.page.regions[one.line] in ("main", "side")
+        ]
+        cut_values(Extents(question, candidates), likely, model.extents)
+        for one in likely:
+            one.score = probability(one.wording)
+        found = [
+            WordCandidate(
+                word=one.label.replace(" ", "") if has_japanese(one.label) else one.label,
+                score=round(one.score, 2),
+                xpath=question.place_of(one),
+            )
+            for one in decode(likely, 0, 0)
+        ]
         if not found:
             raise Rejected("no labelled facts on the page")
-        return list(found.values())
+        return found
 
 
 word_candidates = _WordCandidates()
-
-
-def _labelled_blocks(page: Page) -> Iterator[Block]:
-    """The blocks of the page's own matter, less labels that are inside a table's values, such as TEL in 所在地."""
-    blocks = [block for block in (sound_pairs(page, one) for one in read_candidates(page)) if block.pairs]
-    solid = (pair for block in blocks if block.layout in SOLID for pair in block.pairs)
-    inside = {number for pair in solid if page.lexicon.knows(pair.label) for number in pair.lines}
-    outline = Outline(page)
-    for block in blocks:
-        is_own_matter = page.region(block.pairs[0].element) in ("main", "side")
-        if is_own_matter and not outline.leads_elsewhere(block.start):
-            pairs = [pair for pair in block.pairs if block.layout in SOLID or pair.start not in inside]
-            yield from [Block(pairs)] if pairs else []
-
-
-def _is_word(page: Page, label: str, block: Block) -> bool:
-    """Headings and bold words are attribute words only in company."""
-    return page.lexicon.is_sure(label) or sum(page.lexicon.is_sure(pair.label) for pair in block.pairs) > 1
 
 
 def rank_words(candidates: Iterable[tuple[str, str]], hypernym: str) -> list[AttributeWord]:
@@ -96,8 +90,8 @@ def rank_words(candidates: Iterable[tuple[str, str]], hypernym: str) -> list[Att
             sites[squash(word)].add(site)
             spellings[squash(word)][word] += 1
     total = len(set().union(*sites.values()))
-    lexicon = Lexicon(shipped_words(hypernym))
-    ranked = sorted(sites, key=lambda key: (-len(sites[key]), not lexicon.is_own(key), not lexicon.knows(key), key))
+    own = set(map(meaning, shipped_words(hypernym)))
+    ranked = sorted(sites, key=lambda key: (-len(sites[key]), meaning(key) not in own, -familiarity(key), key))
     shared = sum(len(sites[key]) >= MIN_SITES for key in ranked)
     return [
         AttributeWord(

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from saguru.extractors.attributes.labels import canonical_attribute
-from saguru.extractors.attributes.lexicon import meaning
+from saguru.extractors.attributes.labels import canonical_attribute, meaning
 from saguru.extractors.profiles.wording import OF_A_JOB
 from saguru.extractors.text import has_japanese
 from saguru.extractors.values import find_phones, normalize

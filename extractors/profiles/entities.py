@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from saguru.extractors.attributes.lexicon import meaning
+from saguru.extractors.attributes.labels import meaning
 from saguru.extractors.base import Subject
 from saguru.extractors.profiles.findings import Namesake, SourcePage
 from saguru.extractors.profiles.standing import as_another_place, merit_of, weight_of

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from saguru.extractors.attributes import UNLABELLED
-from saguru.extractors.attributes.lexicon import meaning
+from saguru.extractors.attributes.labels import meaning
 from saguru.extractors.base import Subject
 from saguru.extractors.profiles.asides import Record, separated
 from saguru.extractors.profiles.findings import SourcePage
@@ -24,7 +23,7 @@ _OF_THE_BUSINESS = re.compile("営業|定休|休業|休診|診療|受付|事業|
 
 
 def is_labelled(record: Record) -> bool:
-    return bool(record["score"] > UNLABELLED)
+    return bool(record["labelled"])
 
 
 def weight_of(pages: Iterable[SourcePage]) -> float:

@@ -5,8 +5,7 @@ from enum import IntEnum
 from functools import cache, lru_cache
 from typing import Any
 
-from saguru.extractors.attributes.labels import canonical_attribute
-from saguru.extractors.attributes.lexicon import paraphrases
+from saguru.extractors.attributes.labels import canonical_attribute, paraphrases
 from saguru.extractors.names import bare
 from saguru.extractors.text import fold, has_japanese, squash
 from saguru.extractors.values import parse_count

@@ -12,7 +12,7 @@ from saguru.extractors.page.tidy import Element
 from saguru.extractors.reputation import roles
 from saguru.extractors.reputation.cues import has_cue
 from saguru.extractors.reputation.ratings import star_scale
-from saguru.extractors.text import fold, has_japanese, squash
+from saguru.extractors.text import has_japanese, squash
 from saguru.extractors.values.sentences import ends_like_prose, has_sentence
 
 LABEL_WIDTH = 70  # in Latin letters; a Japanese character counts two
@@ -44,7 +44,7 @@ class Page:
 
     @cached_property
     def folded(self) -> list[str]:
-        return fold(self.document.text).split("\n") if self.lines else []
+        return self.document.page.folded
 
     def names(self, text: str) -> bool:
         """Whether a title or label is the keyword's, even with its words apart or in another order."""

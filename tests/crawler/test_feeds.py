@@ -51,7 +51,7 @@ def test_every_format_holds_the_same_facts(crawl, write, tmp_path):
     rows = csv_rows((tmp_path / "out.csv").read_bytes())
     assert [row["value"] for row in rows] == values
     assert list(rows[0])[:4] == ["顧客 No.", "keyword", "attribute", "value"]
-    assert set(rows[0]) >= set(records[0])
+    assert set(rows[0]) >= set(records[0]) - {"labelled"}  # a column only if some fact has no label
     header, *cells = openpyxl.load_workbook(tmp_path / "out.xlsx").active.values
     assert (list(header), [row[3] for row in cells]) == (list(rows[0]), values)
 

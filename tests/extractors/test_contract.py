@@ -74,7 +74,7 @@ def test_a_plain_function_loads_only_what_it_uses(tmp_path):
     script = f"import saguru, sys; assert saguru.attributes({str(WEB / CASES['attributes'][0])!r}); print(*sys.modules)"
     loaded = set(run([sys.executable, "-c", script], tmp_path).stdout.split())
     assert "saguru.extractors.attributes" in loaded
-    assert not loaded & {"scrapy", "twisted", "MeCab", "sklearn", "numpy", "openpyxl", "saguru.extractors.recipes"}
+    assert not loaded & {"scrapy", "twisted", "MeCab", "sklearn", "scipy", "openpyxl", "saguru.extractors.recipes"}
 
 
 @pytest.mark.parametrize(

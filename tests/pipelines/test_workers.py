@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -69,6 +70,13 @@ def test_no_worker_outlives_the_crawl(serve, write, tmp_path, wait_until, how):
     wait_until(lambda: not is_running(worker), 20)
 
 
+def has_worker(pid):
+    """Imports start other children, before any signal is handled."""
+    with suppress(OSError):
+        children = " ".join(path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children")).split()
+        return any(b"pipelines.worker" in Path(f"/proc/{child}/cmdline").read_bytes() for child in children)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="finds the workers in /proc")
 @pytest.mark.parametrize("moment", ["starting", "reading"])
 def test_sigterm_to_every_process_is_no_crash(write, tmp_path, wait_until, moment):
@@ -78,7 +86,7 @@ def test_sigterm_to_every_process_is_no_crash(write, tmp_path, wait_until, momen
     command = crawl_command(source="pages", settings=FRAGILE | {"SAGURU_WORKERS": 2})
     process = start(command, tmp_path, stderr=subprocess.PIPE, start_new_session=True)
     if moment == "starting":
-        wait_until(lambda: any(path.read_text() for path in Path(f"/proc/{process.pid}/task").glob("*/children")))
+        wait_until(lambda: has_worker(process.pid))
     else:
         assert b"noise" in process.stderr.readline()
     os.killpg(process.pid, signal.SIGTERM)

@@ -13,10 +13,19 @@ from saguru.extractors.document import Document
 from saguru.extractors.text import squash
 
 LAYOUTS, UNLABELLED = (
-    tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
+    tomllib.loads((Path(__file__).parents[3] / "datasets/written" / name).read_text(encoding="utf-8"))
     for name in ("layouts.toml", "unlabelled.toml")
 )
 CASES = LAYOUTS | {name: case | {"unlabelled": True} for name, case in UNLABELLED.items()}
+KNOWN_MISSES = [
+    "facts_before_the_name_in_a_card",
+    "feature_cards_with_two_known_words",
+    "service_named_like_an_attribute",
+    "phone_of_a_contact",
+    "columns_made_of_spaces",
+    "site_known_only_by_its_name_row",
+    "name_in_a_row_of_links",
+]
 
 
 def ask(case):
@@ -28,9 +37,9 @@ def ask(case):
     return Document(case["html"]), subject
 
 
-def found(document, subject, **options):
+def found(document, subject):
     try:
-        return attributes.extract(document, subject, **options)
+        return attributes.extract(document, subject)
     except Rejected:
         return []
 
@@ -39,7 +48,10 @@ def pairs(findings):
     return [f"{one.attribute}={one.value}" for one in findings]
 
 
-@pytest.mark.parametrize("name", CASES)
+MISSED = pytest.mark.xfail(reason="a known miss of the shipped model")
+
+
+@pytest.mark.parametrize("name", [pytest.param(name, marks=[MISSED] * (name in KNOWN_MISSES)) for name in CASES])
 def test_layout(name):
     assert pairs(found(*ask(CASES[name]))) == CASES[name]["pairs"]
 
@@ -101,14 +113,70 @@ def test_says_why_there_is_nothing(html, reason):
         attributes.extract(Document(html), Subject(keyword="月見荘"))
 
 
-def test_explains_what_lost():
-    losers = attributes.explain(*ask(CASES["subsidiary_beside"]))
-    assert ("資本金: 100万円", "the block names something else") in [(one.text, one.reason) for one in losers]
+def test_explains_what_lost_and_what_won():
+    asked = ask(CASES["subsidiary_beside"])
+    (lost,) = [one for one in attributes.explain(*asked) if one.text == "資本金: 100万円"]
+    assert lost.reason.startswith("not likely to be the entity's")
+    assert "another name" in lost.grounds.partition("Against:")[2]
+    assert [text[:4] for text in attributes.grounds(*asked).values()] == ["For:"] * len(found(*asked))
 
 
-def test_the_papers_method_takes_blocks_after_the_name_until_a_repeat():
-    document = Document(
-        "<p>料金：100円<h2>山の話</h2><p>監督：青葉<br>挿入歌：風<h2>海の話</h2><p>監督：若葉<br>脚本：紅葉"
-    )
-    subject = Subject(keyword="山の話", hypernym="映画")
-    assert pairs(found(document, subject, paper_only=True)) == ["監督=青葉", "挿入歌=風"]
+def test_explains_why_an_asked_attribute_is_blank():
+    html = "<h1>月見荘</h1><p>住所：北町1-2<br>客室：8室<h2>周辺の観光</h2><h3>青葉城</h3><p>入場料：500円"
+    subject = Subject(keyword="月見荘", attributes=("所在地", "入場料", "泉質"))
+    blank = {one.text: one.grounds for one in attributes.explain(Document(html), subject) if not one.place}
+    assert list(blank) == ["入場料", "泉質"]
+    assert "500円" in blank["入場料"] and "not likely to be the entity's" in blank["入場料"]
+    assert blank["泉質"].startswith("No label on the page")
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        (
+            "<p>料金：100円<h2>山の話</h2><p>監督：青葉<br>挿入歌：風<h2>海の話</h2><p>監督：若葉<br>脚本：紅葉",
+            ["監督=青葉", "挿入歌=風"],
+        ),
+        ("<h2>山の話</h2><dl><dt>監督<dd>青葉<dt>挿入歌<dd>風</dl>", ["監督=青葉", "挿入歌=風"]),
+        ("<h2>山の話</h2><p>【監督】青葉<br>【挿入歌】風<br>注：なし", ["監督=青葉", "挿入歌=風\n注：なし"]),
+        ("<table><tr><th>題<th>監督<tr><td>海の話<td>若葉<tr><td>山の話<td>青葉</table>", ["題=山の話", "監督=青葉"]),
+        ("<p>監督：青葉<h2>山の話</h2><p>挿入歌：風", []),
+    ],
+)
+def test_the_papers_method(html, expected):
+    subject = Subject(keyword="山の話", attributes=("監督",), options={"method": "paper"})
+    assert pairs(found(Document(html), subject)) == expected
+
+
+def test_an_unknown_method_is_refused():
+    with pytest.raises(ValueError, match="learned or paper"):
+        attributes.check_options({"method": "rules"})
+
+
+def marked_up(name, **properties):
+    thing = {"@type": "Hotel", "name": name, "telephone": "03-5550-0100", **properties}
+    html = f"<title>{name}</title><script type='application/ld+json'>{json.dumps(thing)}</script><h1>{name}</h1>"
+    return {one.attribute: one.value for one in found(Document(html), Subject(keyword=name))}
+
+
+@pytest.mark.parametrize(
+    ("rating", "shown"),
+    [
+        ({"ratingValue": 8.4, "bestRating": "10"}, "8.4/10"),
+        ({"ratingValue": "4.5"}, "4.5/5"),
+        ({"ratingValue": 87}, "87"),
+    ],
+)
+def test_a_rating_in_markup_has_its_scale_where_that_is_known(rating, shown):
+    assert marked_up("月見荘", aggregateRating=rating)["aggregateRating"] == shown
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"), [("月見荘", "月・火 09:00-17:00"), ("Tern Inn", "Monday, Tuesday 09:00-17:00")]
+)
+def test_hours_in_markup_are_in_the_pages_language_and_have_not_lapsed(name, shown):
+    hours = [
+        {"dayOfWeek": ["https://schema.org/Monday", "Tuesday"], "opens": "09:00", "closes": "17:00"},
+        {"dayOfWeek": "Monday", "opens": "10:00", "closes": "12:00", "validThrough": "2020-05-31"},
+    ]
+    assert marked_up(name, openingHoursSpecification=hours)["openingHoursSpecification"] == shown

@@ -1,8 +1,8 @@
 import pytest
 
-from saguru.extractors.attributes.labels import as_label
+from saguru.extractors.attributes.labels import canonical_attribute
+from saguru.extractors.attributes.wording import is_unlike_a_label
 from saguru.extractors.attributes.words import (
-    canonical_attribute,
     rank_words,
     shipped_words,
     title_phrases,
@@ -79,4 +79,4 @@ def test_no_paraphrase_has_two_meanings():
     "text", ["2020年4月", "平成7年", "Q1", "STEP 2", "月～金", "Mon-Fri", "10:00", "お電話ください"]
 )
 def test_not_labels(text):
-    assert as_label(text) is None
+    assert is_unlike_a_label(text)

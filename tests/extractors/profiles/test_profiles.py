@@ -2,7 +2,6 @@ import random
 
 import pytest
 
-from saguru.extractors.attributes import UNLABELLED
 from saguru.extractors.base import Subject
 from saguru.extractors.profiles import build_profile
 from saguru.extractors.profiles.findings import Identity, SourcePage
@@ -13,8 +12,8 @@ TOKYO = {"住所": "東京都渋谷区神宮前1-2-3", "電話": "03-5550-0100",
 OSAKA = {"所在地": "大阪府大阪市北区梅田9-9", "TEL": "06-5550-0100", "定休日": "月曜日"}
 
 
-def page(site, facts=(), reviews=(), score=0.9, **identity):
-    place = {"site": site, "url": f"https://{site}/", "xpath": "/html", "fetched_at": ""}
+def page(site, facts=(), reviews=(), score=0.9, labelled=True, **identity):
+    place = {"site": site, "url": f"https://{site}/", "xpath": "/html", "fetched_at": "", "labelled": labelled}
     return SourcePage(
         url=place["url"],
         site=site,
@@ -218,7 +217,7 @@ def test_a_requested_cell(facts, asked, expected):
 
 
 def test_a_footer_with_another_office_neither_beats_nor_rivals_what_its_site_labels():
-    found = profile(page("own", OSAKA, score=UNLABELLED), page("own", {"住所": TOKYO["住所"]}))
+    found = profile(page("own", OSAKA, labelled=False), page("own", {"住所": TOKYO["住所"]}))
     assert (values(found, "住所"), found.ambiguous) == ([(TOKYO["住所"], 1)], False)
 
 

@@ -48,7 +48,7 @@ def test_rows_that_are_left_out_are_counted(tmp_path, capsys):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.csv", TABLE + 'カレー,"肉,辛い\n', "line 5: a quotation mark is not closed"),
+        ("a.csv", TABLE + 'カレー,"肉,卵,辛い\n', "line 5: a quotation mark is not closed"),
         ("a.csv", TABLE + "カレー,肉,,辛い\n", "line 5: more cells than the header"),
         ("a.csv", BODY, "needs a header row"),
         ("a.csv", "name,ingredients,flavour\n" + BODY, "needs recipes of two or more tastes"),
