@@ -23,7 +23,7 @@ _SIGNATURES = {
 
 
 class Document:
-    """A page or a workbook. The views of a page raise ``Refused`` if it is past a limit."""
+    """A page, a PDF or a workbook. A PDF has a page's views too. They raise ``Refused`` past a limit."""
 
     def __init__(self, body: bytes | str, url: str = "", encoding: str | None = None) -> None:
         self.body = body
@@ -40,6 +40,10 @@ class Document:
 
     @cached_property
     def _source(self) -> Source:
+        if self.format == "PDF" and isinstance(self.body, bytes):
+            from saguru.extractors.pdf.markup import as_markup
+
+            return Source(as_markup(self.body), None)
         return as_html(self.body, self.url, self.encoding)
 
     @cached_property

@@ -63,6 +63,10 @@ def next_pages(links: Iterable[Link]) -> list[Link]:
     return [link for link in links if (text := squash(link.text)) in texts or _NEXT_BY_COUNT.fullmatch(text)]
 
 
+def pdfs(links: Iterable[Link]) -> list[Link]:
+    return [link for link in links if urlsplit(link.url).path.lower().endswith(".pdf") or "pdf" in fold(link.text)]
+
+
 def workbooks(links: Iterable[Link]) -> list[Link]:
     """Links to workbooks and CSV files, bare or packed."""
     return [

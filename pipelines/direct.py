@@ -53,8 +53,8 @@ def recipes(source: Source, *, keyword: str = "", **options: Any) -> "Findings[R
 
 
 def tables(source: Source, *, keyword: str = "", **options: Any) -> "Findings[Any]":
-    """Each data cell of a workbook, CSV file or page. Options: ``sheets``."""
-    return _extract("tables", source, Subject(keyword=keyword, options=_checked(options, ("sheets",))))
+    """Each data cell of a workbook, PDF, CSV file or page. Options: ``sheets``, ``pages``."""
+    return _extract("tables", source, Subject(keyword=keyword, options=_checked(options, ("sheets", "pages"))))
 
 
 def _checked(options: dict[str, Any], allowed: Sequence[str]) -> dict[str, str]:

@@ -81,9 +81,9 @@ class ExtractPipeline:
     async def _read(self, page: Page) -> Reading:
         paths = self.catalogue.paths_of(page.extract)
         self._pages += 1
-        is_workbook = Document(page.body).format == "workbook"
-        seconds = self._seconds * (WORKBOOK_TIME_FACTOR if is_workbook else 1)
-        is_small = self._pages <= PAGES_BEFORE_WORKERS and len(page.body) < LARGE_PAGE_BYTES and not is_workbook
+        is_book = Document(page.body).format in ("workbook", "PDF")
+        seconds = self._seconds * (WORKBOOK_TIME_FACTOR if is_book else 1)
+        is_small = self._pages <= PAGES_BEFORE_WORKERS and len(page.body) < LARGE_PAGE_BYTES and not is_book
         can_stop_here = bool(self._count) and alarm.is_free()  # With no workers, a debugger may take its time.
         stays = (self._automatic and is_small and can_stop_here) or not self.catalogue.in_script.isdisjoint(paths)
         try:

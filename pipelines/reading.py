@@ -83,8 +83,10 @@ def _mentions(document: Document, keyword: str) -> bool:
 
 def admit(document: Document, extractors: list[Extractor]) -> bool:
     """Turn away what no extractor can use. Returns whether the document is a page, as against a workbook."""
-    if document.format in ("PDF", "image"):
-        raise Rejected(f"{document.format} skipped")
+    if document.format == "image":
+        raise Rejected("image skipped")
+    if document.format == "PDF":
+        return _admit_pdf(document, extractors)
     if document.format == "text":
         if replacement := obstacles.replacement(document):
             raise Rejected(replacement)
@@ -92,6 +94,18 @@ def admit(document: Document, extractors: list[Extractor]) -> bool:
     if not any(map(_reads_workbooks, extractors)):
         raise Rejected(NOT_A_PAGE)
     return False
+
+
+def _admit_pdf(document: Document, extractors: list[Extractor]) -> bool:
+    """Tables are read a page at a time, so a PDF that is too long to be held as one page still gives those."""
+    if all(map(_reads_workbooks, extractors)):
+        return False
+    try:
+        return document.tree is not None
+    except Refused:
+        if any(map(_reads_workbooks, extractors)):
+            return False
+        raise
 
 
 def _reads_workbooks(extractor: Extractor) -> bool:

@@ -31,7 +31,7 @@ class Command(PlainCommand):
         return "URL-or-FILE [-a keyword=…] [-a extract=…] [-o explain.html]"
 
     def short_desc(self) -> str:
-        return "Show what is taken from one page or workbook, and why the rest is not"
+        return "Show what is taken from one page, PDF or workbook, and why the rest is not"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -74,7 +74,7 @@ class Command(PlainCommand):
         from saguru.extractors.document import Document
 
         assert self.settings
-        factor = WORKBOOK_TIME_FACTOR if Document(fetched.body).format == "workbook" else len(extractors)
+        factor = WORKBOOK_TIME_FACTOR if Document(fetched.body).format in ("workbook", "PDF") else len(extractors)
         seconds = self.settings.getfloat("SAGURU_PAGE_TIMEOUT", PAGE_TIMEOUT) * factor
         arguments = (fetched.body, fetched.url, fetched.encoding, subject, extractors)
         with closing(Workers(1)) as workers:

@@ -37,8 +37,8 @@ TIMEOUTS_TO_GIVE_UP = 8
 GIVE_UP_SECONDS = 600
 TIMED_OUT = "timed out"
 
-_SKIPPED_SUFFIX = re.compile(r"\.(?:(pdf)|jpe?g|png|gif|webp|svg)$", re.IGNORECASE)
-_SKIPPED_TYPES = {b"application/pdf": "PDF", b"image/": "image", b"video/": "video", b"audio/": "audio"}
+_SKIPPED_SUFFIX = re.compile(r"\.(?:jpe?g|png|gif|webp|svg)$", re.IGNORECASE)
+_SKIPPED_TYPES = {b"image/": "image", b"video/": "video", b"audio/": "audio"}
 _NETWORK_FAULTS: dict[type[Exception], str] = {
     exceptions.DownloadTimeoutError: TIMED_OUT,
     exceptions.CannotResolveHostError: "host not found",
@@ -147,8 +147,8 @@ def _admitted_host(url: str) -> str:
         host = host_key(url)
     except Forbidden as error:
         raise Unavailable(str(error)) from None
-    if suffix := _SKIPPED_SUFFIX.search(urlsplit(url).path):
-        raise Skipped("PDF skipped" if suffix[1] else "image skipped")
+    if _SKIPPED_SUFFIX.search(urlsplit(url).path):
+        raise Skipped("image skipped")
     return host
 
 

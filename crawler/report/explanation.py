@@ -62,7 +62,7 @@ def as_page(document: Document, subject: Subject, verdicts: list[Verdict]) -> st
         + [Mark(next(numbers), part, False) for parts in verdict.lost.values() for part in parts[:NEAREST_LOSERS]]
         for verdict in verdicts
     ]
-    drawn, placed = _draw(document, verdicts, [mark for own in marks for mark in own])
+    drawn, placed = _draw(document, verdicts, [mark for own in marks for mark in own], subject.options.get("pages", ""))
     sections = sorted(zip(verdicts, marks, strict=True), key=lambda each: not each[0].taken)
     name = unquote(document.url)
     asked = [f"{field}={value}" for field in ("keyword", "hypernym") if (value := getattr(subject, field))]
@@ -77,15 +77,16 @@ def as_page(document: Document, subject: Subject, verdicts: list[Verdict]) -> st
     )
 
 
-def _draw(document: Document, verdicts: list[Verdict], marks: list[Mark]) -> tuple[str, set[int]]:
+def _draw(document: Document, verdicts: list[Verdict], marks: list[Mark], pages: str) -> tuple[str, set[int]]:
     """The marked document, and the numbers of the marks that it shows."""
     cells = [cell for verdict in verdicts for cell in verdict.cells]
     is_csv = not is_markup(document) and (cells or document.url.lower().endswith((".csv", ".tsv")))
+    is_pdf_of_tables = document.format == "PDF" and 0 < len(cells) >= sum(len(v.taken) for v in verdicts if not v.cells)
     marked: MarkedBook | MarkedPage
     try:
-        if document.format == "workbook" or (document.format == "text" and is_csv):
-            marked = MarkedBook(document, marks, cells)
-        elif document.format == "text":
+        if document.format == "workbook" or (document.format == "text" and is_csv) or is_pdf_of_tables:
+            marked = MarkedBook(document, marks, cells, pages)
+        elif document.format in ("text", "PDF"):
             marked = MarkedPage(document, marks)
         else:
             raise Rejected(f"no extractor reads this format ({document.format})")

@@ -29,7 +29,7 @@ _RANGE = re.compile(r"(.*)!([A-Z]{1,3})(\d+):([A-Z]{1,3})(\d+)", re.DOTALL)
 
 
 class MarkedBook:
-    def __init__(self, document: Document, marks: Sequence[Mark], cells: Sequence[Cell]) -> None:
+    def __init__(self, document: Document, marks: Sequence[Mark], cells: Sequence[Cell], pages: str = "") -> None:
         self.placed: set[int] = set()
         self._marks: defaultdict[str, list[tuple[Mark, Box | None]]] = defaultdict(list)
         self._cells: defaultdict[str, dict[str, Cell]] = defaultdict(dict)
@@ -38,7 +38,13 @@ class MarkedBook:
         for mark in marks:
             name, box = _read_place(mark.part.place)
             self._marks[name].append((mark, box))
-        tabs = list(tabs_of(document))
+        tabs: list[Tab] = []
+        try:
+            for tab in tabs_of(document, pages):
+                tabs.append(tab)
+        except Refused:  # The verdict names the pages of a PDF that could not be read.
+            if not tabs:
+                raise
         # With sheets=, only the chosen ones have marks.
         chosen = [tab for tab in tabs if tab.name in self._marks] or tabs
         chosen = sorted(chosen, key=lambda tab: tab.name not in self._cells)[:SHOWN_SHEETS]

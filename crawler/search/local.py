@@ -74,7 +74,8 @@ class Local(SearchBackend):
             " LIMIT ? OFFSET ?",
             (expression, self.collection.name, PAGE_SIZE, (page - 1) * PAGE_SIZE),
         ).fetchall()
-        wanted = [url for url, at, kind in rows if query.admits(at) and (not query.file_types or kind == "workbook")]
+        kinds = {"PDF" if suffix == "pdf" else "workbook" for suffix in query.file_types}
+        wanted = [url for url, at, kind in rows if query.admits(at) and (not kinds or kind in kinds)]
         return Results(wanted, more=len(rows) == PAGE_SIZE)
 
     async def _update_index(self) -> None:
@@ -101,6 +102,10 @@ class Local(SearchBackend):
             if kind == "text":
                 title, body = document.title, document.text
                 published_at = (url.startswith("file:") and document.canonical_url) or url
+            elif kind == "PDF":
+                from saguru.extractors.pdf.markup import searchable_text as pdf_text
+
+                body = pdf_text(fetched.body)
             elif kind == "workbook":
                 from saguru.extractors.tables import searchable_text
 

@@ -11,7 +11,7 @@ stops at the header tree. Around it, ``readers`` bring every format to one grid,
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
 from saguru.extractors.base import Loser, Refused, Rejected, Subject
@@ -34,17 +34,24 @@ OFF_TOPIC = "no table concerns the keyword"
 NO_SUCH_SHEET = "no such sheet"
 
 
+def check_options(options: Mapping[str, str]) -> None:
+    if options.get("pages"):
+        from saguru.extractors.tables.readers.pdf import page_numbers
+
+        page_numbers(options["pages"])
+
+
 def relevant(document: Document, subject: Subject) -> bool:
-    """Any workbook or CSV, and a page whose tables hold some numbers."""
+    """Any workbook, PDF or CSV, and a page whose tables hold some numbers."""
     if not is_markup(document):
-        return document.format in ("workbook", "text")
+        return document.format in ("workbook", "PDF", "text")
     texts = (document.text_of(cell) for cell in document.tree.iter("td"))
     figures = (text for text in texts if text and read_text(text).kind is Kind.NUMBER)
     return len(list(islice(figures, MIN_PAGE_FIGURES))) == MIN_PAGE_FIGURES
 
 
 def extract(document: Document, subject: Subject) -> Iterator[Cell | HeaderTree]:
-    """Options: ``sheets`` (names or numbers, with commas) and ``trees``. An unreadable sheet is reported last."""
+    """Options: ``sheets`` and ``pages`` (with commas) and ``trees``. An unreadable sheet is reported last."""
     with_trees = subject.options.get("trees", "").lower() in ("yes", "true", "1")
     reason, found = NO_TABLE, False
     for outcome in _read(document, subject):
@@ -98,7 +105,7 @@ def texts(document: Document, subject: Subject) -> Iterator[str]:
 def _read(document: Document, subject: Subject) -> Iterator[Tidied | Loser]:
     topic = Topic(subject.keyword) if subject.keyword else None
     page_title = document.title if topic and is_markup(document) else ""
-    tabs, faults = _chosen(list(tabs_of(document)), subject.options.get("sheets", ""))
+    tabs, faults = _chosen(tabs_of(document, subject.options.get("pages", "")), subject.options.get("sheets", ""))
     for tab in tabs:
         try:
             tables = tidy_sheet(tab.read(), hidden=tab.hidden)
@@ -117,10 +124,11 @@ def _read(document: Document, subject: Subject) -> Iterator[Tidied | Loser]:
         raise Refused(faults[0].reason, "; ".join(fault.detail for fault in faults[:3]))
 
 
-def _chosen(tabs: list[Tab], wanted: str) -> tuple[list[Tab], list[Refused]]:
+def _chosen(every: Iterator[Tab], wanted: str) -> tuple[Iterable[Tab], list[Refused]]:
     """The sheets that ``sheets`` names, and a fault if it names any that is not there."""
     if not wanted:
-        return tabs, []
+        return every, []
+    tabs = list(every)
     places = {str(place + 1): place for place in range(len(tabs))}
     places |= {fold(tab.name).strip(): place for place, tab in enumerate(tabs)}
     whole = fold(wanted).strip()

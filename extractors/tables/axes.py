@@ -104,7 +104,7 @@ def _header_zone(table: Table, paper_only: bool) -> Zone:
                     box = _underlined(zone, (lane_of[column], depth)) or box
                 if (text := written(value, sheet.style(row, column))) not in ("", "-", "－"):
                     label = zone.add(text, (lane_of[box.left], depth), box)
-                    label.place = row, column
+                    label.place, label.unit = (row, column), sheet.units.get((row, column))
                     label.stated_unit = text.strip("()（）") if are_units else None
         if not (paper_only or are_units):
             _find_names(zone, depth)

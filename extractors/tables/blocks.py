@@ -258,7 +258,7 @@ def _lists(sheet: Sheet, rows: list[Row]) -> Iterator[tuple[int, int]]:
         if data and (wordy[-1:] < [len(wordy)] and len(wordy) <= MAX_HEADER_LINES):  # only a header
             first = False
             continue
-        if len(run) < (2 if sheet.xpath else MIN_LIST_ROWS) or len(wordy) <= 2 * data:
+        if len(run) < (2 if sheet.is_one_table else MIN_LIST_ROWS) or len(wordy) <= 2 * data:
             first &= not data
             continue
         following = [row for row in rows[stop : stop + MAX_HEADER_LINES] if len(row.values) > 1]

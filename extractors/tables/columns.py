@@ -171,13 +171,22 @@ def _stub_width(sheet: Sheet, columns: list[Column]) -> int:
         is_marks = place and column.is_annotations and not any(map(is_counter, column.texts))
         if is_marks and not any(c.is_text for c in columns[place + 1 : place + 2]):
             break
-        if column.is_text and column.heading and _names_each_row(sheet, columns[:place], column):
+        is_subdivided = place and _subdivides(sheet, columns[place - 1], columns[place:])
+        if column.is_text and column.heading and not is_subdivided and _names_each_row(sheet, columns[:place], column):
             break
         if not (column.is_text or _is_index(sheet, columns, place)):
             break
         width = place + 1
     only_remarks = width == len(columns) - 1 > 2 and columns[-1].is_text
     return 1 if only_remarks and len(columns[-1].values) < len(columns[-2].values) else width
+
+
+def _subdivides(sheet: Sheet, names: Column, later: list[Column]) -> bool:
+    """Whether names are merged down over several labels of a further column, and so do not name single rows."""
+    boxes = [box for row in names.values if (box := sheet.merges.get((row, names.number))) and box.bottom > box.top]
+    inner = list(takewhile(lambda column: column.is_text, later[:MAX_STUB_COLUMNS])) if boxes else []
+    divided = sum(any(sum(box.top <= row <= box.bottom for row in c.values) > 1 for c in inner) for box in boxes)
+    return divided > 2 or 2 * divided > len(boxes)
 
 
 def _names_each_row(sheet: Sheet, stub: list[Column], column: Column) -> bool:
@@ -205,7 +214,8 @@ def _translates(column: Column, names: Column) -> bool:
 def _is_index(sheet: Sheet, columns: list[Column], place: int) -> bool:
     """Whether a column of figures numbers or dates the rows."""
     column = columns[place]
-    named = any(c.is_text and not (c.is_periods or all(map(is_annotation, c.texts))) for c in columns[:place])
+    worded = (c for c in columns[:place] if c.is_text and not c.is_periods)
+    named = any(not all(is_annotation(text) or labels.is_enumerator(text) for text in c.texts) for c in worded)
     if named and squash(column.heading) == "no" and not (column.is_padded or is_serial(column.whole_numbers)):
         return False  # After the names, it is a count or an answer.
     if labels.heads_codes(column.heading) or labels.heads_units(column.heading) or column.is_padded:
@@ -238,8 +248,16 @@ def _is_index(sheet: Sheet, columns: list[Column], place: int) -> bool:
             return True
         return columns[place + 1].is_text and (not column.heading or (is_serial(numbers) and len(numbers) > 3))
     if place == 0:
-        return is_serial(numbers) or bool(column.texts) or (not steps[-1] and not column.heading)
+        return (
+            is_serial(numbers) or _comes_round(numbers) or bool(column.texts) or (not steps[-1] and not column.heading)
+        )
     return not column.heading and is_serial(numbers) and len(numbers) > 3
+
+
+def _comes_round(numbers: list[int]) -> bool:
+    """The same rising steps, such as doses, under each of several headings."""
+    steps = sorted(set(numbers))
+    return len(numbers) > len(steps) > 2 and numbers == steps * (len(numbers) // len(steps))
 
 
 def _dates_repeats(names: Column, column: Column) -> bool:
@@ -257,6 +275,8 @@ def _continues_label(before: Column, column: Column) -> bool:
     if before.texts and all(labels.tight(text) in ERAS for text in before.texts):
         return True
     if 2 * sum(labels.tight(text) in "~〜" for text in before.texts) > len(before.values):
+        return True
+    if column.shares_heading and column.heading == before.heading and before.is_text and column.is_periods:
         return True
     counts = len(column.whole_numbers) > 3 and is_serial(column.whole_numbers)
     bracketed = all(read(value).flag == IN_BRACKETS for value in column.values.values())

@@ -26,6 +26,7 @@ class Cell(Finding):
     sheet: str
     cell: str
     xpath: str | None  # of an HTML table
+    page: int | None = None  # of a PDF, from 1
 
     def about(self) -> str:
         """The paths, so that a row put in above changes no key. Cells with the same paths are numbered later."""
@@ -70,6 +71,7 @@ class HeaderTree(Finding):
     sheet: str
     range: str
     xpath: str | None
+    page: int | None = None
 
     def about(self) -> str:
         return self.sheet

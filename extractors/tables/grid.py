@@ -71,10 +71,17 @@ class Sheet:
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
     as_written: dict[Place, str] = field(default_factory=dict)  # the numbers whose notation was changed
-    # Of an HTML table: the page's text above and below it, and where it is.
+    units: dict[Place, str] = field(default_factory=dict)  # of captions, where they were taken out of the text
+    pages: dict[int, int] = field(default_factory=dict)  # of a PDF: each row's, from 1
+    # Of an HTML or PDF table: the page's text above and below it, and where it is.
     above: tuple[str, ...] = ()
     below: tuple[str, ...] = ()
     xpath: str | None = None
+
+    @property
+    def is_one_table(self) -> bool:
+        """Whether its reader found a table's extent, so that no title or note lies among its cells."""
+        return bool(self.xpath or self.pages)
 
     def style(self, row: int, column: int) -> Style:
         styles = self.styles.get(row)

@@ -21,7 +21,7 @@ _UNIT_OPENING = re.compile(
 )
 _BRACKETED = re.compile(r"[(（\[〔【<〈]([^()（）\[\]〔〕【】<>〈〉]{1,40})[)）\]〕】>〉]")
 _TITLE = re.compile(
-    r"(?:(?:参考|付)?第?[\divx]+(?:[-‐−.の][\d]+)*表|[付別附参]?考?表[\divx]|第[\divx]+[章節]|(?:table|tab\.|figure|exhibit)[a-z]?\.?\d)"
+    r"(?:(?:参考|付)?第?[\divx]+(?:[-‐−.の][\d]+)*表|[付別附参]?考?表[\divx]|第[\divx]+[章節]|(?:table|tab\.|figure|exhibit)[a-z]?[.:]?\d)"
 )
 _AS_OF = re.compile(r"現在|時点|^asof|^asat|^\(?各年|調べ?\)?$|^\(.*[年月].*\)$|^\(?[上下]段")
 _NOTE_TAIL = re.compile(r"s?(?:[^\w]|\d|$)")
@@ -44,6 +44,7 @@ _NUMBERINGS = [
 ]
 _BULLET = re.compile(r"[・･•├└┣┗]|[-–] (?=[^\W\d])")
 _DAY = re.compile(r"(?:\d[/.]\d\d?|\d日)$")
+_WEEKS = ("日月火水木金土", "月火水木金土日", "smtwtfs", "mtwtfss")
 _PREMISES = frozenset("所園校館")
 _OF_WHICH = re.compile(r"\(?(?:うち|内、|内\)|ofwhich)|\(?再掲|.*\(再掲\)|[\d_]*\(旧")
 
@@ -232,7 +233,9 @@ def is_total(text: str) -> bool:
     [True, True, True, True, False]
     """
     folded = fold(text[:MAX_TESTED_CHARACTERS]).strip()
-    if re.match(r"(?:sub-?|grand )?totals?\b|all (?!other)", folded) or re.search(r"[ ,(]total\)?$", folded):
+    if re.match(r"(?:sub-?|grand )?totals?\b|all (?!other)", folded) or re.search(
+        r"[ ,(]total(?:\)| \(\w+\))?$", folded
+    ):
         return True
     if re.search(r"\((?:計|合計|総数)\)", tight(text)):
         return True
@@ -247,6 +250,10 @@ def is_total(text: str) -> bool:
 def heads_codes(text: str) -> bool:
     bare = squash(text)
     return bare.endswith(words("tables/code_headings")) or bare in ("no", "id")
+
+
+def are_weekdays(texts: list[str]) -> bool:
+    return "".join(text[:1] for text in texts).lower() in _WEEKS
 
 
 def heads_units(text: str) -> bool:

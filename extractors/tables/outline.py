@@ -41,7 +41,7 @@ class Outline:
         if (sibling := self._sibling(entry)) is not None:
             del self._open[sibling:]
         else:
-            while self._open and not _heads(self._open[-1], entry):
+            while self._open and (not _heads(self._open[-1], entry) or self._ends_summary(entry)):
                 self._open.pop()
         del self._open[MAX_LEVELS:]
         path = [other.label for other in (*self._open, entry)]
@@ -49,6 +49,14 @@ class Outline:
             self._open.append(entry)
         self._seen.append(entry)
         return path
+
+    def _ends_summary(self, entry: Entry) -> bool:
+        """Subtotals may be listed together above all the rows. The last of them is no parent of rows that exceed it."""
+        last = self._open[-1]
+        if len(self._seen) < 2 or self._seen[-1] is not last or _level(self._seen[-2]) != _level(last):
+            return False
+        are_totals = all(labels.is_total(other.label.text) and other.size for other in self._seen[-2:])
+        return are_totals and (entry.size or 0) > (last.size or 0) > 0
 
     def _sums_those_above(self, entry: Entry) -> bool:
         """Accounts put a total after its indented parts. The next indented rows are those of the next total."""

@@ -36,5 +36,6 @@ def strays(table: Table, title: str | None) -> Iterator[Cell]:
                 sheet=sheet.name,
                 cell=address(row.number, column),
                 xpath=sheet.xpath,
+                page=sheet.pages.get(row.number),
                 **unknown,
             )

@@ -248,7 +248,9 @@ class Stub:
                 continue
             own = chain[-1]
             before, after = (self._neighbour(chains, lane, step) for step in (-1, 1))
-            if before and has_japanese(before.text) and labels.is_english(own.text):
+            if rest := self._rest_of_heading(chains, lane):
+                rest.text, rest.indent, chains[lane] = f"{own.text} {rest.text}", own.indent, []
+            elif before and has_japanese(before.text) and labels.is_english(own.text):
                 chains[lane] = []
             elif after and has_japanese(own.text) and labels.is_english(after.text):
                 after.text, after.indent, chains[lane] = own.text, own.indent, []
@@ -266,6 +268,15 @@ class Stub:
                 after.text, after.indent, chains[lane] = f"{own.text} {after.text}", own.indent, []
             elif before and self._is_last_line(chains, lane, before):
                 before.text, chains[lane] = f"{before.text} {own.text}", []
+
+    def _rest_of_heading(self, chains: list[list[Label]], lane: int) -> Label | None:
+        """A second row without figures that goes on in lower case."""
+        if lane + 1 in self._data_lanes or lane + 1 == len(chains) or not chains[lane + 1]:
+            return None
+        own, rest = chains[lane][-1], chains[lane + 1][-1]
+        is_next = rest.place == (own.place[0] + 1, own.place[1]) and (lane + 1, own.depth) not in self._zone.beside
+        goes_on = own.text[0].isupper() and rest.text[0].islower() and not rest.text.endswith(":")
+        return rest if is_next and goes_on and not labels.is_of_which(rest.text) else None
 
     def _outdent_closing_totals(self, chains: list[list[Label]]) -> None:
         """Accounts indent a total under its last part, which does not make it that part's child."""
@@ -325,6 +336,9 @@ class Stub:
             if lane in self._data_lanes or lane in sections or not chain or chain[-1].lane != lane:
                 continue
             own, below = chain[-1], next((found for found in chains[lane + 1 : lane + 3] if found), None)
+            if opened and own.bold and _is_styled_alike(own, chains[0][-1]):
+                sections[lane] = Entry(own, True, sections[0].section)
+                continue
             if not below or own in below or len(below) < len(chain):
                 continue
             first = below[len(chain) - 1]
@@ -383,6 +397,15 @@ class Stub:
             return None
         words = [text for text in texts if has_japanese(text)] or list(texts)
         return Label(" ".join(words), (row.number, texts[words[0]]), lane, 0, lane, 0)
+
+
+def _is_styled_alike(one: Label, other: Label) -> bool:
+    return (one.depth, one.last_depth, one.indent, one.bold) == (
+        other.depth,
+        other.last_depth,
+        other.indent,
+        other.bold,
+    )
 
 
 @lru_cache(maxsize=2**12)

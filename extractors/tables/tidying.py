@@ -87,6 +87,7 @@ class Tidied:
             sheet=self._sheet.name,
             range=str(self.table.box),
             xpath=self._sheet.xpath,
+            page=self._sheet.pages.get(self.table.body[0].number),
         )
 
     def _scores(self, lines: Sequence[Line]) -> list[float]:
@@ -188,6 +189,7 @@ class Tidied:
                 known.clear()
             crossings = known.setdefault((row[1:], *units.items()), {})
             values, styles, digits = sheet.values[line.number], sheet.styles.get(line.number, {}), str(line.number + 1)
+            page = sheet.pages.get(line.number)
             for number, stored in values.items():
                 if number not in columns:
                     continue
@@ -209,7 +211,7 @@ class Tidied:
                 unit = with_currency(unit, currency) if currency else unit
                 yield Cell(  # By position, as keywords would take a twentieth of the whole job.
                     title, row.path, column.path, value, unit, flag, period, total, line.code, text, notes, score,
-                    sheet.name, letters + digits, sheet.xpath,
+                    sheet.name, letters + digits, sheet.xpath, page,
                 )  # fmt: skip
 
     def _content(self, values: dict[int, Value], column: int, style: Style) -> tuple[Content, str | None]:

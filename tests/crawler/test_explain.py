@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 from browsing import chromium, overflows, visiting  # noqa: F401
 from loopback import Reply, redirect, shop
+from printing import pdf, table
 
 from saguru.crawler.report.explanation import as_page, as_text
 from saguru.crawler.report.verdicts import judge
@@ -105,10 +106,17 @@ def test_a_sheet_without_a_table_says_so():
     assert "<b>統計書</b>" in texts(page, "td")
 
 
+def test_a_pdf_is_drawn_as_its_tables_or_else_as_its_text():
+    page, _ = explained(pdf(table([["地区", "男", "女"], ["駅前", "900", "940"], ["港", "70", "75"]])))
+    assert texts(page, "td.taken") == ["900", "940", "70", "75"]
+    page, _ = explained(pdf(table([["店名", NAME], ["定休日", "水曜"], ["住所", "緑町1-2"]], widths=(90,))), NAME)
+    assert "水曜" in texts(page, "mark.taken")
+
+
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
-        (b"%PDF-1.7", "PDF skipped"),
+        (b"%PDF-1.7", "damaged PDF"),
         (b"PK\x03\x04 cut", "tables: nothing: "),
         (b"<div>" * 600, "nested too deeply"),
         (b"<title>App</title><div id=app></div><script src=app.js></script>", "needs JavaScript"),

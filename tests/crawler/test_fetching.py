@@ -146,18 +146,17 @@ def test_pages_that_stand_in_for_the_real_one_are_counted_as_what_they_are(searc
         "/login": '<title>会員ページ</title><p>ログインしてください</p><input type="password">',
         "/gone": f"<title>ページが見つかりません | 喫茶こもれび</title>{footer}",
         "/app": '<title>App</title><div id="root"></div><script src="app.js"></script>',
-        "/menu": Reply(b"%PDF-1.7", headers={"Content-Type": "application/pdf"}),
-        "/misnamed": b"%PDF-1.7",
+        "/misnamed": b"\x89PNG",
         "/photo": Reply(b"\x89PNG", headers={"Content-Type": "image/png"}),
     }
     site = serve(routes)
-    run = search_for([site.url + path for path in [*routes, "/a.pdf"]], LOOPBACK)
+    run = search_for([site.url + path for path in [*routes, "/a.png"]], LOOPBACK)
     assert run.summary["gave_nothing"] == {
         **{"challenge page": 1, "login wall": 1, '"not found" page': 1, "needs JavaScript": 1},
-        **{"PDF skipped": 3, "image skipped": 1},
+        **{"image skipped": 3},
     }
     assert (run.summary["failures"], run.records) == ({"challenge page": 1}, [])
-    assert "/a.pdf" not in site.paths
+    assert "/a.png" not in site.paths
 
 
 def test_outsize_pages_are_refused_by_name_and_the_crawl_goes_on(crawl, serve, seeds_for):

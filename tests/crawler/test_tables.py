@@ -2,6 +2,7 @@ import csv
 
 import openpyxl
 from loopback import Reply, searxng
+from printing import pdf, table, text
 from sheets import workbook
 
 GUESTS = [
@@ -55,6 +56,27 @@ def test_the_local_index_finds_a_workbook_by_its_labels(crawl, write, tmp_path):
     write("web/b.xlsx", workbook(WASTE))
     run = crawl("tables", keyword="外国人", search="local", settings={"SAGURU_LOCAL_PATH": tmp_path / "web"})
     assert [record["cell"] for record in run.records] == ["B4", "C4", "B5", "C5"]
+
+
+REPORT = pdf(text(40, 80, "青葉市の宿泊者数") + table([["地区", "日本人", "外国人"], ["駅前", "900", "40"]]))
+
+
+def test_a_result_page_leads_to_its_pdf(crawl, serve):
+    page = '<title>青葉市の統計</title><p>青葉市の観光</p><a href="/12.pdf">宿泊者数</a>'
+    site = serve({"/stats": Reply(page), "/12.pdf": Reply(REPORT, headers={"Content-Type": "application/pdf"})})
+    engine = serve(searxng(lambda query: [f"{site.url}/stats"]))
+    settings = {"SAGURU_SEARXNG_URL": engine.url, "SAGURU_ALLOWED_NETWORKS": "127.0.0.0/8"}
+    records = crawl("tables", keyword="青葉市 宿泊者数", search="searxng", settings=settings).records
+    assert [(record["page"], record["value"]) for record in records] == [(1, 900), (1, 40)]
+    assert any("filetype:pdf" in seen.params.get("q", "") for seen in engine.log)
+
+
+def test_the_local_index_finds_a_pdf_and_names_a_scan(crawl, write, tmp_path):
+    write("web/a.pdf", REPORT)
+    write("web/scan.pdf", pdf(""))
+    run = crawl("tables", keyword="外国人", search="local", settings={"SAGURU_LOCAL_PATH": tmp_path / "web"})
+    assert [record["value"] for record in run.records] == [900, 40]
+    assert "scan.pdf: PDF has no text" in run.stderr
 
 
 def test_a_cut_file_is_named_and_costs_no_other(crawl, write, tmp_path):

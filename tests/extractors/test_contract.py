@@ -49,7 +49,7 @@ def test_it_is_repeatable_leaves_the_document_alone_and_names_its_place(name):
 
 
 @pytest.mark.parametrize(
-    "body", [b"", b"\xff\xfe\x00", "<div>" * 490 + "青葉荘", "<p>青葉荘" * 5000, b"%PDF-1.7"], ids=range(5)
+    "body", [b"", b"\xff\xfe\x00", "<div>" * 490 + "青葉荘", "<p>青葉荘" * 5000, b"\x89PNG"], ids=range(5)
 )
 def test_a_page_with_nothing_gives_a_reason(name, body):
     found = getattr(saguru, name)(body, keyword="青葉荘")

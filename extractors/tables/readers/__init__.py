@@ -1,4 +1,4 @@
-"""Workbooks, CSV and HTML as sheets. The content says which is which, since servers and file names often do not."""
+"""Workbooks, CSV, HTML and PDF as sheets. The content says which is which, as servers and names often do not."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -20,13 +20,17 @@ def is_markup(document: Document) -> bool:
     return document.format == "text" and sources.is_markup(document.body)
 
 
-def tabs_of(document: Document) -> Iterator[Tab]:
+def tabs_of(document: Document, pages: str = "") -> Iterator[Tab]:
     """Raises ``Refused`` for a file that cannot be opened; ``Tab.read`` does so for a sheet."""
     body = document.body
     if document.format == "workbook" and isinstance(body, bytes):
         from saguru.extractors.tables.readers import xls, xlsx
 
         return xlsx.tabs(body) if body.startswith(b"PK") else xls.tabs(body)
+    if document.format == "PDF" and isinstance(body, bytes):
+        from saguru.extractors.tables.readers import pdf
+
+        return pdf.tabs(body, pages)
     from saguru.extractors.tables.readers import delimited, html
 
     return html.tabs(document) if is_markup(document) else delimited.tabs(body)

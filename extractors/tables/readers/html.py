@@ -9,13 +9,13 @@ from saguru.extractors.base import Refused
 from saguru.extractors.document import Document
 from saguru.extractors.page.tidy import Element
 from saguru.extractors.tables.grid import THIN, Allowance, Box, Sheet, Style
+from saguru.extractors.tables.labels import are_weekdays
 from saguru.extractors.tables.readers import Tab
 from saguru.extractors.tables.readers.notation import settle_notation
 
 MAX_COLSPAN = 1000  # as in browsers
 LINES_AROUND = 4
 SAMPLE_ROWS = 10
-_WEEKS = ("日月火水木金土", "月火水木金土日", "smtwtfs", "mtwtfss")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _COUNT = re.compile(r"\s*(\d{1,6})")
 _PADDING = re.compile(r"(?:padding-left|margin-left|text-indent)\s*:\s*(\d{1,4}(?:\.\d+)?)\s*(r?em|px|pt)")
@@ -47,8 +47,7 @@ def _holds_data(document: Document, table: Element) -> bool:
     rows = [list(row.iterchildren("td", "th")) for row in islice(table.iter("tr"), SAMPLE_ROWS)]
     if len(rows) < 2 or max(map(len, rows)) < 2:
         return False
-    heads = ("".join(document.text_of(cell)[:1] for cell in row).lower() for row in rows[:3] if len(row) == 7)
-    return not any(days in _WEEKS for days in heads) or len(rows) < 5
+    return len(rows) < 5 or not any(are_weekdays(list(map(document.text_of, row))) for row in rows[:3] if len(row) == 7)
 
 
 def _read(document: Document, table: Element, name: str, heading: str, start: int, allowance: Allowance) -> Sheet:

@@ -1,0 +1,287 @@
+"""A PDF's tables as sheets. One that goes on over pages is one sheet, so its rows keep their header and parents."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import takewhile
+from statistics import median
+
+from saguru.extractors.base import Refused
+from saguru.extractors.pdf.areas import Page, lay_out
+from saguru.extractors.pdf.content import read_pages
+from saguru.extractors.pdf.cutting import Cell, Grid
+from saguru.extractors.pdf.shapes import clusters
+from saguru.extractors.pdf.text import Line, is_figure, is_number, is_spaced_out, joined, middle
+from saguru.extractors.tables import labels
+from saguru.extractors.tables.grid import THIN, Allowance, Box, Sheet, Style
+from saguru.extractors.tables.readers import Tab
+from saguru.extractors.tables.readers.notation import settle_notation
+from saguru.extractors.text import fold, has_japanese
+
+MAX_JOINED_CELLS = 20_000  # A longer table starts a new sheet under the same header, which bounds memory.
+LINES_AROUND = 4
+SAME_EDGE_EMS = 0.15
+INDENT_EMS = 0.3
+MAX_INDENT = 80
+SAME_COLUMN_POINTS = 4
+_PAGE_MARK = re.compile(r"[-(]?(?:\d+(?:頁|ページ)|page\d+(?:of\d+)?|\b\d+/\d+$|つづき|続き|continued|cont'?d\.?)[-)]?")
+_PAGES = re.compile(r"([1-9]\d{0,5})(?:[-~〜–]([1-9]\d{0,5}))?")
+
+
+@dataclass(slots=True)
+class _Part:
+    """What one page has of a table."""
+
+    grid: Grid
+    page: int
+    name: str
+    above: list[str]
+    below: list[str] = field(default_factory=list)
+    skipped: int = 0  # rows of a repeated header
+
+
+def page_numbers(text: str) -> set[int] | None:
+    """
+    >>> sorted(page_numbers("2, 5-7"))
+    [2, 5, 6, 7]
+    """
+    numbers: set[int] = set()
+    for piece in filter(None, re.split("[,、]", fold(text).replace(" ", ""))):
+        if not (found := _PAGES.fullmatch(piece)) or int(found[1]) > int(found[2] or found[1]):
+            raise ValueError(f"pages={text}: expected page numbers from 1, such as 2,5-7")
+        numbers.update(range(int(found[1]), int(found[2] or found[1]) + 1))
+    return numbers or None
+
+
+def tabs(body: bytes, pages: str = "") -> Iterator[Tab]:
+    """Pages are read as the tabs are asked for. A fault is raised after the tables that came before it."""
+    allowance = Allowance()
+    run: list[_Part] = []
+    try:
+        for content in read_pages(body, page_numbers(pages)):
+            for place, part in enumerate(_parts(lay_out(content))):
+                allowance.spend(len(part.grid.cells))
+                if run and not place and part.page == run[-1].page + 1 and _continues(run, part):
+                    if sum(len(each.grid.cells) for each in run) > MAX_JOINED_CELLS:
+                        yield _tab(run)
+                        run = [replace(run[0], grid=_header_of(run[0].grid), name=part.name)]
+                    run.append(part)
+                else:
+                    yield from [_tab(run)] if run else ()
+                    run = [part]
+    except Refused:
+        yield from [_tab(run)] if run else ()
+        raise
+    yield from [_tab(run)] if run else ()
+
+
+def _parts(page: Page) -> Iterator[_Part]:
+    count = 0
+    for place, grid in enumerate(page.blocks):
+        if isinstance(grid, Grid) and _holds_data(grid):
+            count += 1
+            before = _lines(page.blocks[:place][::-1], grid)[:LINES_AROUND][::-1]
+            below = [joined(line).text for line in _lines(page.blocks[place + 1 :], grid)[:LINES_AROUND]]
+            name = f"page {page.number}" + f" table {count}" * (count > 1)
+            title, grid = _without_title(grid)
+            yield _Part(grid, page.number, name, _captions(before, title), below)
+
+
+def _holds_data(grid: Grid) -> bool:
+    """Two columns of words are labels with their values, or a form. The days of the week head a calendar."""
+    if grid.height < 2 or (len(grid.xs) <= 3 and not any(is_number(cell.text) for cell in grid.cells)):
+        return False
+    heads = ([cell.text for cell in grid.cells if cell.rows.start == row] for row in range(3))
+    return grid.height < 5 or not any(map(labels.are_weekdays, heads))
+
+
+def _without_title(grid: Grid) -> tuple[list[str], Grid]:
+    """A first row that names the table, over a header of its own."""
+    first = [cell for cell in grid.cells if not cell.rows.start]
+    if grid.header < 2 or not first or any(len(cell.rows) > 1 for cell in first):
+        return [], grid
+    if not labels.is_title(first[0].text) and len(first[0].columns) < len(grid.xs) - 1:
+        return [], grid
+    return [" ".join(cell.text.split()) for cell in first], replace(
+        grid,
+        height=grid.height - 1,
+        header=grid.header - 1,
+        cells=[_moved(cell, -1, 0) for cell in grid.cells if cell.rows.start],
+        ruled_left={(row - 1, column) for row, column in grid.ruled_left},
+        ruled_top={(row - 1, column) for row, column in grid.ruled_top},
+    )
+
+
+def _lines(blocks: list[Line | Grid], grid: Grid) -> list[Line]:
+    """The lines up to the next table, less those that stand beside this one."""
+    lines = (block for block in takewhile(lambda block: not isinstance(block, Grid), blocks) if isinstance(block, list))
+    return [line for line in lines if not grid.area.top < middle(line) < grid.area.bottom]
+
+
+def _captions(lines: list[Line], inside: list[str]) -> list[str]:
+    """The title first, then the units and dates. Of prose, only a last line that names the table is its title."""
+    asides = [text.text for line in lines for text in line if _is_aside(text.text)]
+    rest = [texts for line in lines if (texts := [text for text in line if not _is_aside(text.text)])]
+    rest = [line for line in rest if not is_figure(joined(line).text.strip("- "))]
+    if title := " ".join(text for text in inside if not _is_aside(text)):
+        return [title, *asides, *filter(_is_aside, inside)]
+    if not rest:
+        return [*asides, *inside]
+    asides += inside
+    numbered = [place for place, line in enumerate(rest) if labels.is_title(joined(line).text)]
+    if numbered:
+        return [" ".join(joined(line).text for line in rest[numbered[-1] :]), *asides]
+    largest = max(reversed(rest), key=lambda line: round(max(text.size for text in line)))
+    return [*dict.fromkeys(joined(line).text for line in (largest, rest[-1])), *asides]
+
+
+def _is_aside(text: str) -> bool:
+    return labels.is_aside(text) and not labels.is_title(text) and (text[0] in "(（[〔【単" or len(text) < 20)
+
+
+def _header_of(grid: Grid) -> Grid:
+    return replace(grid, height=grid.header, cells=[cell for cell in grid.cells if cell.rows.stop <= grid.header])
+
+
+def _continues(run: list[_Part], part: _Part) -> bool:
+    """The same columns, under the same header or none, and with no title or unit of its own."""
+    first, grid = run[0].grid, part.grid
+    if len(first.xs) != len(grid.xs):
+        return False
+    known = {_unnumbered(text) for each in (run[0], run[-1]) for text in each.above} | {""}
+    new = [text for text in part.above if _unnumbered(text) not in known]
+    header = [(cell.columns, labels.tight(cell.text)) for cell in _header_of(first).cells]
+    if header and header == [(c.columns, labels.tight(c.text)) for c in grid.cells if c.rows.stop <= first.header]:
+        part.skipped = 0 if new else first.header
+        return not new
+    if any(cell.columns.start for cell in _header_of(grid).cells) or any(map(labels.is_title, new)):
+        return False
+    if not grid.ruled_left:
+        return True
+    shift = grid.xs[0] - first.xs[0]
+    return all(abs(x - shift - other) < SAME_COLUMN_POINTS for x, other in zip(grid.xs, first.xs, strict=True))
+
+
+def _unnumbered(text: str) -> str:
+    return _PAGE_MARK.sub("", labels.tight(text))
+
+
+def _tab(run: list[_Part]) -> Tab:
+    return Tab(run[0].name, lambda: _sheet(run))
+
+
+def _sheet(run: list[_Part]) -> Sheet:
+    sheet = Sheet(run[0].name, above=tuple(run[0].above), below=tuple(run[-1].below))
+    cells: list[Cell] = []
+    top = 0
+    for part in run:
+        grid, down = part.grid, top - part.skipped
+        across = run[0].grid.xs[0] - grid.xs[0] if grid.ruled_left else 0
+        for row in range(part.skipped, grid.height):
+            sheet.pages[row + down] = part.page
+            sheet.styles[row + down] = {column: _borders(grid, row, column) for column in range(len(grid.xs) - 1)}
+        own = [_moved(cell, down, across) for cell in grid.cells if cell.rows.start >= part.skipped]
+        _carry_over(cells, own, top, grid.height + down)
+        cells += own
+        top = grid.height + down
+    for cell in cells:
+        row, column = cell.rows.start, cell.columns.start
+        sheet.values.setdefault(row, {})[column] = _unwrapped(cell.text)
+        sheet.styles[row][column] = sheet.styles[row][column]._replace(bold=cell.bold)
+        if len(cell.rows) > 1 or len(cell.columns) > 1:
+            sheet.merge(Box(row, column, cell.rows[-1], cell.columns[-1]))
+    _set_units_aside(sheet, [cell for cell in cells if cell.rows.stop <= run[0].grid.header])
+    _indent(sheet, [cell for cell in cells if cell.rows.start >= run[0].grid.header], run[0].grid.xs)
+    return settle_notation(sheet)
+
+
+def _set_units_aside(sheet: Sheet, captions: list[Cell]) -> None:
+    """A unit on a line of its own is like one in a cell of its own, unless only it tells two columns apart."""
+    wordings = defaultdict(set)
+    for cell in captions:
+        wordings[cell.text.rpartition("\n")[0] or cell.text].add(cell.text)
+    for cell in captions:
+        name, _, last = cell.text.rpartition("\n")
+        if name and last[0] in "(（" and (unit := labels.bare_unit(last)) and len(wordings[name]) == 1:
+            sheet.values[cell.rows.start][cell.columns.start] = _unwrapped(name)
+            sheet.units[cell.rows.start, cell.columns.start] = unit
+
+
+def _moved(cell: Cell, down: int, across: float) -> Cell:
+    ink = cell.ink._replace(left=cell.ink.left + across, right=cell.ink.right + across)
+    return replace(cell, rows=range(cell.rows.start + down, cell.rows.stop + down), ink=ink)
+
+
+def _carry_over(before: list[Cell], after: list[Cell], top: int, stop: int) -> None:
+    """A label that is merged down to the foot of a page goes on into a blank at the head of the next."""
+    for cell in before:
+        if cell.rows.stop == top and len(cell.rows) > 1 and not is_figure(cell.text):
+            under = (other.rows.start for other in after if set(other.columns) & set(cell.columns))
+            cell.rows = range(cell.rows.start, min(under, default=stop))
+
+
+def _unwrapped(text: str) -> str:
+    """Japanese is broken anywhere, and not at spaces."""
+    return re.sub(r"(?<=[^\x00-\x7f])\n(?=[^\x00-\x7f])", "", text) if has_japanese(text) else text
+
+
+def _borders(grid: Grid, row: int, column: int) -> Style:
+    left, top = grid.ruled_left, grid.ruled_top
+    return _style((row, column) in left, (row, column + 1) in left, (row, column) in top, (row + 1, column) in top)
+
+
+@lru_cache(maxsize=16)
+def _style(left: bool, right: bool, top: bool, bottom: bool) -> Style:
+    return Style(THIN * left, THIN * right, THIN * top, THIN * bottom)
+
+
+def _indent(sheet: Sheet, cells: list[Cell], xs: list[float]) -> None:
+    """Sets labels in by half-width spaces, as a typist would."""
+    columns = defaultdict(list)
+    for cell in cells:
+        columns[cell.columns.start].append(cell)
+    for column, own in columns.items():
+        if all(is_figure(cell.text) for cell in own):
+            continue
+        aligns = list(_alignments(own, xs))
+        half_em = median(cell.size for cell in own) / 2
+        lefts = [cell.ink.left for cell, align in zip(own, aligns, strict=True) if not align]
+        edges, margin = clusters(lefts, INDENT_EMS * 2 * half_em), min(lefts, default=0)
+        # One space is too little to show a level, but may be what lines up the digits of 5～9 and 10～14.
+        step = 1 if 2 * sum(cell.text[0].isdecimal() for cell in own) > len(own) else 2
+        indents, least = {}, 0
+        for edge in sorted(set(edges.values())):
+            indents[edge] = min(max(round((edge - margin) / half_em), least), MAX_INDENT)
+            least = indents[edge] + step
+        for cell, align in zip(own, aligns, strict=True):
+            row = cell.rows.start
+            sheet.styles[row][column] = sheet.styles[row][column]._replace(align=align)
+            spaces = 0 if align else indents[edges[cell.ink.left]]
+            sheet.values[row][column] = f"{' ' * spaces}{sheet.values[row][column]}"
+
+
+def _alignments(cells: list[Cell], xs: list[float]) -> Iterator[str]:
+    """A column is aligned on the line that most labels share with others of different lengths."""
+    tolerance = SAME_EDGE_EMS * cells[0].size
+    places = [(cell.ink.left, (cell.ink.left + cell.ink.right) / 2, cell.ink.right) for cell in cells]
+    lines = [clusters(side, tolerance) for side in zip(*places, strict=True)]
+    lengths: defaultdict[tuple[int, float], set[int]] = defaultdict(set)
+    for cell, place in zip(cells, places, strict=True):
+        for side, x in enumerate(place):
+            lengths[side, lines[side][x]].add(len("".join(cell.text.split())))
+    shared = [[len(lengths[side, lines[side][x]]) > 1 for side, x in enumerate(place)] for place in places]
+    left, centre, right = map(sum, zip(*shared, strict=True))
+    is_distributed = 2 * sum(" " in cell.text and is_spaced_out(cell.text) for cell in cells) > len(cells)
+    is_left = left >= max(centre, right) or (is_distributed and (2 * left > len(cells) or right > centre))
+    for cell, place, (has_left, _, has_right) in zip(cells, places, shared, strict=True):
+        is_centred = abs(place[1] - (xs[cell.columns.start] + xs[cell.columns.stop]) / 2) < 2 * tolerance
+        is_vertical = cell.ink.bottom - cell.ink.top > 1.5 * cell.size and "\n" not in cell.text
+        stands_out = not (has_left or has_right) and (not left or labels.is_total(cell.text))
+        if is_vertical or (is_centred and (stands_out or not is_left)):
+            yield "center"
+        elif is_left or 2 * max(centre, right) < len(cells):
+            yield ""
+        else:
+            yield "center" if centre > right else "right" if has_right else ""
