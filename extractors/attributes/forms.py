@@ -58,14 +58,16 @@ _BUILDING = re.compile(r"ビル|タワー|ハイツ|マンション|号室|\d\s?
 _PHONE = re.compile(BARE_PHONE)
 
 _TITLE = (
-    r"(?<!副)(?P<cue>代表取締役\s?(?:社長|会長|CEO)?|取締役社長|代表(?:理事|社員|弁護士|税理士|者)?|理事長|院\s?長|[社会園校所館]長|支部長"
-    r"|住職|宮司|店主|オーナー|CEO)"
+    r"(?<!副)(?P<cue>代表取締役\s?(?:社長|会長|CEO)?|取締役社長|代表(?:理事(?:組合長)?|社員|弁護士|税理士|者名?)?|理事長|院\s?長"
+    r"|[社会園校所館塾]長|支部長|組合長|住職|宮司|店主|オーナー(?:シェフ)?|主宰|CEO|弁護士|税理士|労務士|[行司][政法]書士)"
 )
 _PERSON = r"(?P<value>[一-龥々ヶ髙﨑]{1,4}\s{0,2}(?:[一-龥々]{1,3}(?!の)[ぁ-ん]{0,2}子?|[ぁ-ん]{2,3}子?|[ァ-ー]{2,5}))"
-_YEAR = r"(?:(?:明治|大正|昭和|平成|令和)\s?[\d元一二三四五六七八九十]{1,3}\s?年|(?:1[5-9]|20|１９|２０)\d\d\s?年)"
+_YEAR = r"(?:(?:明治|大正|昭和|平成|令和)\s?[\d元一二三四五六七八九十]{1,3}\s?年|(?:1\d|20|１９|２０)\d\d\s?年)"
 _MONTH = r"\s?\d\d?\s?月(?:\s?\d\d?\s?日)?"
 _DATE = rf"(?P<value>{_YEAR}(?:\s?[(（][^()（）]{{3,8}}[)）])?(?:{_MONTH})?|(?:19|20)\d\d[./]\d\d?(?:[./]\d\d?)?)"
-_FOUNDING = r"(?P<cue>設\s?立|創\s?[立業設建]|開[業院園設校店所館局]|発足|法人化|オープン|OPEN)"
+_FOUNDING = (
+    r"(?P<cue>設\s?立|創\s?[立業設建]|開[業院園設校店所館局]|発足|法人化|オープン|OPEN|誕生|立ち上げ|独立|開[山基])"
+)
 _CLOCK = r"(?:[AP]M\s?|午[前後]\s?)?\d\d?\s?(?:[:：]\s?\d\d|時(?:半|\d\d分)?)(?:\s?[apAP]\.?[mM])?"
 _SPAN = rf"(?:{_CLOCK}|\d\d?(?: ?[ap]m)?)\s?(?:{_DASH}|[〜～~]|から|to)\s?(?:翌|{_CLOCK}|\d\d? ?[ap]m)(?:{_CLOCK})?"
 _WEEKS = r"(?:(?:毎週|毎月|第[\d一二三四五・,、]+)\s?)?"
@@ -75,14 +77,16 @@ _SEPARATOR = r"[\s:：/／・、,（(】\]]{0,3}"
 _STAFF = "従業員|社員|職員|スタッフ"
 # An attribute, the quick test of a line for it, and its patterns. These see a line together with the next.
 _PHRASES = [
-    ("representative", "代表|長|住職|宮司|店主|オーナー|CEO", [
+    ("representative", "代表|長|士|住職|宮司|店主|オーナー|主宰|CEO", [
         rf"{_TITLE}(?:\s?[・/／兼]\s?\w{{2,9}}(?=\s))?(?:{_SEPARATOR}|の){_PERSON}(?![一-龥ァ-ー])",
         rf"(?<![一-龥ァ-ー]){_PERSON}{_SEPARATOR}{_TITLE}",
+        rf"{_TITLE}[^。\n]{{2,20}}\n[A-Za-z ]{{0,20}}{_PERSON}(?=\s?[(（A-Z]|$)",  # under 院長紹介
     ]),
-    ("started", r"設\s?立|創|開|発足|法人化|オープン|OPEN", [
-        rf"{_DATE}(?:(?![12]\d\d\d|平成|令和)[^。]){{0,40}}?{_FOUNDING}",
-        rf"{_FOUNDING}(?:は|以来)?{_SEPARATOR}{_DATE}",
+    ("started", r"設\s?立|創|開|発足|法人化|オープン|OPEN|誕生|立ち上げ|独立", [
+        rf"{_DATE}(?:(?![12]\d\d\d|平成|令和)[^。]){{0,50}}?{_FOUNDING}",
+        rf"{_FOUNDING}(?:は|以来)?{_SEPARATOR}(?:\w{{2,6}}年[(（])?{_DATE}",
     ]),
+    ("started", "沿革", [rf"(?P<cue>沿革)\W{{0,3}}{_DATE}"]),
     ("founded", "(?i)found|establish|since", [
         r"(?i)\b(?P<cue>founded|established|since)(?: in)? (?P<value>1[5-9]\d\d|20\d\d)\b",
     ]),
@@ -194,10 +198,15 @@ def _phrases(question: Question, number: int) -> Iterator[Form]:
 
 
 def _services(question: Question) -> Iterator[Form]:
-    """The headings under one such as 事業案内 are the entity's lines of business."""
+    """What stands under a heading such as 事業案内, or only the headings there, are the entity's lines of business."""
     headings = question.page.headings
     for place, heading in enumerate(headings):
         if len(heading.text) < 30 and (match := _SERVICES.search(heading.text)):
+            lines = range(heading.body, min(heading.stop, heading.body + MAX_SERVICES))
+            texts = [question.texts[number][:MAX_LINE] for number in lines]
+            if any(texts):
+                value = "\n".join(filter(None, texts))
+                yield _form(question, "business", f"{match[0]} with text", value, lines.start, lines.stop)
             below = headings[place + 1 : place + 1 + 4 * MAX_SERVICES]
             parts = [one for one in below if one.parent is heading and len(one.text) < 40][:MAX_SERVICES]
             if parts and not any(question.forms(one.text) & ADDRESS for one in parts):

@@ -17,7 +17,7 @@ from saguru.extractors.text import fold, squash
 from saguru.extractors.values.addresses import HEAD_OFFICE
 from saguru.models.linear import BIAS, Weights, probability
 
-MIN_SCORE = 0.6  # A wrong cell costs more than a blank one, and each page of a site is another chance of one.
+MIN_SCORE = 0.5  # A wrong cell costs more than a blank one, and each page of a site is another chance of one.
 MAX_FORMS = 200  # of one page; a longer list is of other things, but for those under the name
 _FAX = re.compile("fax|ファッ?クス")
 _FIGURES = re.compile(r"\d+")

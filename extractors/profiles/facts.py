@@ -33,6 +33,7 @@ _RESPELLINGS = [
     (re.compile("有り|^有$"), "あり"),
 ]
 _PROSE = re.compile("。|ください|下さい")
+_PLACEHOLDER = re.compile(r"^\W*[〇○◯]{2}|[-〒][〇○◯※XＸ]{3}|-〇〇|準備中|請求があ")
 _FIGURE = re.compile(r"\d|[元一二三四五六七八九十百千万]+[年円名人時]")
 _IN_FIGURES = ("phone", "fax", "hours", "founded", "capital", "employees")
 _SIGNS_OF_AN_ANSWER = dict.fromkeys(_IN_FIGURES, _FIGURE) | {
@@ -120,7 +121,9 @@ def _of_product(word: str, offered: dict[str, list[_Said]]) -> list[_Said] | Non
 
 
 def _is_stray(name: str, value: str) -> bool:
-    """Prose where a name, a figure or a day belongs, such as a request to call. 非公開 and 不定休 are answers."""
+    """A blank to fill in, or prose where a name, a figure or a day belongs. 非公開 and 不定休 are answers."""
+    if name in ("phone", "fax", "address", "representative") and _PLACEHOLDER.search(value.partition("\n")[0]):
+        return True
     if name not in _SIGNS_OF_AN_ANSWER or not _PROSE.search(value):
         return False
     return not _SIGNS_OF_AN_ANSWER[name].search(value)

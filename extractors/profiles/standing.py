@@ -23,7 +23,7 @@ _OF_THE_BUSINESS = re.compile("営業|定休|休業|休診|診療|受付|事業|
 
 
 def is_labelled(record: Record) -> bool:
-    return bool(record["labelled"])
+    return bool(record.get("labelled", True))  # A user's own extractor need not say.
 
 
 def weight_of(pages: Iterable[SourcePage]) -> float:

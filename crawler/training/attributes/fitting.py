@@ -32,6 +32,7 @@ from saguru.models.network import Network
 
 # How much a case counts beside one from a real page.
 WEIGHTS = {MADE: 0.3, WRITTEN: 8.0}
+MAX_FORM_WEIGHT = 3  # The model of facts with no label has fewer rows to set a written case against.
 TYPICAL_PAIRS = 8  # A case with more counts for less each, since figures are means over cases.
 
 
@@ -212,6 +213,8 @@ def _fit_unlabelled(sites: Sequence[Site], scorers: Fitted[Scorer]) -> Weights:
             described += describe_forms(question, choose.score(question, scorer))
         repeats = Counter((form.attribute, form.candidate.value) for form, _ in described)
         for form, names in described:
-            weight = min(WEIGHTS.get(site.split, 1), 3) / repeats[form.attribute, form.candidate.value] ** 0.7
+            weight = (
+                min(WEIGHTS.get(site.split, 1), MAX_FORM_WEIGHT) / repeats[form.attribute, form.candidate.value] ** 0.7
+            )
             rows.add(names, judging.fills(site, form.attribute, form.candidate.value), weight, site.site)
     return rows.fit_linear(c=0.5).whole

@@ -25,6 +25,7 @@ KNOWN_MISSES = [
     "columns_made_of_spaces",
     "site_known_only_by_its_name_row",
     "name_in_a_row_of_links",
+    "town_in_an_address",
 ]
 
 

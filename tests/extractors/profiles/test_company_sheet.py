@@ -212,3 +212,9 @@ def test_a_sheet_keeps_a_typed_column_beside_its_own(crawl, write, tmp_path):
     header, first, _ = csv.reader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
     start = header.index("資本金")
     assert first[start : start + 3] == ["300万円", "3000000", "JPY"]
+
+
+@pytest.mark.parametrize("blank", ["03-XXXX-XXXX", "現在準備中", "請求があれば開示します"])
+def test_a_placeholder_fills_no_cell(blank):
+    (phone,) = profile(page("law.html", "表記 | みなも工業", {"電話番号": blank}), ask="電話番号").attributes
+    assert phone.values == ()
