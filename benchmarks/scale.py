@@ -40,6 +40,38 @@ def pages(folder: Path) -> Iterator[str]:
         yield f"a folder of {count:,} pages: {cost.seconds:.1f} s, {cost.mebibytes:.0f} MiB"
 
 
+def directory(folder: Path) -> Iterator[str]:
+    """20 shops a page, with their phone numbers on their own pages."""
+
+    def routes(pages: int) -> dict:
+        def listing(seen):
+            page = int(seen.params.get("p", 0))
+            card = "<li><h2><a href=/{0}>青葉商店{0}号店</a></h2><p>東京都架空区本町{0}-1</p>"
+            cards = "".join(map(card.format, range(20 * page, 20 * page + 20)))
+            return f"<title>加盟店一覧</title><ul>{cards}</ul>" + f"<a href=/?p={page + 1}>次へ</a>" * (
+                page + 1 < pages
+            )
+
+        return {"/": listing, "*": lambda seen: shop(f"青葉商店{seen.path[1:]}号店", f"03-5550-{seen.path[1:]:0>4}")}
+
+    for pages in (10, 100, 400):
+        site, store = Site(routes(pages)), {"SAGURU_STORE": f"{pages}.db", "SAGURU_WORKERS": 0}
+        command = crawl_command("lists", source=site.url, attributes="電話番号", follow=10_000, settings=store)
+        cost, whole = timed(command, folder), read_lines(folder / "out.jsonl")
+        right = sum(row["attributes"][0]["value"] == f"03-5550-{number:04}" for number, row in enumerate(whole))
+        yield f"{pages} pages: {len(whole):,} rows, {right:,} right, {cost.seconds:.1f} s, {cost.mebibytes:.0f} MiB"
+        for requests in (50, 700, 1400) if pages == 100 else ():
+            process, before = start(command, folder), len(site.log)
+            while len(site.log) < before + requests:
+                time.sleep(0.01)
+            process.kill()
+            process.wait()
+        if pages == 100:
+            timed(command, folder)
+            ids = [[row["id"] for row in rows] for rows in (whole, read_lines(folder / "out.jsonl"))]
+            yield f"  killed three times and run again: {len(ids[1]):,} rows; the same: {ids[0] == ids[1]}"
+
+
 def page_size(folder: Path) -> Iterator[str]:
     for job in ("attributes", "reputation", "recipes", "tables"):
         costs = []
@@ -150,7 +182,7 @@ def workers(folder: Path) -> Iterator[str]:
         yield f"four are {seconds[1] / seconds[4]:.2f} times as fast as one"
 
 
-PARTS = {part.__name__: part for part in (seeds, pages, page_size, faults, outsize, kills, workers)}
+PARTS = {part.__name__: part for part in (seeds, pages, directory, page_size, faults, outsize, kills, workers)}
 
 if __name__ == "__main__":
     print(machine())

@@ -96,6 +96,9 @@ class SearchSpider(BaseSpider):
     def merger(self, seed: Seed) -> Merger:
         return Merger()
 
+    def visit(self, account: Account) -> Visit:
+        return Visit(self, account, self.extract)
+
     async def prepare(self, seed: Seed) -> Seed:
         """The seed as queries and extractors should see it."""
         return seed
@@ -199,7 +202,7 @@ class SearchSpider(BaseSpider):
 
     async def _visit(self, seed: Seed) -> None:
         account = self.ledger.open(Account(seed, self.merger(seed)))
-        visit = Visit(self, account, self.extract)
+        visit = self.visit(account)
         try:
             if self._stopped and not (seed.source or seed.url):
                 raise SearchStopped(self._stopped)

@@ -19,7 +19,7 @@ from saguru.pipelines.items import Seed
 from saguru.pipelines.ledger import Account, Ledger, seed_completed
 
 LISTED_SEEDS = 20
-_COUNTS = ("queries", "own_sites", "pages", "unread", "records", "unchanged", "resumed_records")
+_COUNTS = ("queries", "own_sites", "pages", "unread", "cut_lists", "records", "unchanged", "resumed_records")
 
 
 def write_summary(settings: BaseSettings, facts: dict[str, Any]) -> None:
@@ -144,5 +144,6 @@ def _headline(facts: dict[str, Any]) -> str:
     parts += [counted(facts["queries"], "query", "queries")] if facts["queries"] else []
     parts += [counted(facts["pages"], "page")] if seeds["total"] else []
     parts += [f"{counted(facts['unread'], 'document')} not read"] if facts["unread"] else []
+    parts += [f"{counted(facts['cut_lists'], 'list')} cut short"] if facts["cut_lists"] else []
     parts += [counted(facts["records"], "record") + (f" ({facts['unchanged']:,} unchanged)" * bool(facts["unchanged"]))]
     return f"{facts['spider']}: {', '.join(parts)} in {facts['seconds']:g} s"

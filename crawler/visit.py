@@ -3,11 +3,11 @@
 import asyncio
 import logging
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from w3lib.url import canonicalize_url, safe_url_string, url_query_cleaner
 
@@ -36,7 +36,7 @@ from saguru.extractors.names import Name
 from saguru.extractors.page.about import lies_under
 from saguru.pipelines.items import Milestone, Page, Reading, Seed
 from saguru.pipelines.ledger import Account
-from saguru.pipelines.sites import is_of_site
+from saguru.pipelines.sites import TRACKING, is_of_site
 from saguru.pipelines.store import Store
 
 if TYPE_CHECKING:
@@ -47,7 +47,6 @@ logger = logging.getLogger(__name__)
 DEFAULT_RESULTS = 10
 GUIDED_LINKS = 10  # at most, on a seed's own site
 _INDEX_PAGE = re.compile(r"/(?:index\.html?)?(?=$|[?#])")
-_TRACKING = ("utm_source", "utm_medium", "utm_campaign", "utm_term", "utm_content", "gclid", "fbclid", "srsltid")
 
 
 @dataclass(slots=True)
@@ -67,6 +66,7 @@ class Lead:
     rank: int | None = None
     referer: str = ""
     is_listed: bool = False  # one of a collection's documents, among which its frames are too
+    changes: Mapping[str, Any] = field(default_factory=dict)  # to the fields of its Page
 
 
 class Visit:
@@ -209,7 +209,7 @@ class Visit:
         """Whether its URL is new to this seed."""
         url = lead.url if lead.collection else _INDEX_PAGE.sub("", lead.url)
         try:
-            known_as = canonicalize_url(url_query_cleaner(url, _TRACKING, remove=True, unique=False))
+            known_as = canonicalize_url(url_query_cleaner(url, TRACKING, remove=True, unique=False))
         except ValueError:
             known_as = url
         if url.startswith("file:"):
@@ -284,7 +284,7 @@ class Visit:
             is_partial=bool(framing.faults),
             ticket=(self._account.number, next(self._page_numbers)),
         )
-        await self._spider.submit(page)
+        await self._spider.submit(replace(page, **lead.changes))
         return self._account.arrived.pop(page.ticket, None)
 
     def _further(self, lead: Lead, reading: Reading) -> Iterable[Lead]:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from scrapy.http import Response
 
     from saguru.extractors.attributes.findings import Attribute
+    from saguru.extractors.lists.findings import Entity
     from saguru.extractors.recipes.findings import Recipe
     from saguru.extractors.reputation.findings import Review
 
@@ -55,6 +56,13 @@ def recipes(source: Source, *, keyword: str = "", **options: Any) -> "Findings[R
 def tables(source: Source, *, keyword: str = "", **options: Any) -> "Findings[Any]":
     """Each data cell of a workbook, PDF, CSV file or page. Options: ``sheets``, ``pages``."""
     return _extract("tables", source, Subject(keyword=keyword, options=_checked(options, ("sheets", "pages"))))
+
+
+def lists(
+    source: Source, *, keyword: str = "", hypernym: str = "", attributes: Sequence[str] = ()
+) -> "Findings[Entity]":
+    """The entries of a page's main list, or of its list of the hypernym. A keyword is their place or topic."""
+    return _extract("lists", source, Subject(keyword=keyword, hypernym=hypernym, attributes=split_list(attributes)))
 
 
 def _checked(options: dict[str, Any], allowed: Sequence[str]) -> dict[str, str]:

@@ -36,7 +36,7 @@ class LastRun:
             return Differences({}, [])
         query = "SELECT block, place FROM shown WHERE scope = ? AND used != ? ORDER BY block, place"
         earlier = (self._blocks.read(*place) for place in self._db.execute(query, (scope, self._started)))
-        missing = [record for record in earlier if record["url"] in account.known_pages]
+        missing = [record for record in earlier if account.has_read(record["url"])]
         query = "DELETE FROM shown WHERE scope = ? AND key = ?"
         self._db.executemany(query, ((scope, bytes.fromhex(record["key"])) for record in missing))
         return Differences(*account.merger.account_for(missing, new))

@@ -39,6 +39,10 @@ class Account:
     arrived: dict[Ticket | None, Reading] = field(default_factory=dict)  # until the spider has seen their links
     readings: list[Reading] = field(default_factory=list)  # best first, until the next milestone
     known_pages: set[str] = field(default_factory=set)  # URLs of which we now know what they show, if anything
+    is_whole: bool | None = None  # of a list: whether all of it was read, so that what it lacks has gone
+
+    def has_read(self, url: str) -> bool:
+        return url in self.known_pages if self.is_whole is None else self.is_whole
 
     def fail(self, reason: str, *, passing: bool) -> None:
         self.failures[reason] += 1

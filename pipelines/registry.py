@@ -13,11 +13,13 @@ EXTRACTORS = {
     "reputation": "saguru.extractors.reputation",
     "recipes": "saguru.extractors.recipes",
     "tables": "saguru.extractors.tables",
+    "lists": "saguru.extractors.lists",
 }
 # Those whose findings mean something only once a seed's pages are merged.
 HELPERS = {
     "word_candidates": "saguru.extractors.attributes.words:word_candidates",
     "identity": "saguru.extractors.profiles.identity",
+    "details": "saguru.extractors.lists.details",
     "products": "saguru.extractors.products",
     "wording": "saguru.pipelines.wording",
     "table_wording": "saguru.pipelines.wording:TableWording",
@@ -28,6 +30,7 @@ KINDS = {
     "attribute_word": "saguru.extractors.attributes.findings:AttributeWord",
     "review": "saguru.extractors.reputation.findings:Review",
     "profile": "saguru.extractors.profiles.findings:Profile",
+    "entity": "saguru.extractors.lists.findings:Entity",
     "recipe": "saguru.extractors.recipes.findings:Recipe",
     "summary": "saguru.extractors.keygraph.findings:Summary",
     "cell": "saguru.extractors.tables.findings:Cell",

@@ -10,6 +10,8 @@ from saguru.models.wordlists import rows
 if TYPE_CHECKING:
     from tldextract import TLDExtract
 
+TRACKING = ("utm_source", "utm_medium", "utm_campaign", "utm_term", "utm_content", "gclid", "fbclid", "srsltid")
+
 
 def site_of(url: str) -> str:
     """The registered domain or a blog host's tenant; an IP address with its port. A file is a site of its own.

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from saguru.extractors.document import Document as Document
     from saguru.extractors.links import Link as Link
     from saguru.pipelines.direct import attributes as attributes
+    from saguru.pipelines.direct import lists as lists
     from saguru.pipelines.direct import recipes as recipes
     from saguru.pipelines.direct import reputation as reputation
     from saguru.pipelines.direct import tables as tables
@@ -49,7 +50,7 @@ _HOMES = {
     "extractors.base": ["Finding", "Subject", "Rejected", "Refused"],
     "extractors.document": ["Document"],
     "extractors.links": ["Link"],
-    "pipelines.direct": ["attributes", "reputation", "recipes", "tables"],
+    "pipelines.direct": ["attributes", "reputation", "recipes", "tables", "lists"],
     "pipelines.items": ["Page", "Post", "Seed"],
     "pipelines.schemas": ["schema"],
 }

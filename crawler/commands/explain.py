@@ -18,7 +18,7 @@ from saguru.pipelines.items import split_list
 from saguru.pipelines.registry import EXTRACTORS
 from saguru.pipelines.workers import WorkerLost, Workers
 
-_SPIDERS = ("attributes", "reputation", "recipes", "tables")
+_SPIDERS = ("attributes", "reputation", "recipes", "tables", "lists")
 _ABOUT_THE_CRAWL = ("seeds", "source", "search", "results", "follow", "sites", "exclude_sites", "max_queries", "trees")
 _EXTRACTORS = (*EXTRACTORS, "products")
 _SUBJECT = ("keyword", "hypernym", "phone", "address", "corporate_number", "url")

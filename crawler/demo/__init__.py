@@ -59,6 +59,17 @@ JOBS = [
         _profile_row,
     ),
     Job(
+        "lists",
+        ["keyword=青葉市", "hypernym=旅館", "attributes=住所,電話番号"],
+        ["name", "住所", "電話番号", "other attributes", "pages"],
+        lambda r: [
+            r["name"],
+            *(field["value"] for field in r["attributes"][:2]),
+            "、".join(field["attribute"] for field in r["attributes"][2:]),
+            1 + len(r["sources"]),
+        ],
+    ),
+    Job(
         "tables",
         ["keyword=青葉市 宿泊者数"],
         ["row", "column", "value", "unit", "cell"],

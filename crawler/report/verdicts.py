@@ -12,6 +12,7 @@ from saguru.extractors import obstacles
 from saguru.extractors.attributes.findings import Attribute
 from saguru.extractors.base import Extractor, Finding, Loser, Rejected, Subject
 from saguru.extractors.document import Document
+from saguru.extractors.lists.findings import Entity
 from saguru.extractors.products.findings import ProductFact
 from saguru.extractors.recipes.findings import Recipe
 from saguru.extractors.reputation.findings import Review
@@ -131,6 +132,10 @@ def _part(finding: Finding) -> Part:
             rating = None if finding.rating is None else f"★ {finding.rating:g}"
             heading, text = _dotted([finding.polarity, rating, finding.date, *finding.aspects]), finding.text
             quotes = finding.text.split("\n")
+        case Entity():
+            filled = [one for one in finding.attributes if one.value]
+            heading, text = finding.name, "\n".join(f"{one.attribute}: {one.value}" for one in filled)
+            quotes = [finding.name, *(line for one in filled for line in str(one.value).split("\n"))]
         case Recipe():
             heading = finding.title or "untitled recipe"
             text = _dotted([counted(len(finding.ingredients), "ingredient"), counted(len(finding.steps), "step")])

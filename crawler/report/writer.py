@@ -20,7 +20,19 @@ from saguru.pipelines.records import Record, digest
 
 TITLE = "saguru report"
 CHUNK_RECORDS = 2000
-SCRIPTS = ("dom", "records", "profiles", "attributes", "reviews", "recipes", "tables", "topics", "others", "app")
+SCRIPTS = (
+    "dom",
+    "records",
+    "profiles",
+    "lists",
+    "attributes",
+    "reviews",
+    "recipes",
+    "tables",
+    "topics",
+    "others",
+    "app",
+)
 _DRAWN = ("roofs", "clusters", "edges", "stop_words")
 # JavaScript's JSON has no NaN, and rounds integers of sixteen digits.
 _UNFIT_NUMBER = re.compile(r"[\[,:]-?(?:\d{16}|NaN|Infinity)")
@@ -130,3 +142,5 @@ def _troubles(crawler: Crawler) -> Iterator[str]:
         yield f"The run stopped early: {stopped}"
     if (ledger := crawler.get_extension(Ledger)) and (failed := ledger.total("seeds/failed")):
         yield f"{failed:,} of {counted(ledger.total('seeds/total'), 'seed')} failed, so records may be missing."
+    if ledger and (cut := ledger.total("cut_lists")):
+        yield f"{counted(cut, 'list')} could not be read to the end, so rows or cells are missing."

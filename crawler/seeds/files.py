@@ -5,7 +5,7 @@ import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from saguru.extractors.document import Document
 from saguru.extractors.text import decode
 from saguru.pipelines.archives import Zip, gunzipped, is_zip
 from saguru.pipelines.errors import CannotRun
+from saguru.pipelines.sites import is_of_site
 
 logger = logging.getLogger(__name__)
 
@@ -62,7 +63,25 @@ def read_entries(path: Path) -> Iterator[Entry]:
         if needed and needed.isdisjoint(part.fields):
             logger.warning("%s is left out: it has no column headed %s", part.name, " or ".join(sorted(needed)))
         else:
-            yield from (entry._replace(part=part.name if len(parts) > 1 else "") for entry in part.entries)
+            for entry in (entry._replace(part=part.name if len(parts) > 1 else "") for entry in part.entries):
+                if entry.columns.get("kind") != "entity" or "name" not in entry.columns:
+                    yield entry
+                elif entry.columns.get("change") != "gone":
+                    yield _of_entity(entry)
+
+
+def _of_entity(entry: Entry) -> Entry:
+    """A row of a ``lists`` feed stands for its entity, not for the keyword and the page that it was found by."""
+    columns, facts = entry.columns, entry.fields.get("attributes")
+    fields = {name: entry.fields.get(name) for name in ("phone", "address")}
+    if isinstance(facts, list):
+        stated = [fact for fact in facts if isinstance(fact, dict)]
+        places = fields_of([str(fact.get("attribute")) for fact in stated])
+        fields = {name: stated[places[name]].get("value") for name in fields if name in places}
+    link = str(columns.get("link") or "")
+    is_near = link.startswith("file:") or is_of_site(link, f"https://{columns.get('site')}")
+    fields |= {"keyword": columns["name"], "source" if is_near else "url": link}
+    return entry._replace(fields=fields, columns=dict(takewhile(lambda column: column[0] != "name", columns.items())))
 
 
 def _files(path: Path) -> Iterator[tuple[str, bytes]]:

@@ -70,6 +70,19 @@ class Product:
 
 
 @dataclass(frozen=True)
+class ListCase:
+    """The name of each entry of a page's main list. A negative has none."""
+
+    id: str
+    site: str
+    split: str
+    hypernym: str
+    traits: tuple[str, ...]
+    page: bytes
+    names: tuple[str, ...]  # as letters and digits
+
+
+@dataclass(frozen=True)
 class Dataset(Generic[T]):
     cases: list[T]
     problems: list[str]  # a line for each repository or page whose cases were left out
@@ -130,6 +143,17 @@ def read_products(files: Iterable[Path], clones: Path, corpus: Path | None = Non
     Raises ValueError with the place of a line that is not a product.
     """
     return _read(files, _PRODUCT_KEYS, partial(_product, partial(_page, clones, corpus)))
+
+
+def read_lists(files: Iterable[Path], clones: Path, corpus: Path | None = None) -> Dataset[ListCase]:
+    """As ``read_dataset``, for listings."""
+
+    def case(row: _Row) -> ListCase:
+        page, text = _page(clones, corpus, row["repo"], row["commit"], row["path"], row["digest"])
+        names = tuple(text[start:end] for start, end in row["names"])
+        return ListCase(row["id"], row["site"], row["split"], row["hypernym"], tuple(row["traits"]), page, names)
+
+    return _read(files, _CASE_KEYS - {"keyword", "pairs"} | {"names"}, case)
 
 
 _Row = dict[str, Any]

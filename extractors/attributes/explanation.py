@@ -10,6 +10,7 @@ from saguru.extractors.attributes.labels import meaning
 from saguru.extractors.attributes.question import Question
 from saguru.extractors.attributes.scorer import Scorer
 from saguru.extractors.base import Loser
+from saguru.models.network import Network
 
 MAX_LOSERS = 100
 MIN_SHOWN = 0.01  # A candidate that scores less is shown only if it reads like a fact.
@@ -17,9 +18,9 @@ GROUNDS = 3  # on each side
 MIN_EFFECT = 0.1  # in log-odds
 
 
-def grounds(scorer: Scorer, features: Features) -> str:
+def grounds(network: Network, features: Features) -> str:
     """The features that moved the score most."""
-    effects = sorted(scorer.pairs.effects(features), key=lambda effect: -abs(effect[2]))
+    effects = sorted(network.effects(features), key=lambda effect: -abs(effect[2]))
     sides = []
     for side, sign in (("For", 1), ("Against", -1)):
         names = [
@@ -39,7 +40,10 @@ def losers(question: Question, scorer: Scorer, scored: Scored, taken: list[Candi
     for one in [one for one in lost if one.score > MIN_SHOWN or one.wording > 0][:MAX_LOSERS]:
         reason = f"{_reason(one, taken)} (score {one.score:.2f})"
         yield Loser(
-            f"{one.label}: {one.value[:80]}", reason, question.place_of(one), grounds(scorer, scored.features[one])
+            f"{one.label}: {one.value[:80]}",
+            reason,
+            question.place_of(one),
+            grounds(scorer.pairs, scored.features[one]),
         )
 
 

@@ -124,6 +124,11 @@ def choose_entity(subject: Subject, pages: Sequence[SourcePage]) -> Choice:
     return Choice(kept_pages, round(match, 2), ambiguous, tuple(map(_namesake, rivals)), note)
 
 
+def same_entities(pages: Sequence[SourcePage]) -> list[list[SourcePage]]:
+    """Pages about things of one name, grouped by thing."""
+    return [group.pages for group in _group([_entity_of(page) for page in pages])]
+
+
 def _precedence(group: Entity, hinted: Entity) -> tuple[float, ...]:
     """Among the places on the entity's own site: the hinted one, the head office, then the company page's."""
     own = [page for page in group.pages if page.identity.on_own_site]

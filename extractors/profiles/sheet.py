@@ -44,15 +44,20 @@ def _place(source: dict[str, Any]) -> dict[str, Any]:
 
 
 def _fact_cells(record: dict[str, Any], taken: set[str], *, requested: bool) -> dict[str, Any]:
-    stated = {canonical_attribute(fact["attribute"]) for fact in record["attributes"]}
+    stated = [fact["attribute"] for fact in record["attributes"]]
     cells: dict[str, Any] = {}
     for fact in record["attributes"]:
         if fact["requested"] == requested:
-            heading, best = fact["attribute"], fact["values"][0] if fact["values"] else {}
-            cells |= {heading: best.get("value")} | _typed_cells(heading, best.get("normalized"))
-            if best and canonical_attribute(heading) == "address":
-                cells |= _address_cells(heading, best["value"], stated)
+            cells |= value_cells(fact["attribute"], fact["values"][0] if fact["values"] else {}, stated)
     return {f"{name} (found)" if name in taken else name: value for name, value in cells.items()}
+
+
+def value_cells(heading: str, best: dict[str, Any], stated: list[str]) -> dict[str, Any]:
+    """A value, its normalised form, and those parts of an address that are not among the stated attributes."""
+    cells = {heading: best.get("value")} | _typed_cells(heading, best.get("normalized"))
+    if best.get("value") and canonical_attribute(heading) == "address":
+        cells |= _address_cells(heading, best["value"], set(map(canonical_attribute, stated)))
+    return cells
 
 
 def _typed_cells(heading: str, normalized: dict[str, Any] | None) -> dict[str, Any]:

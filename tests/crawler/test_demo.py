@@ -21,7 +21,15 @@ def test_the_demo_shows_every_job_and_its_records_fit_their_schemas(command, tmp
     assert done.code == 0, done.stderr
     assert "1億2,000万円" in done.stdout
     records = [r for feed in (tmp_path / "demo-output").glob("*.jsonl") for r in read_lines(feed) if "kind" in r]
-    assert {record["kind"] for record in records} >= {"attribute", "recipe", "review", "profile", "cell", "summary"}
+    assert {record["kind"] for record in records} >= {
+        "attribute",
+        "recipe",
+        "review",
+        "profile",
+        "entity",
+        "cell",
+        "summary",
+    }
     for record in records:
         jsonschema.validate(record, saguru.schema(record["kind"]))
     assert json.loads(command("schema", "profile").stdout) == saguru.schema("profile")

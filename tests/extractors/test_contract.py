@@ -22,6 +22,7 @@ CASES = {
     "reputation": ("tabi-koe.example/aobaso.html", "青葉荘", lambda found: found.text),
     "recipes": ("aoba-shoyu.example/kimchi.html", "", lambda found: found.steps[0]),
     "tables": ("yado-hikaku.example/aoba.html", "", None),
+    "lists": ("aoba-kanko.example/shokuji.html", "", lambda found: found.name),
 }
 
 

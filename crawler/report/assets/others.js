@@ -37,6 +37,6 @@ const GONE = {
   noun: "gone record",
   changeNoun: "record",
   glance: (records) => pairs(records.slice(0, 6).map((record) =>
-    [record.keyword || siteName(record), clipped(shown(record.text ?? record.title ?? record.value), 60)])),
+    [record.keyword || siteName(record), clipped(shown(record.name ?? record.text ?? record.title ?? record.value), 60)])),
 };
 SECTIONS.push(GONE, OTHERS);

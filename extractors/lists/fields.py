@@ -1,0 +1,191 @@
+"""Each entry's fields and link. What the entries have in common tells labels from values, and lines them up."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+from urllib.parse import urldefrag
+
+from saguru.extractors.attributes import choose, scorer
+from saguru.extractors.attributes.candidates import COLUMN, FORM, Candidate, read_candidates
+from saguru.extractors.attributes.extents import Extents
+from saguru.extractors.attributes.findings import label_key
+from saguru.extractors.attributes.forms import read_forms
+from saguru.extractors.attributes.labels import AMBIGUOUS, meaning, undecorated
+from saguru.extractors.attributes.question import Question
+from saguru.extractors.attributes.texts import DIGIT, SENTENCE, forms_of
+from saguru.extractors.lists.choose import Name
+from saguru.extractors.lists.features import HEADER, Listing
+from saguru.extractors.lists.findings import Field, field_of
+from saguru.extractors.page.tidy import Element
+from saguru.extractors.reputation.ratings import rating_in_text, rating_of
+from saguru.extractors.text import fold, squash
+from saguru.extractors.values import find_dates
+from saguru.extractors.values.datelines import looks_dated
+from saguru.extractors.values.money import has_amount
+from saguru.models.linear import probability
+
+# In log-odds: a label that most entries have is likelier than its wording says, and one that only one has is less so.
+SHARED_LABEL, LONE_LABEL = 3.0, -1.5
+MAX_SHORT = 60  # characters of a price, a date or a rating with no label
+MAX_TEXT = 500
+_FORMS = ("address", "phone", "hours", "closed")
+_FAX = re.compile(r"fax\W*$")
+_DAY = re.compile(r"[01]?\d ?/ ?[0-3]?\d(?![\d/])|[0-3]?\d ?日? ?\([月火水木金土日]")
+_NO_PAGE = re.compile(r"//(?:maps\.|goo\.gl/maps|www\.google\.[\w.]+/(?:maps|calendar))|\.(?:jpe?g|png|gif|webp|ics)$")
+_BY_FORM: list[tuple[tuple[str, str], Callable[[str], object]]] = [
+    (("価格", "Price"), has_amount),
+    (("評価", "Rating"), rating_in_text),
+    (("日時", "Date"), lambda text: looks_dated(text) or find_dates(text) or _DAY.match(text)),
+]
+
+
+def read_fields(listing: Listing, question: Question, names: Sequence[Name]) -> list[tuple[list[Field], str]]:
+    """For each name: its fields, and the rest of its entry's text."""
+    owners = {line: name for name in names for line in name.entry}
+    found: dict[Name, list[Candidate]] = {name: [] for name in names}
+    for one in (*_under_headers(listing, question, owners), *_labelled(question, owners)):
+        found[owners[one.line]].append(one)
+    found = {name: choose.decode(candidates) for name, candidates in found.items()}
+    labelled = {one for candidates in found.values() for one in candidates}
+    for form in read_forms(question):
+        one = form.candidate
+        if form.attribute in _FORMS and (name := owners.get(one.start)) and one.stop <= name.entry.stop:
+            is_known = any(meaning(other.label) == form.attribute or one.value in other.value for other in found[name])
+            if not is_known and not _FAX.search(fold(form.before)):
+                found[name].append(one)
+    rests = {name: _rest(question, name, found[name]) for name in names}
+    _by_form(listing, found, rests)
+    _drawn_ratings(listing, found)
+    shared = Counter(text for rest in rests.values() for text in set(rest.values()))
+    return [
+        (
+            [
+                field_of(one.label, one.value, one in labelled)
+                for one in sorted(found[name], key=lambda one: one.span)
+                if _is_news(one, name)
+            ],
+            "\n".join(text for text in rests[name].values() if shared[text] < max(len(names), 2))[:MAX_TEXT],
+        )
+        for name in names
+    ]
+
+
+def _under_headers(listing: Listing, question: Question, owners: dict[int, Name]) -> Iterator[Candidate]:
+    for box, header in listing.headers.items():
+        name = owners.get(box.start) if len(box) else None
+        if name and header != HEADER and box.stop <= name.entry.stop and not box.start <= name.line < box.stop:
+            value = "\n".join(filter(None, question.texts[box.start : box.stop]))
+            if value and (label := undecorated(header)):
+                yield Candidate(label, COLUMN, "", box.start, 0, box.start, stop=box.stop, value=value, score=1)
+
+
+def _labelled(question: Question, owners: dict[int, Name]) -> list[Candidate]:
+    model = scorer.shipped()
+    candidates = read_candidates(question.page, question.texts)
+    choose.weigh_wording(question, candidates, model.wording)
+    inside = [
+        one
+        for one in candidates
+        if (name := owners.get(one.line)) and one.start in name.entry and (one.line != name.line or one.column)
+    ]
+    users, values = defaultdict(set), defaultdict(set)
+    for one in inside:
+        users[label_key(one.label)].add(owners[one.line])
+        values[label_key(one.label)].add(question.texts[one.start][one.offset :])
+    entries = len(set(owners.values()))
+    for one in inside:
+        key = label_key(one.label)
+        is_familiar = question.familiarity(one.label) >= AMBIGUOUS
+        # A badge or a category repeats too, but not as the first line of a pair in its box.
+        is_shared = len(users[key]) > max(entries / 2, 1) and (
+            is_familiar or (len(values[key]) > 1 and one.wording > -2)
+        )
+        is_lone = len(users[key]) == 1 < entries and not is_familiar
+        one.score = probability(one.wording + SHARED_LABEL * is_shared + LONE_LABEL * is_lone)
+    kept = [one for one in inside if one.score >= choose.MIN_SCORE]
+    choose.cut_values(Extents(question, candidates), kept, model.extents)
+    for one in kept:
+        name = owners[one.line]
+        limit = name.line if one.start < name.line else name.entry.stop
+        if one.stop > limit:
+            one.stop, one.end = limit, None
+            one.value = "\n".join(
+                filter(None, [question.texts[one.start][one.offset :], *question.texts[one.start + 1 : limit]])
+            )
+    return [one for one in kept if any(map(str.isalnum, one.value))]
+
+
+def _rest(question: Question, name: Name, taken: list[Candidate]) -> dict[int, str]:
+    """By line, the text that is neither the name nor a field."""
+    used = {line for one in taken for line in range(min(one.line, one.start), max(one.stop, one.line + 1))}
+    texts = {line: question.texts[line] for line in name.entry if line not in used}
+    if name.line in texts:
+        texts[name.line] = texts[name.line].replace(name.text, " ", 1) if name.text in texts[name.line] else ""
+    return {line: text.strip() for line, text in texts.items() if squash(text) and text not in name.text}
+
+
+def _by_form(listing: Listing, found: dict[Name, list[Candidate]], rests: dict[Name, dict[int, str]]) -> None:
+    """Of several prices or dates, an entry's is the one in the style that most entries show theirs in."""
+    styles = listing.page.styles
+    for labels, has_form in _BY_FORM:
+        label = labels[not listing.document.is_japanese]
+        options = {
+            name: [line for line, text in rest.items() if _may_be_value(text) and has_form(fold(text))]
+            for name, rest in rests.items()
+            if all(meaning(one.label) != meaning(label) for one in found[name])
+        }
+        usual = Counter(style for lines in options.values() for style in {styles[line] for line in lines})
+        for name, lines in options.items():
+            if lines:
+                line = max(lines, key=lambda line: usual[styles[line]])
+                value = rests[name].pop(line).strip("…・.:： 　")
+                found[name].append(Candidate(label, FORM, "", line, 0, line, stop=line + 1, value=value))
+
+
+def _drawn_ratings(listing: Listing, found: dict[Name, list[Candidate]]) -> None:
+    """Stars that are pictures, and figures that only their class shows to be ratings."""
+    label = _BY_FORM[1][0][not listing.document.is_japanese]
+    for name, own in found.items():
+        is_open = _has_card(name) and all(meaning(one.label) != meaning(label) for one in own)
+        if is_open and (rating := rating_of([name.card.element], ())):
+            last = name.entry.stop
+            own.append(Candidate(label, FORM, "", last, 0, last, stop=last, value=f"{rating.value:g}"))
+
+
+def _has_card(name: Name) -> bool:
+    return name.card.start in name.entry and name.card.stop <= name.entry.stop
+
+
+def _may_be_value(text: str) -> bool:
+    forms = forms_of(text)
+    return len(text) <= MAX_SHORT and not forms & SENTENCE and bool(forms & DIGIT or "★" in text)
+
+
+def _is_news(one: Candidate, name: Name) -> bool:
+    return not (one.start == name.line and squash(name.text) in squash(one.value))
+
+
+def read_links(listing: Listing, names: Sequence[Name]) -> list[str | None]:
+    """The link on each name, or else the first of its entry that no other entry has."""
+    document = listing.document
+
+    def urls(anchors: Iterator[Element]) -> list[str]:
+        targets = (anchor.get("href", "").strip() for anchor in anchors)
+        full = (document.absolute(target) for target in targets if target and not target.startswith("#"))
+        return [url for url in full if url and not re.match("(?!https?:|file:)\\w+:", url) and not _NO_PAGE.search(url)]
+
+    def around(lines: Sequence[int]) -> Iterator[Element]:
+        for owner in dict.fromkeys(owner for line in lines for _, owner in document.lines[line].runs):
+            yield from [owner] if owner.tag == "a" else owner.iterancestors("a")
+
+    own = [urls(around([name.line])) for name in names]
+    others = [urls(chain(around(name.entry), name.card.element.iter("a") if _has_card(name) else ())) for name in names]
+    users = Counter(url for entry in others for url in set(entry))
+    return [
+        next(
+            (url for url in [*first, *(url for url in rest if users[url] == 1)] if urldefrag(url).url != document.url),
+            None,
+        )
+        for first, rest in zip(own, others, strict=True)
+    ]
