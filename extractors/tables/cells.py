@@ -23,6 +23,9 @@ _FIGURE = re.compile(
     r"(?P<digits>\d{1,3}(?: \d{3})+(?:\.\d+)?|\d[\d,.千百万億兆]*(?:e[-+]?\d{1,2})?|\.\d+)"
     rf" ?(?P<unit>[^\d ()\[\]〕>*※†‡#]{{1,8}}?[23]?)??(?(open) ?[)\]〕>]) ?(?P<after>[rpe]|{_FOOTNOTE}| \d\))?"
 )
+_MARK = r"\(?(?:[※*注]|\(注\))(?: ?\[\d\d?\]|\d\d?(?:[,、] ?\d\d?)*| \d\d?(?= ?[,、] ?[※*注]))?\)?"
+_LEADING_MARKS = re.compile(rf"{_MARK}(?: ?[,、・.]? ?{_MARK})*(?: |(?<=[\])])|(?=[△▲]))")
+_STACKED = re.compile(r"\d[^\S\n]*\n\s*\d")  # Two numbers on two lines are not one with its thousands spaced.
 _BESIDE = re.compile(rf"[rpe△▲()%]|\d\)|{_FOOTNOTE}")
 _DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\D{0,2}(?:\d{1,4}|元)年\d\d?月\d\d?日|[mtshr]\d\d?\.\d\d?\.\d\d?")
 _NUMERIC_DATE = re.compile(r"(\d\d?)([-/.])(\d\d?)\2((?:19|20)\d\d)")
@@ -81,7 +84,18 @@ def read_text(text: str) -> Content:
     if bare.isdecimal() and ((bare[0] == "0" and len(bare) > 1) or len(bare) > EXACT_DIGITS):
         return Content(Kind.CODE, bare)
     folded = " ".join(fold(text).split())
-    return _date(folded, bare) or _figure(folded) or Content(Kind.TEXT, text)
+    if _STACKED.search(text) and not _LEADING_MARKS.match(folded):
+        return Content(Kind.TEXT, text)
+    return _date(folded, bare) or _after_marks(folded) or _figure(folded) or Content(Kind.TEXT, text)
+
+
+def _after_marks(folded: str) -> Content | None:
+    """A figure after several footnote marks, as in ※2、※4 90,136."""
+    marks = _LEADING_MARKS.match(folded)
+    content = read_text(folded[marks.end() :]) if marks else None
+    if not content or content.kind not in (Kind.NUMBER, Kind.MARK):
+        return None
+    return content._replace(flag="; ".join(dict.fromkeys(filter(None, ("footnote", content.flag)))))
 
 
 def _date(folded: str, bare: str) -> Content | None:
@@ -99,6 +113,7 @@ def _date(folded: str, bare: str) -> Content | None:
 
 def _figure(folded: str) -> Content | None:
     is_trailing = re.fullmatch(r"[\d,]+\.\d+-|\d+(?:,\d{3})+-", folded)  # as ledgers write a minus; 65- is a label
+    folded = re.sub(r"^([$£€]) ?\(", r"(\1", folded)
     found = _FIGURE.fullmatch(f"-{folded[:-1]}" if is_trailing else folded)
     if not found or (found["unit"] and not is_unit(found["unit"])):
         return None
@@ -143,8 +158,10 @@ def read_number(number: int | float, style: Style) -> Content:
     shown = style.format
     if shown.zeros and isinstance(number, int) and 0 <= number < 10 ** (shown.zeros - 1):
         return Content(Kind.CODE, str(number).zfill(shown.zeros))
-    if shown.thousands:  # The table's unit is that of the figure as shown.
-        number = plain(Decimal(str(number)) / 1000**shown.thousands)
+    if shown.is_duration:
+        return Content(Kind.NUMBER, number, None, "days")
+    if shown.shift:  # The table's unit is that of the figure as shown.
+        number = plain(Decimal(str(number)).scaleb(-shown.shift))
     prefix, suffix = tight(shown.prefix), tight(shown.suffix)
     flags = [_meanings("qualifiers").get(prefix.strip("(")), IN_BRACKETS if "(" in prefix and ")" in suffix else None]
     # Excel shows 0.25 as 25%. The value stays as stored, so its unit is not %.

@@ -243,7 +243,7 @@ def _is_index(sheet: Sheet, columns: list[Column], place: int) -> bool:
         is_orderly = steps[-1] <= 0.2 * steps.total() or max(numbers) < 100
         if not named:
             is_margin = not column.heading and any(later.heading for later in columns[place + 1 :])
-            return is_orderly or columns[place + 1].is_text or is_margin
+            return (is_orderly or columns[place + 1].is_text or is_margin) and not _is_only_measure(columns, place)
         if len(numbers) > 3 and (len(set(numbers)) == 1 or column.is_years):
             return True
         return columns[place + 1].is_text and (not column.heading or (is_serial(numbers) and len(numbers) > 3))
@@ -252,6 +252,13 @@ def _is_index(sheet: Sheet, columns: list[Column], place: int) -> bool:
             is_serial(numbers) or _comes_round(numbers) or bool(column.texts) or (not steps[-1] and not column.heading)
         )
     return not column.heading and is_serial(numbers) and len(numbers) > 3
+
+
+def _is_only_measure(columns: list[Column], place: int) -> bool:
+    """Named numbers in no order, beside words that repeat, are what the table is about."""
+    numbers, later = columns[place].whole_numbers, columns[place + 1 :]
+    are_kinds = all(column.is_text and len(set(column.texts)) < len(column.texts) for column in later)
+    return bool(columns[place].heading) and are_kinds and sorted(numbers) not in (numbers, numbers[::-1])
 
 
 def _comes_round(numbers: list[int]) -> bool:

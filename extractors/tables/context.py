@@ -10,6 +10,7 @@ from saguru.extractors.tables.blocks import Row
 from saguru.extractors.tables.cells import written
 from saguru.extractors.tables.grid import Sheet
 from saguru.extractors.tables.layout import Table
+from saguru.extractors.tables.terms import read_term
 
 # Every record repeats them, so they are bounded.
 MAX_TITLE_LINES = 4
@@ -107,13 +108,14 @@ def _flat(sheet: Sheet, rows: Iterable[Row]) -> list[str]:
 
 
 def _page_text(sheet: Sheet) -> list[str]:
-    """Of what a page says above a table, its heading, the last line and any unit."""
+    """Of what a page says above a table, its heading, the last line, and any unit or term."""
     lines = sheet.above
     return [
         line
         for place, line in enumerate(lines)
         if place == 0
         or _is_only_aside(line)
+        or read_term(line)
         or (
             place >= len(lines) - 2
             and len(line) <= MAX_TITLE_CHARACTERS

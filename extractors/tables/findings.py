@@ -22,6 +22,10 @@ class Cell(Finding):
     code: str | None  # of its row
     text: str | None  # as written, where the value does not show it
     notes: str | None
+    base_value: int | float | None  # without the unit's multiplier
+    base_unit: str | None
+    tidy_row: str  # the path on one line, without print spacing
+    tidy_column: str
     score: float
     sheet: str
     cell: str

@@ -8,6 +8,7 @@ from typing import NamedTuple
 _PIECE = re.compile(r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<currency>[^]-]*)[^]]*]|\[[^]]*]|[_*].|(?P<bare>.)')
 _QUOTED = re.compile(r'"[^"]*"|[\\_*].')
 _GENERAL = re.compile("general|g/標準", re.IGNORECASE)
+_TYPED_POINT = re.compile(r'[0#](?:"\."|[\\!]\.)([0#]+)')
 _DIGITS = "0#?@"
 _DAY = 86_400
 # The formats that a file names by number alone. 27 to 36 and 50 to 58 are those of Japanese Excel.
@@ -28,7 +29,8 @@ class NumberFormat(NamedTuple):
     date: int = 0  # how many characters of an ISO date the format shows: 4, 7 or 10
     time: bool = False
     percent: bool = False
-    thousands: int = 0  # how often the number is divided by 1,000, for commas after its last digit
+    shift: int = 0  # how far the point is moved left: by commas after the last digit, and by a point typed as text
+    is_duration: bool = False
 
 
 GENERAL = NumberFormat()
@@ -58,14 +60,15 @@ def parse_format(code: str) -> NumberFormat:
         else:
             before += piece["quoted"] or piece["escaped"] or piece["currency"] or bare
     if re.search(r"\[(?:h+|m+|s+)]", code.lower()):  # A duration is a number of days.
-        return GENERAL
+        return NumberFormat(is_duration=True)
     if not any(digit in symbols for digit in "#?@") and re.search("[ymdhs]|ge|^e$", symbols):
         return _date_format(symbols)
     zeros = len(symbols) if len(symbols) > 1 and not symbols.strip("0") else 0
     percent = "%" in _QUOTED.sub("", code)
-    thousands = len(symbols) - len(symbols.rstrip(","))
+    typed = _TYPED_POINT.search(code.partition(";")[0])
+    shift = 3 * (len(symbols) - len(symbols.rstrip(","))) + (len(typed[1]) if typed else 0)
     prefix = before if "@" in symbols else before.strip()
-    shown = NumberFormat(prefix, after.strip(), zeros, percent=percent, thousands=thousands)
+    shown = NumberFormat(prefix, after.strip(), 0 if typed else zeros, percent=percent, shift=shift)
     return GENERAL if shown == GENERAL else shown
 
 

@@ -156,7 +156,7 @@ class HeaderFinder:
         row, below = self._lead[place], self._lead[place + 1]
         captions = self._captions(row)
         texts = list(row.texts.values())
-        if len(row.values) == 1 and self._is_heading_line(row):
+        if len(row.values) == 1 and (self._is_heading_line(row) or self._states_unit(place)):
             return False
         if self._is_framed(row.number):
             return all(self._is_framed(n) for n in range(row.number + 1, min(below.number, row.number + 4)))
@@ -177,6 +177,12 @@ class HeaderFinder:
         if not captions:
             return self._is_between(place)
         return self._is_spanner(place, len(captions))
+
+    def _states_unit(self, place: int) -> bool:
+        """Pages give a table's unit a row of its own, in the corner above the header."""
+        text = next(iter(self._lead[place].texts.values()), "")
+        is_top = all(len(row.values) == 1 for row in self._lead[:place])
+        return self._sheet.is_one_table and is_top and labels.states_unit(text)
 
     def _is_numbered_title(self, place: int) -> bool:
         """A yearbook's title, such as 15-2 物価, may stand over the middle of its table, in one piece for each page."""

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from unicodedata import normalize
 
 from saguru.extractors.text import fold, has_japanese, squash
 from saguru.models.tokeniser import tokenise
@@ -45,6 +46,9 @@ _NUMBERINGS = [
 _BULLET = re.compile(r"[・･•├└┣┗]|[-–] (?=[^\W\d])")
 _DAY = re.compile(r"(?:\d[/.]\d\d?|\d日)$")
 _WEEKS = ("日月火水木金土", "月火水木金土日", "smtwtfs", "mtwtfss")
+_WIDE = re.compile("[！-ﾟ]+")
+_PRINT_SPACE = re.compile(r"(?<=[~、-鿿]) (?![A-Za-z]{2})|(?<![A-Za-z]{2}) (?=[~、-鿿])")
+_LAST_MARKS = re.compile(r"(?: ?(?:※\d{0,2}|\[\d\d?\]|\(注\d?\))[,、]?){1,5}$")
 _PREMISES = frozenset("所園校館")
 _OF_WHICH = re.compile(r"\(?(?:うち|内、|内\)|ofwhich)|\(?再掲|.*\(再掲\)|[\d_]*\(旧")
 
@@ -147,6 +151,22 @@ def is_aside(text: str) -> bool:
     """What stands in a corner above a table: its unit, or the date of its figures."""
     bare = tight(text)
     return bool(_UNIT_OPENING.search(bare) or _AS_OF.search(bare) or (bare[:1] in "([〔" and bare_unit(text)))
+
+
+def states_unit(text: str) -> bool:
+    """Whether a text is only there to give a table's unit, as (単位：百万円) is."""
+    return text.lstrip()[:1] in "(（[〔【単" and is_aside(text) and unit_in(text) is not None
+
+
+@lru_cache(maxsize=2**12)
+def tidy_path(path: tuple[str, ...]) -> str:
+    """A path on one line, without print spacing, full-width letters or footnote marks.
+
+    >>> tidy_path(("組 合 員 数 ※1", "平 成 ６ 年", "New York"))
+    '組合員数 > 平成6年 > New York'
+    """
+    narrow = (_WIDE.sub(lambda run: normalize("NFKC", run[0]), label) for label in path)
+    return " > ".join(_PRINT_SPACE.sub("", _LAST_MARKS.sub("", label)) or label for label in narrow)
 
 
 @_cached

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
 from saguru.extractors.tables.labels import is_western_year, tight
+from saguru.extractors.tables.terms import Term, read_term, stated_term
 from saguru.extractors.values import ERA, ERA_NAMES, ERAS, MONTH, era_year, month_number, parse_date
 
 FIRST_FISCAL_MONTH = 4
 MAX_YEARS_BEHIND = 10
 # Brackets, footnote marks, and an era without its year, which is typed in white to line the months up.
 _ASIDES = re.compile(rf"\([^()]*\)|\[[^]]*]|[a-z]\)|[※*]\d?|[†‡]|^{ERA}年(?=\d)")
-_ENDING = r"(?:末|中|分|計|平均|累計|合計|現在|末現在|時点|実績|見込み?|予算|決算|調査)*"
+_ENDING = r"(?:末|中|分|計|平均|累計|合計|現在|末現在|時点|実績|見込み?|予算|決算|調査|の?残高|(?<=月)期)*"
 _YEAR = rf"(?P<fy>fy)?(?:(?P<era>{'|'.join(ERA_NAMES)})\.?)?(?P<year>(?:18|19|20|21)\d\d|\d\d?|元)"
 _QUARTER = r"第?(?P<quarter>[1-4])四半期|q(?P<q>[1-4])|(?P<start>1|4|7|10)月?[-~〜](?:3|6|9|12)月期?"
 _PART = rf"(?:(?P<month>\d\d?)月(?:(?P<day>\d\d?)日|末日)?|{_QUARTER})"
@@ -42,6 +44,7 @@ class Period(NamedTuple):
     month: int | None = None
     day: int | None = None
     quarter: int | None = None
+    start: date | None = None  # of an interval, which the other fields end
 
     @property
     def is_bare(self) -> bool:
@@ -54,12 +57,24 @@ class Period(NamedTuple):
 
     def within(self, outer: "Period") -> "Period":
         """With the parts that it lacks taken from another."""
+        if outer.start and not self.year:
+            return self
         if self.year and outer.year:
             return self if self.grain != "year" or outer.grain == "year" else outer
         return Period(*(outer[n] if own is None else own for n, own in enumerate(self)))  # type: ignore[arg-type]
 
+    def days(self) -> tuple[date, date] | None:
+        """The first and last of an interval or a fiscal year."""
+        if self.start and self.year and self.month and self.day:
+            return self.start, date(self.year, self.month, self.day)
+        if self.fiscal and self.year and self.year >= 100 and self.grain == "year":
+            return date(self.year, FIRST_FISCAL_MONTH, 1), date(self.year + 1, FIRST_FISCAL_MONTH - 1, 31)
+        return None
+
     def text(self) -> str | None:
-        """1995, FY1995, 1995-Q1, 1995-04 or 1995-04-01."""
+        """1995, FY1995, 1995-Q1, 1995-04, 1995-04-01 or 1995-01-01/1995-12-31."""
+        if self.start:
+            return f"{self.start}/{self._replace(start=None).text()}"
         if not self.year or self.year < 100:
             return None
         if self.month:
@@ -70,6 +85,21 @@ class Period(NamedTuple):
 
 @lru_cache(maxsize=2**16)
 def read_period(label: str) -> Period | None:
+    period = _read_plainly(label)
+    term = read_term(label) if not period or period.grain == "year" else None
+    return _of_term(term) if term and (term.start or not period) else period
+
+
+def _of_term(term: Term) -> Period:
+    fiscal = Period(year=term.end.year - 1, fiscal=True)
+    return (
+        fiscal
+        if fiscal.days() == term
+        else Period(None, term.end.year, None, term.end.month, term.end.day, None, term.start)
+    )
+
+
+def _read_plainly(label: str) -> Period | None:
     bare = _ASIDES.sub("", tight(label)) or tight(label).strip("()")
     if len(bare) > 30 or not _START.match(bare):
         return None
@@ -128,6 +158,8 @@ def stated_period(texts: Iterable[str]) -> Period:
     text = " ".join(map(tight, texts))
     eras = set(_ERA_IN_TEXT.findall(text))
     era = eras.pop() if len(eras) == 1 else None
+    if term := stated_term(text):
+        return _of_term(term)._replace(era=era)
     text = _NOT_THE_DATAS_YEAR.sub("", text)
     years = {_western(period) for found in _YEAR_IN_TEXT.findall(text) if (period := read_period(found))}
     return (years.pop() if len(years) == 1 and not _SPAN_OF_YEARS.search(text) else Period())._replace(era=era)
@@ -194,9 +226,13 @@ class _Reader:
         return whole
 
     def _dotted(self, label: str, level: int) -> Period | None:
-        """24.3 is a month, and 24.3.1 a day, if it follows one, or stands under an era."""
-        expected = self._last[level].month if level in self._last else level - 1 in self._last
-        found = self._era and expected and _DOTTED.fullmatch(tight(label))
+        """24.3 is a month, and 24.3.1 a day, if it follows a month or a year near it, or stands under an era."""
+        found = self._era and _DOTTED.fullmatch(_ASIDES.sub("", tight(label)))
+        if found and not (last := self._last.get(level)):
+            found = found if level - 1 in self._last else None
+        elif found and last and not last.month:
+            year = _western(Period(self._era, int(found["year"].replace("元", "1")))).year
+            found = found if year and last.year and abs(year - last.year) <= MAX_YEARS_BEHIND else None
         return _from_parts(found.groupdict()) if found and "." in found[0] else None
 
     def _read(self, period: Period, label: str, level: int, outer: Period | None) -> Period | None:
@@ -214,7 +250,8 @@ class _Reader:
         elif last and last.year and last.grain != "year" and not under_year:
             turned = (period.month or period.quarter or 0) < (last.month or last.quarter or 0) and not last.fiscal
             period = period._replace(year=last.year + turned, fiscal=last.fiscal)
-        self._last[level] = period
+        if not (last and last.year and last.grain == "year" and period.month and read_period(label) is None):
+            self._last[level] = period  # One dotted month among years leaves them a series of years.
         return period._replace(era=None)
 
     def _meaning(self, number: int, last: Period | None, under_year: bool, under_era: bool) -> Period | None:

@@ -18,7 +18,7 @@ def strays(table: Table, title: str | None) -> Iterator[Cell]:
     doubtful = {column.number: column.is_text and not column.is_periods for column in panel.stub}
     doubtful |= dict.fromkeys(panel.repeats, False)
     dated = any(is_period(text) for column in panel.stub for text in column.texts)
-    unknown = dict.fromkeys(("unit", "flag", "period", "total", "code", "text", "notes"))
+    unknown = dict.fromkeys(("unit", "flag", "period", "total", "code", "text", "notes", "base_value", "base_unit"))
     for row in table.body:
         own = {row.values.get(column.number) for column in panel.stub}
         for column, is_text in doubtful.items():
@@ -32,6 +32,8 @@ def strays(table: Table, title: str | None) -> Iterator[Cell]:
                 row_path=(),
                 column_path=(),
                 value=value,
+                tidy_row="",
+                tidy_column="",
                 score=SCORE,
                 sheet=sheet.name,
                 cell=address(row.number, column),

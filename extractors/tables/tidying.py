@@ -3,11 +3,22 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from saguru.extractors.tables import labels
+from saguru.extractors.tables.accounts import balance_day, brackets_are_negative
 from saguru.extractors.tables.axes import Line, column_lines
-from saguru.extractors.tables.cells import Content, Kind, is_counter, number_in, read, read_number, read_text, written
+from saguru.extractors.tables.cells import (
+    IN_BRACKETS,
+    Content,
+    Kind,
+    is_counter,
+    number_in,
+    read,
+    read_number,
+    read_text,
+    written,
+)
 from saguru.extractors.tables.context import Context, read_contexts, texts_of
 from saguru.extractors.tables.findings import Cell, HeaderTree, tree_of
 from saguru.extractors.tables.formats import GENERAL
@@ -21,6 +32,7 @@ from saguru.extractors.tables.periods import (
     stated_period,
     whole_period,
 )
+from saguru.extractors.tables.scales import base_of, scaled
 from saguru.extractors.tables.stub import Stub
 from saguru.extractors.tables.summed_units import summed_units, with_currency
 from saguru.extractors.tables.totals import OF_WHICH, REFERENCE, SUBTOTAL, TOTAL, Figures, mark_totals
@@ -61,6 +73,7 @@ class Tidied:
         self._stated = stated_period([context.title or "", *filter(labels.is_aside, context.notes)])
         captions = [note for note in context.notes if labels.is_aside(note) and len(note) <= MAX_CAPTION_CHARACTERS]
         self._whole_period = whole_period(stated_period([context.title or "", *captions]), self._sheet.name)
+        self._is_accounts = brackets_are_negative(table, self.rows, context.title or "")
 
     @cached_property
     def corner(self) -> str:
@@ -112,9 +125,18 @@ class Tidied:
         if are_rows:
             filled = {column.number: len(column.values) for column in self.table.panel.data if not column.is_text}
             chosen = sorted((line.number for line in across), key=lambda n: -filled.get(n, 0))[:SUM_SAMPLE]
-            return [tuple(number_in(values[line.number].get(n)) for n in chosen) for line in self.rows]
+            return [tuple(self._number(values[line.number].get(n)) for n in chosen) for line in self.rows]
         chosen = sorted((line.number for line in across), key=lambda n: -len(values[n]))[:SUM_SAMPLE]
-        return [tuple(number_in(values[n].get(line.number)) for n in chosen) for line in self.columns]
+        return [tuple(self._number(values[n].get(line.number)) for n in chosen) for line in self.columns]
+
+    def _number(self, value: Value | None) -> float | None:
+        return number_in(self._signed(read_text(value)).value if self._is_accounts and type(value) is str else value)
+
+    def _signed(self, content: Content) -> Content:
+        flags = (content.flag or "").split("; ")
+        if not (self._is_accounts and IN_BRACKETS in flags and isinstance(content.value, int | float)):
+            return content
+        return content._replace(value=-content.value, flag="; ".join(f for f in flags if f != IN_BRACKETS) or None)
 
     def _sides(self, lines: Sequence[Line], are_rows: bool) -> list[_Side]:
         paths = [line.path for line in lines]
@@ -129,7 +151,8 @@ class Tidied:
                 line.path,
                 line.unit,
                 any(map(labels.is_rate, line.path)),
-                period if (period and period.text()) or not line.twin else read_period(line.twin),
+                balance_day(line.path, self._whole_period)
+                or (period if (period and period.text()) or not line.twin else read_period(line.twin)),
                 any(map(speaks_of_time, line.path)),
                 total,
                 score,
@@ -180,7 +203,10 @@ class Tidied:
         self._give_tiers_their_units()
         sheet, title, notes = self._sheet, self.context.title, self.context.note_text()
         sides = self._sides(self.columns, are_rows=False)
-        columns = {c.number: (side, column_letters(c.number)) for c, side in zip(self.columns, sides, strict=True)}
+        columns = {
+            c.number: (side, column_letters(c.number), labels.tidy_path(c.path))
+            for c, side in zip(self.columns, sides, strict=True)
+        }
         annotated = bool(self.table.panel.annotations)
         summed = summed_units(sheet, [line.number for line in self.rows], set(columns))
         known: dict[object, dict[int, _Crossing]] = {}
@@ -189,11 +215,11 @@ class Tidied:
                 known.clear()
             crossings = known.setdefault((row[1:], *units.items()), {})
             values, styles, digits = sheet.values[line.number], sheet.styles.get(line.number, {}), str(line.number + 1)
-            page = sheet.pages.get(line.number)
+            page, tidy_row = sheet.pages.get(line.number), labels.tidy_path(row.path)
             for number, stored in values.items():
                 if number not in columns:
                     continue
-                column, letters = columns[number]
+                column, letters, tidy_column = columns[number]
                 if not (crossing := crossings.get(number)):
                     crossing = crossings[number] = self._crossing(row, column, units.get(number))
                 unit, flag, period, total, score = crossing
@@ -209,9 +235,12 @@ class Tidied:
                     unit = unit if currency else content.unit or (None if isinstance(value, str) else unit)
                     flag = f"{content.flag}; {flag}" if content.flag and flag else content.flag or flag
                 unit = with_currency(unit, currency) if currency else unit
+                power, base_unit = base_of(unit)
+                base: Any = value if type(value) in _NUMBERS and power is not None else None
+                base = scaled(base, power) if base and power else base
                 yield Cell(  # By position, as keywords would take a twentieth of the whole job.
-                    title, row.path, column.path, value, unit, flag, period, total, line.code, text, notes, score,
-                    sheet.name, letters + digits, sheet.xpath, page,
+                    title, row.path, column.path, value, unit, flag, period, total, line.code, text, notes, base,
+                    base_unit, tidy_row, tidy_column, score, sheet.name, letters + digits, sheet.xpath, page,
                 )  # fmt: skip
 
     def _content(self, values: dict[int, Value], column: int, style: Style) -> tuple[Content, str | None]:
@@ -219,9 +248,9 @@ class Tidied:
         stored = values[column]
         text = self._with_annotations(values, column) if self.table.panel.annotations else None
         if text and (content := read_text(text)).kind is Kind.NUMBER:
-            return content, text
+            return self._signed(content), text
         if isinstance(stored, str):
-            content, text = read_text(stored), stored.strip()
+            content, text = self._signed(read_text(stored)), stored.strip()
             return content, None if text == str(content.value) else text
         if isinstance(stored, int | float) and not isinstance(stored, bool):
             return read_number(stored, style), None

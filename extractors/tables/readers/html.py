@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import islice, takewhile
 
 from saguru.extractors.base import Refused
 from saguru.extractors.document import Document
 from saguru.extractors.page.tidy import Element
 from saguru.extractors.tables.grid import THIN, Allowance, Box, Sheet, Style
-from saguru.extractors.tables.labels import are_weekdays
+from saguru.extractors.tables.labels import are_weekdays, states_unit
 from saguru.extractors.tables.readers import Tab
 from saguru.extractors.tables.readers.notation import settle_notation
 
@@ -20,6 +20,7 @@ _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _COUNT = re.compile(r"\s*(\d{1,6})")
 _PADDING = re.compile(r"(?:padding-left|margin-left|text-indent)\s*:\s*(\d{1,4}(?:\.\d+)?)\s*(r?em|px|pt)")
 _INDENT_CLASS = re.compile(r"(?:indent|level|sub|stub)[-_]?(\d)\b")
+_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _PIXELS_PER_LEVEL = 8
 
 
@@ -31,6 +32,7 @@ def tabs(document: Document) -> Iterator[Tab]:
     allowance = Allowance()
     headings = iter(document.tree.iter(*_HEADINGS, "table"))
     heading, start = "", 0
+    above: tuple[str, ...] = ()
     for number, table in enumerate(tables, 1):
         for element in headings:
             if element is table:
@@ -38,8 +40,13 @@ def tabs(document: Document) -> Iterator[Tab]:
             heading = document.text_of(element)
         if table not in frames and table.get("role") != "presentation" and _holds_data(document, table):
             name = f"table {number}"
-            yield Tab(name, partial(_read, document, table, name, heading, start, allowance))
-            start = document.spans[table].stop
+            span = document.spans[table]
+            if span.start > start or not above or table.find("caption") is not None:  # or it goes on from the last
+                above = _text_above(document, table, heading, start)
+            yield Tab(name, partial(_read, document, table, name, above, allowance))
+            first = (line.text for line in document.lines[span.start : min(span.start + 2, span.stop)])
+            above = tuple(dict.fromkeys((*above, *(text for text in first if states_unit(text)))))[-2 * LINES_AROUND :]
+            start = span.stop
 
 
 def _holds_data(document: Document, table: Element) -> bool:
@@ -50,13 +57,17 @@ def _holds_data(document: Document, table: Element) -> bool:
     return len(rows) < 5 or not any(are_weekdays(list(map(document.text_of, row))) for row in rows[:3] if len(row) == 7)
 
 
-def _read(document: Document, table: Element, name: str, heading: str, start: int, allowance: Allowance) -> Sheet:
-    sheet = Sheet(name, xpath=document.xpath(table))
+def _text_above(document: Document, table: Element, heading: str, start: int) -> tuple[str, ...]:
     span = document.spans[table]
     before = [line.text for line in document.lines[max(start, span.start - LINES_AROUND) : span.start]]
     before = before[before.index(heading) + 1 :] if heading in before else before
     captions = [line for caption in table.iterchildren("caption") for line in document.text_of(caption).split("\n")]
-    sheet.above = tuple(filter(None, (heading or document.title, *before, *captions)))
+    return tuple(filter(None, (heading or document.title, *before, *captions)))
+
+
+def _read(document: Document, table: Element, name: str, above: tuple[str, ...], allowance: Allowance) -> Sheet:
+    sheet = Sheet(name, above=above, xpath=document.xpath(table))
+    span = document.spans[table]
     sheet.below = tuple(line.text for line in document.lines[span.stop : span.stop + LINES_AROUND])
     groups = sorted(table.iterchildren("thead", "tbody", "tfoot"), key=lambda group: group.tag == "tfoot")
     first = 0
@@ -111,13 +122,20 @@ def _text(document: Document, cell: Element) -> str:
 
 
 def _shown(text: str, owner: Element) -> str:
-    if "display:none" in owner.get("style", "").replace(" ", "") or "sortkey" in owner.get("class", ""):
+    if any(
+        map(_is_hidden, takewhile(lambda element: element.tag not in ("td", "th"), (owner, *owner.iterancestors())))
+    ):
         return ""
     raised = owner if owner.tag == "sup" else owner.getparent()
     if raised is None or raised.tag != "sup" or not text.strip().isdecimal() or "[" in "".join(raised.itertext()):
         return text
     is_power = text in ("2", "3") and raised.xpath("string(preceding-sibling::node()[1])").endswith(("m", "ｍ"))
     return text if is_power else f"[{text.strip()}]"
+
+
+def _is_hidden(element: Element) -> bool:
+    is_marked = element.get("hidden") is not None or "sortkey" in element.get("class", "")
+    return is_marked or _HIDDEN.search(element.get("style", "")) is not None
 
 
 def _indent(cell: Element) -> int:

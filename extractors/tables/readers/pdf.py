@@ -79,6 +79,7 @@ def tabs(body: bytes, pages: str = "") -> Iterator[Tab]:
 
 def _parts(page: Page) -> Iterator[_Part]:
     count = 0
+    above: list[str] = []
     for place, grid in enumerate(page.blocks):
         if isinstance(grid, Grid) and _holds_data(grid):
             count += 1
@@ -86,7 +87,13 @@ def _parts(page: Page) -> Iterator[_Part]:
             below = [joined(line).text for line in _lines(page.blocks[place + 1 :], grid)[:LINES_AROUND]]
             name = f"page {page.number}" + f" table {count}" * (count > 1)
             title, grid = _without_title(grid)
-            yield _Part(grid, page.number, name, _captions(before, title), below)
+            is_fold = count > 1 and not (before or title) and _is_under(grid, page.blocks[place - 1])
+            above = above if is_fold else _captions(before, title)
+            yield _Part(grid, page.number, name, above, below)
+
+
+def _is_under(grid: Grid, block: Line | Grid) -> bool:
+    return isinstance(block, Grid) and block.area.bottom <= grid.area.top
 
 
 def _holds_data(grid: Grid) -> bool:
