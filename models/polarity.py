@@ -72,20 +72,20 @@ def sentences(text: str, tokens: Tokeniser = tokenise) -> Iterator[dict[str, flo
     """The features of each sentence. Lines are tokenised whole, so that a document's cache of them is used."""
     for line in text.split("\n"):
         if not _KANA.search(line):
-            yield from (_english_features(sentence) for sentence in _SENTENCE.findall(line) if sentence.strip())
+            yield from (english_features(sentence) for sentence in _SENTENCE.findall(line) if sentence.strip())
             continue
         sentence: list[Token] = []
         for token in tokens(line):
             if token.pos2 != "句点":
                 sentence.append(token)
             elif sentence:
-                yield _japanese_features(sentence)
+                yield japanese_features(sentence)
                 sentence = []
         if sentence:
-            yield _japanese_features(sentence)
+            yield japanese_features(sentence)
 
 
-def _japanese_features(tokens: Sequence[Token]) -> dict[str, float]:
+def japanese_features(tokens: Sequence[Token]) -> dict[str, float]:
     features: dict[str, float] = {}
     weight, negated, following = 1.0, False, ""
     for token in reversed(tokens):
@@ -109,7 +109,7 @@ def _japanese_features(tokens: Sequence[Token]) -> dict[str, float]:
     return features
 
 
-def _english_features(sentence: str) -> dict[str, float]:
+def english_features(sentence: str) -> dict[str, float]:
     features: dict[str, float] = {}
     reach = 0
     for word in _ENGLISH_WORD.findall(_NOT_A_NEGATION.sub("", sentence.lower())):

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from saguru.extractors.base import Subject as Subject
     from saguru.extractors.document import Document as Document
     from saguru.extractors.links import Link as Link
+    from saguru.extractors.opinions import opinions as opinions
     from saguru.extractors.tables.series import time_series as time_series
     from saguru.pipelines.direct import attributes as attributes
     from saguru.pipelines.direct import lists as lists
@@ -52,6 +53,7 @@ _HOMES = {
     "extractors.document": ["Document"],
     "extractors.links": ["Link"],
     "extractors.tables.series": ["time_series"],
+    "extractors.opinions": ["opinions"],
     "pipelines.direct": ["attributes", "reputation", "recipes", "tables", "lists"],
     "pipelines.items": ["Page", "Post", "Seed"],
     "pipelines.schemas": ["schema"],

@@ -5,7 +5,7 @@ from scrapy.commands import ScrapyCommand
 
 from saguru.crawler import training
 
-MODELS = ("attributes", "lists", "polarity", "products", "recipes", "reputation")
+MODELS = ("attributes", "lists", "opinions", "polarity", "products", "recipes", "reputation")
 
 
 class Command(ScrapyCommand):

@@ -88,7 +88,7 @@ class Dataset(Generic[T]):
     problems: list[str]  # a line for each repository or page whose cases were left out
 
 
-class _Unavailable(Exception):
+class _Unavailable(LookupError):
     """A page cannot be had as it was labelled."""
 
 
@@ -194,12 +194,17 @@ def _page(
     clones: Path, corpus: Path | None, repo: str, commit: str | None, path: str, labelled: str
 ) -> tuple[bytes, str]:
     """A page and its letters, which must have the digest that was labelled."""
-    stored = _from_corpus(corpus, repo, path) if commit is None else _from_clone(clones, repo, commit, path)
-    page = gzip.decompress(stored) if path.endswith(".gz") else stored
+    page = stored_file(clones, corpus, repo, commit, path)
     text = page_letters(page)
     if digest(text) != labelled:
         raise _Unavailable(f"{repo}: the text of {path} differs from what was labelled")
     return page, text
+
+
+def stored_file(clones: Path, corpus: Path | None, repo: str, commit: str | None, path: str) -> bytes:
+    """From a clone, or with no commit from the corpus. Raises LookupError, which says what is missing."""
+    stored = _from_corpus(corpus, repo, path) if commit is None else _from_clone(clones, repo, commit, path)
+    return gzip.decompress(stored) if path.endswith(".gz") else stored
 
 
 def _from_corpus(corpus: Path | None, repo: str, path: str) -> bytes:
