@@ -67,7 +67,8 @@ def reader(name: str) -> Callable[[bytes, dict[str, Any]], object]:
     import saguru
 
     hints = {"attributes": ("keyword", "hypernym"), "reputation": ("keyword",), "recipes": ()}[name]
-    return lambda body, case: getattr(saguru, name)(body, **{hint: case.get(hint, "") for hint in hints})
+    options = {"opinions": "no"} if name == "reputation" else {}  # Its peer only finds the text.
+    return lambda body, case: getattr(saguru, name)(body, **{hint: case.get(hint, "") for hint in hints}, **options)
 
 
 def work(corpus: Path, job: str, name: str) -> float:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from scrapy.crawler import Crawler
@@ -24,7 +25,7 @@ from saguru.extractors.links import Link, named
 from saguru.pipelines.closing import is_closing, stop_crawl
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.extract import ExtractPipeline
-from saguru.pipelines.items import Seed, split_list
+from saguru.pipelines.items import Reading, Seed, split_list
 from saguru.pipelines.ledger import Account, Ledger
 from saguru.pipelines.mergers import Merger
 from saguru.pipelines.seen import SeenPipeline
@@ -87,6 +88,10 @@ class SearchSpider(BaseSpider):
 
     def guide(self, seed: Seed, home: str) -> "Guide | None":
         """What leads through the seed's own site, in place of ``links``."""
+        return None
+
+    async def read_rows(self, account: Account, path: Path) -> Reading | None:
+        """The records of a source whose rows need no extracting. None for a document."""
         return None
 
     def lack(self, seed: Seed) -> str | None:

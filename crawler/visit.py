@@ -175,6 +175,8 @@ class Visit:
         try:
             if holds_many(path):
                 await Walk(self._spider, self, self._account).run(self._seed, self._extract)
+            elif reading := await self._spider.read_rows(self._account, path):
+                self._account.readings.append(reading)
             else:
                 await self._read_all([Lead(path.as_uri(), _Allowance(follow), open_collection(path))])
         except Unavailable as fault:

@@ -59,6 +59,11 @@ class Finding:
         """Rows for a workbook's second sheet, for a record that sums up others."""
         return []
 
+    @classmethod
+    def further_sheets(cls, record: dict[str, Any]) -> dict[str, list[dict[str, Any]]]:
+        """A record's rows in a workbook's other sheets, by their names."""
+        return {"evidence": cls.evidence(record)}
+
 
 class Rejected(Exception):
     """A document gives nothing. The reason is a short fixed phrase that the run counts; numbers go in the detail."""

@@ -112,8 +112,9 @@ class XlsxExporter(RowExporter):
     def export_item(self, item: Any) -> None:
         record, row, seed_number, kind, sheet = self.shape(item)
         self._spools[sheet].add(_within_cell_limit(row), seed_number, kind)
-        for evidence in kind.evidence(record):
-            self._spools["evidence"].add(_within_cell_limit(evidence), seed_number)
+        for name, rows in kind.further_sheets(record).items():
+            for further in rows:
+                self._spools[name].add(_within_cell_limit(further), seed_number)
 
     def finish_exporting(self) -> None:
         with tempfile.TemporaryFile() as file:  # A zip needs to seek, which a compressed or piped feed cannot.

@@ -23,6 +23,7 @@ CHUNK_RECORDS = 2000
 SCRIPTS = (
     "dom",
     "records",
+    "opinions",
     "profiles",
     "lists",
     "attributes",

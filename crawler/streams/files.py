@@ -199,7 +199,7 @@ class PostFile:
             yield from filter(None, (reader.text(layout.text_of(record)) for _, record in chain(sample, records)))
             return
         if not reader.order and not self._is_pipe:
-            reader.order = _date_order(layout, sample, records)
+            reader.order = date_order(layout, sample, records)
         posts = self._timed(chain(sample, records), layout, reader)
         if layout.elapsed_unit == 60:
             yield from past_midnight(posts) if self._is_pipe else over_days(list(posts))
@@ -223,7 +223,7 @@ class PostFile:
             raise CannotRun(f"No time in {self._name} can be read ({where}): {fault[1]}. {_TIME_REMEDY}")
 
 
-def _date_order(layout: Layout, sample: list[Numbered], records: Iterator[Numbered]) -> str:
+def date_order(layout: Layout, sample: list[Numbered], records: Iterator[Numbered]) -> str:
     """For dates such as 1/5/26. What is read ahead to find out is added to the sample."""
     if not any(is_ambiguous(layout.time_of(record)) for _, record in sample):
         return ""

@@ -104,10 +104,32 @@ class Passage:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Quotation:
+    sentence: str
+    polarity: str
+    date: str | None
+    url: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Target:
+    """A thing that reviews judge, under all its spellings."""
+
+    name: str
+    aspect: str | None
+    positive: int
+    negative: int
+    spellings: tuple[str, ...]  # the commonest first
+    months: dict[str, dict[str, int]]  # the polarities of its dated opinions
+    quotations: tuple[Quotation, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Opinions:
     count: int
     polarities: dict[str, int]
-    aspects: dict[str, dict[str, int]]  # the polarities of the reviews that speak of each aspect
+    aspects: dict[str, dict[str, int]]  # the polarities of the opinions of each aspect
+    targets: tuple[Target, ...] = ()  # the most judged first
     rating: float | None
     score: float | None  # for ranking seeds; None without reviews
     passages: tuple[Passage, ...]
@@ -162,3 +184,7 @@ class Profile(Finding):
 
     row = staticmethod(sheet.row)
     evidence = staticmethod(sheet.evidence)
+
+    @classmethod
+    def further_sheets(cls, record: dict[str, Any]) -> dict[str, list[dict[str, Any]]]:
+        return {"evidence": sheet.evidence(record), "opinion counts": sheet.opinion_counts(record)}

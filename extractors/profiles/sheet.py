@@ -10,6 +10,9 @@ from saguru.extractors.values.addresses import address_parts
 ADDRESS_PARTS = {"postal code": "postal_code", "prefecture": "prefecture", "municipality": "municipality"}
 _PART_HEADINGS = {"postal code": "郵便番号", "prefecture": "都道府県", "municipality": "市区町村"}
 
+SHOWN_TARGETS = 5
+_SIDES = {"positive": "praise", "negative": "complaint"}
+
 
 def row(record: dict[str, Any]) -> dict[str, Any]:
     names = list(record)
@@ -92,6 +95,24 @@ def _standing(record: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def opinion_counts(record: dict[str, Any]) -> list[dict[str, Any]]:
+    """A row for each target and month, to be summed in a pivot table. Undated opinions have no month."""
+    rows = []
+    for target in record["reviews"].get("targets", ()):
+        months = target["months"]
+        undated = {side: target[side] - sum(one.get(side, 0) for one in months.values()) for side in _SIDES}
+        for month, counts in [*months.items(), (None, undated)]:
+            if any(counts.values()):
+                own = {"keyword": record["keyword"], "name": target["name"], "aspect": target["aspect"], "month": month}
+                rows.append(own | {column: counts.get(side, 0) for side, column in _SIDES.items()})
+    return rows
+
+
+def _most(reviews: dict[str, Any], side: str) -> str:
+    ranked = sorted((one for one in reviews.get("targets", ()) if one[side]), key=lambda one: -one[side])
+    return ", ".join(f"{one['name']} {one[side]}" for one in ranked[:SHOWN_TARGETS])
+
+
 def _remarks(record: dict[str, Any]) -> dict[str, Any]:
     reviews = record["reviews"]
     texts = {passage["polarity"]: passage["text"] for passage in reversed(reviews["passages"])}
@@ -105,6 +126,8 @@ def _remarks(record: dict[str, Any]) -> dict[str, Any]:
             f"{aspect} +{counts.get('positive', 0)}/-{counts.get('negative', 0)}"
             for aspect, counts in reviews["aspects"].items()
         ),
+        "most_praised": _most(reviews, "positive"),
+        "most_complained_of": _most(reviews, "negative"),
         "topics": [", ".join(topic["words"]) for topic in record["topics"]],
         "praise": texts.get("positive"),
         "criticism": texts.get("negative") or texts.get("mixed"),

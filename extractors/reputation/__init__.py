@@ -8,12 +8,14 @@ model scores them all (``choice``), with the wrapper's choice, margin and priori
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import partial
 
 from saguru.extractors.base import Filtered, Loser, Rejected, Subject
 from saguru.extractors.document import Document
+from saguru.extractors.opinions import opinions
 from saguru.extractors.reputation.choice import choose, read
 from saguru.extractors.reputation.copies import Copies
-from saguru.extractors.reputation.cues import aspects, has_cue
+from saguru.extractors.reputation.cues import has_cue
 from saguru.extractors.reputation.findings import Candidate, Review
 from saguru.extractors.reputation.model import Model, load
 from saguru.extractors.reputation.page import Page
@@ -21,8 +23,9 @@ from saguru.extractors.reputation.queries import queries
 from saguru.extractors.text import fold
 from saguru.models import polarity
 from saguru.models.linear import shipped
+from saguru.models.tokeniser import tokenise
 
-__all__ = ["Copies", "Review", "check_options", "explain", "extract", "is_before", "queries", "relevant"]
+__all__ = ["Copies", "Review", "check_options", "explain", "extract", "is_before", "queries", "relevant", "review_of"]
 
 GOOD_RATING, POOR_RATING = 3.5, 2.5
 TOP_RATING, BOTTOM_RATING = 4.5, 1.5
@@ -34,6 +37,8 @@ def check_options(options: Mapping[str, str]) -> None:
     """Raise ValueError, with a message for the user, for a wrong date or an unusable model."""
     if (since := options.get("since")) and not re.fullmatch(r"\d{4}(-\d\d){0,2}", since[:10]):
         raise ValueError(f"since takes an ISO date such as 2026-04-01, not {since!r}")
+    if (wanted := options.get("opinions", "yes")) not in ("yes", "no"):
+        raise ValueError(f"opinions takes yes or no, not {wanted!r}")
     if path := options.get("reputation_model"):
         load(path)
     if path := options.get("polarity_model"):
@@ -48,7 +53,7 @@ def relevant(document: Document, subject: Subject) -> bool:
 
 
 def extract(document: Document, subject: Subject, model: Model | None = None) -> list[Review]:
-    """Options: ``since`` (an ISO date), ``reputation_model`` and ``polarity_model`` (paths).
+    """Options: ``since`` (an ISO date), ``opinions`` (yes or no), ``reputation_model`` and ``polarity_model`` (paths).
 
     Without a keyword, the page's lists of reviews and its markup are read as reviews of its own subject.
     """
@@ -57,7 +62,11 @@ def extract(document: Document, subject: Subject, model: Model | None = None) ->
         raise Filtered("only older reviews")
     if not winners:
         raise Rejected("no opinion of the keyword", f"{len(losers)} candidates lost")
-    return [_review(document, subject, winner) for winner in winners]
+    read_out = partial(review_of, options=subject.options, tokens=document.tokens)
+    return [
+        read_out(one.text, rating=one.rating, date=one.date, score=one.score, xpath=one.xpath(document))
+        for one in winners
+    ]
 
 
 def explain(document: Document, subject: Subject) -> Iterable[Loser]:
@@ -65,7 +74,7 @@ def explain(document: Document, subject: Subject) -> Iterable[Loser]:
 
 
 def _decide(document: Document, subject: Subject, model: Model | None) -> tuple[list[Candidate], list[Loser]]:
-    page = Page(document, subject.keyword)
+    page = Page(document, subject.keyword, subject.url)
     if subject.keyword and not page.mentions and not document.json_ld:
         raise Rejected("keyword not on the page")
     model = model or load(subject.options.get("reputation_model"))
@@ -80,25 +89,38 @@ def is_before(date: str | None, since: str) -> bool:
     return date is not None and date < since[: len(date)]
 
 
-def _review(document: Document, subject: Subject, winner: Candidate) -> Review:
+def review_of(
+    text: str,
+    options: Mapping[str, str],
+    *,
+    rating: float | None,
+    date: str | None,
+    score: float = 1.0,
+    xpath: str | None = None,
+    tokens: polarity.Tokeniser = tokenise,
+) -> Review:
+    """A text that is known to be a review, with what it says."""
+    found = () if options.get("opinions") == "no" else tuple(opinions(text))
     return Review(
-        text=winner.text,
-        polarity=_polarity(document, subject, winner),
-        aspects=aspects(winner.text),
-        rating=winner.rating,
-        date=winner.date,
-        score=round(winner.score, 4),
-        xpath=winner.xpath(document),
+        text=text,
+        polarity=_polarity(text, rating, options, tokens),
+        aspects=tuple(dict.fromkeys(one.aspect for one in found if one.aspect)),
+        opinions=found,
+        rating=rating,
+        date=date,
+        score=round(score, 4),
+        xpath=xpath,
     )
 
 
-def _polarity(document: Document, subject: Subject, winner: Candidate) -> polarity.Polarity:
+def _polarity(
+    text: str, rating: float | None, options: Mapping[str, str], tokens: polarity.Tokeniser
+) -> polarity.Polarity:
     """A clear rating is the writer's own verdict, in any language. Words wholly against a mild one make it mixed."""
-    rating = winner.rating
     if rating is not None and not BOTTOM_RATING < rating < TOP_RATING:
         return "positive" if rating >= TOP_RATING else "negative"
-    model = shipped(polarity.WEIGHTS, polarity.TASK, subject.options.get("polarity_model"))
-    written = polarity.polarity(winner.text, model, document.tokens)
+    model = shipped(polarity.WEIGHTS, polarity.TASK, options.get("polarity_model"))
+    written = polarity.polarity(text, model, tokens)
     if rating is None or POOR_RATING <= rating <= GOOD_RATING:
         return written
     if rating > GOOD_RATING:

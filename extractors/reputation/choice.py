@@ -4,9 +4,10 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from saguru.extractors.base import Loser
-from saguru.extractors.reputation.copies import Copies
+from saguru.extractors.reputation.copies import Copies, are_at_odds
 from saguru.extractors.reputation.cues import cues_in, has_cue
 from saguru.extractors.reputation.dating import article_date
 from saguru.extractors.reputation.findings import Candidate
@@ -40,6 +41,7 @@ _UNHEADED = ("mention", "pattern")
 _HUMBLE_THOUGHT = "思っており"  # how a shop says what it hopes for
 # A plot or a report has these too, so they count only beside other signs of experience.
 _WEAK_SIGNS = frozenset({"but", "though", "だが", "ものの", "isn't", "doesn't", "didn't", "wasn't", "..."})
+_OUR_BUSINESS = re.compile("(?:^|[。、\n])(?:当院|当店|当館|当社|弊社|当クリニック)")  # outside a quotation
 _ENGLISH = re.compile(r"\b(?:the|and|it|this|with|very|for|my|you)\b")
 
 
@@ -84,7 +86,9 @@ def choose(reading: Reading, model: Model) -> tuple[list[Candidate], list[Loser]
     kept = []
     for candidate in candidates(reading, model.lines):
         candidate.score = _probability(model.passages, candidate.features)
-        if candidate.score >= KEEP_PASSAGE:
+        if candidate.score >= KEEP_PASSAGE and candidate.is_article and _is_owners(reading.page, candidate):
+            losers.append(candidate.lost(reading.page.document, "the keyword's own words"))
+        elif candidate.score >= KEEP_PASSAGE:
             kept.append(candidate)
         else:
             losers.append(
@@ -94,6 +98,18 @@ def choose(reading: Reading, model: Model) -> tuple[list[Candidate], list[Loser]
     for winner in winners:
         winner.score += PRIORITY_SHARE * (_scaled_priority(reading.page, model.wrapper, winner) - winner.score)
     return sorted(winners, key=lambda one: one.lines.start if one.lines else math.inf), losers
+
+
+def _is_owners(page: Page, passage: Candidate) -> bool:
+    """Nobody reviews themselves, however personal a director's greeting sounds."""
+    if passage.features["titled as a review"]:
+        return False
+    for heading in page.headings_over(passage.lines.start):
+        if has_cue("voices_headings", heading) or has_cue("review_headings", heading):
+            return False
+        if has_cue("owner_headings", heading):
+            return True
+    return page.is_own_site or _OUR_BUSINESS.search(passage.text) is not None
 
 
 def _scaled_priority(page: Page, wrapper: Wrapper, candidate: Candidate) -> float:
@@ -199,8 +215,12 @@ def _without_copies(page: Page, kept: list[Candidate], losers: list[Loser]) -> l
     by_ending: dict[str, Candidate] = {}
     by_start: dict[str, Candidate] = {}
     winners = []
+
+    def may_copy(later: Candidate, number: int) -> bool:
+        return not _are_two_writers(ordered[number], later)
+
     for candidate in ordered:
-        number = copies.add(candidate.text[:OPENING])
+        number = copies.add(candidate.text[:OPENING], partial(may_copy, candidate))
         ending = squash(candidate.text.rpartition("\n")[2])
         original = ordered[number] if number is not None else by_ending.get(ending)
         if original is None and not candidate.lines:  # the whole of a review that the page cuts short under a title
@@ -225,6 +245,14 @@ def _start(text: str) -> str:
 
 def _differ(first: Candidate, second: Candidate) -> bool:
     """Whether two reviews that end in the same few words are by different people."""
-    if not second.lines:
-        return False
-    return first.text != second.text or first.date != second.date
+    is_other = bool(second.lines) and (first.text != second.text or first.date != second.date)
+    return is_other or _are_two_writers(first, second)
+
+
+def _are_two_writers(first: Candidate, second: Candidate) -> bool:
+    """Markup may give a visible review another date or scale, so it must differ in both."""
+    if bool(first.lines) != bool(second.lines):
+        by_date = are_at_odds((first.date, second.date), (None, None))
+        return by_date and are_at_odds((None, None), (first.rating, second.rating))
+    are_named_apart = first.byline not in second.byline and second.byline not in first.byline
+    return are_named_apart or are_at_odds((first.date, second.date), (first.rating, second.rating))

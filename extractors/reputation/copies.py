@@ -1,6 +1,7 @@
 """Telling whether a passage is a copy of an earlier one."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Callable
 
 from saguru.extractors.text import squash
 
@@ -9,6 +10,7 @@ SHINGLE = 8  # letters
 SHORTEST_COPY = 45
 COPIED_SHARE = 0.7
 MOST_ADDED = 2  # times the length of the original
+NEAREST = 25  # of the passages with alike words, the first and the last so many are asked whose they are
 
 
 class Copies:
@@ -27,9 +29,13 @@ class Copies:
     def __init__(self) -> None:
         self._first_holder: dict[int, int] = {}
         self._earlier: list[tuple[int, str]] = []  # how many shingles each has, and its first
+        self._alike: defaultdict[int, list[int]] = defaultdict(list)  # other writers' passages in the same words
 
-    def add(self, text: str) -> int | None:
-        """The number of the earlier call, from 0, whose text this one copies; None if it is new."""
+    def add(self, text: str, may_copy: Callable[[int], bool] = lambda _: True) -> int | None:
+        """The number of the earlier call, from 0, whose text this one copies; None if it is new.
+
+        ``may_copy`` is false for the number of a passage that is known to be another writer's.
+        """
         letters = squash(text)
         is_long = len(letters.encode()) >= SHORTEST_COPY
         starts = range(len(letters) - SHINGLE + 1) if is_long else ()
@@ -39,11 +45,22 @@ class Copies:
         shared = Counter(held.values())
         own = len(shingles), letters[:SHINGLE]
         original = min((n for n, count in shared.items() if _is_copy(own, self._earlier[n], count)), default=None)
-        if original is None:
-            holders |= shingles
-            holders |= held
         self._earlier.append(own)
-        return original
+        if original is not None:
+            alike = self._alike[original]
+            copied = next(filter(may_copy, [original, *alike[:NEAREST], *alike[-NEAREST:]]), None)
+            if copied is not None:
+                return copied
+            alike.append(number)
+        holders |= shingles
+        holders |= held
+        return None
+
+
+def are_at_odds(dates: tuple[str | None, str | None], ratings: tuple[float | None, float | None]) -> bool:
+    """Whether two reviews' dates or ratings show them to be two. A month agrees with its days."""
+    first, second = (date or "" for date in dates)
+    return not (first.startswith(second) or second.startswith(first)) or len(set(ratings) - {None}) > 1
 
 
 def _is_copy(later: tuple[int, str], earlier: tuple[int, str], shared: int) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from saguru.extractors.text import fold, has_japanese
-from saguru.models.wordlists import rows, whole_words, words
+from saguru.models.wordlists import whole_words, words
 
 
 def has_cue(name: str, folded: str) -> bool:
@@ -20,23 +20,6 @@ def cues_in(name: str, folded: str) -> list[str]:
 def is_byline(folded: str) -> bool:
     """Whether a label names or describes the writer."""
     return has_cue("bylines", folded.replace(" ", "/") if has_japanese(folded) else folded)
-
-
-def aspects(text: str) -> tuple[str, ...]:
-    """What a passage speaks of, in the order of first mention.
-
-    >>> aspects("スープは絶品だが、店員が無愛想。値段は安い。"), aspects("Great rooms, a long wait.")
-    (('taste', 'service', 'price'), ('room', 'wait'))
-    """
-    pattern, aspect_of = _aspects(has_japanese(text))
-    return tuple(dict.fromkeys(aspect_of[word] for word in pattern.findall(fold(text)) if aspect_of[word] != "none"))
-
-
-@cache
-def _aspects(japanese: bool) -> tuple[re.Pattern[str], dict[str, str]]:
-    aspect_of = {fold(word): aspect for aspect, word in rows("reputation/aspects")}
-    aspect_of |= {f"{word}s": aspect for word, aspect in aspect_of.items() if word.isascii()}
-    return _compile(aspect_of, japanese), aspect_of
 
 
 @cache

@@ -1,10 +1,12 @@
 """What the reputation extractor finds, and the candidates that it chooses them from."""
 
 from dataclasses import dataclass, field
-from typing import ClassVar
+from itertools import takewhile
+from typing import Any, ClassVar
 
 from saguru.extractors.base import Finding, Loser
 from saguru.extractors.document import Document
+from saguru.extractors.opinions.findings import Opinion
 from saguru.extractors.page.tidy import Element
 from saguru.extractors.text import squash
 
@@ -17,7 +19,8 @@ class Review(Finding):
 
     text: str
     polarity: str  # positive, negative, neutral or mixed
-    aspects: tuple[str, ...]
+    aspects: tuple[str, ...]  # of its opinions
+    opinions: tuple[Opinion, ...] = ()
     rating: float | None  # from 0 to 5
     date: str | None  # ISO 8601, as exact as the page is: 2024-01 or 2024-01-05
     score: float
@@ -28,6 +31,26 @@ class Review(Finding):
 
     def content(self) -> str:
         return f"{self.text}\n{self.rating}"
+
+    @staticmethod
+    def row(record: dict[str, Any]) -> dict[str, Any]:
+        signs = {"positive": "＋", "negative": "－"}
+        said = [f"{one['target']} {signs[one['polarity']]} {one['words']}" for one in record.get("opinions", ())]
+        return record | {"opinions": said}
+
+    @classmethod
+    def further_sheets(cls, record: dict[str, Any]) -> dict[str, list[dict[str, Any]]]:
+        """A row for each opinion, beside the user's own columns, so that a pivot table can count them."""
+        leading = dict(takewhile(lambda pair: pair[0] != "text", record.items()))
+        date = record["date"]
+        context = {"month": date and date[:7], "date": date, "rating": record["rating"]}
+        context |= {"site": record.get("site"), "url": record.get("url"), "review_id": record["id"]}
+        rows = []
+        for one in record.get("opinions", ()):
+            is_praise = one["polarity"] == "positive"
+            own = {"name": one["name"], **one, "praise": int(is_praise), "complaint": int(not is_praise), **context}
+            rows.append({f"user_{name}" if name in own else name: value for name, value in leading.items()} | own)
+        return {"opinions": rows}
 
 
 @dataclass(slots=True, kw_only=True)
@@ -40,6 +63,7 @@ class Candidate:
     features: dict[str, float] = field(default_factory=dict)
     rating: float | None = None
     date: str | None = None
+    byline: str = ""  # the letters of its writer's name, where a list marks that
     is_article: bool = False  # running text of the page's own writer, as against one of many reviews
     score: float = 0.0
 

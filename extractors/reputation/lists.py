@@ -14,7 +14,9 @@ from saguru.extractors.reputation.findings import Candidate
 from saguru.extractors.reputation.page import LABEL_WIDTH, Page, common_ancestor, looks_like_prose, width
 from saguru.extractors.reputation.ratings import bare_ratings, rating_of
 from saguru.extractors.reputation.repeats import Item, is_lone_review, repeated_structures, split_at_headings
+from saguru.extractors.text import squash
 from saguru.extractors.values.money import has_amount
+from saguru.extractors.values.sentences import has_sentence
 
 SAMPLE = 6  # items, from which a list is judged
 HEADING_WIDTH = 44  # without the name; a longer heading is an article's
@@ -127,8 +129,14 @@ def _is_enough(page: Page, evidence: dict[str, float], items: Sequence[Item], vo
         return False  # products, each with its average rating
     if not (rated or dated or signed):
         is_named = all(len(item.elements) == 1 and page.roles(item.elements[0]) & roles.REVIEW for item in items)
-        return (voiced or is_named) and not evidence["beside the subject"]
+        return (voiced or is_named) and not evidence["beside the subject"] and _anyone_speaks(page, items)
     return bool(marked or headed or (rated and (dated or signed)))
+
+
+def _anyone_speaks(page: Page, items: Sequence[Item]) -> bool:
+    """Spec headings and the lines of a menu may be laid out and named like reviews, but hold no sentence."""
+    lines = (page.folded[n] for item in items[:SAMPLE] for n in item.lines if page.rank(n) is None)
+    return any(has_sentence(line) or has_cue("experience", line) for line in lines)
 
 
 def _is_marked(page: Page, item: Item) -> bool:
@@ -194,7 +202,7 @@ def _read(splitter: Pieces, items: Sequence[Item], evidence: dict[str, float]) -
         ratings = bare_ratings([*map(_labels_above, pieces, reviews)])
     highest = max((rating.value for rating in ratings if rating), default=0)
     owned = _owned(page, items, pieces, evidence)
-    for item, chosen, texts, rating, is_ours in zip(items, reviews, details, ratings, owned, strict=True):
+    for item, own, chosen, texts, rating, is_ours in zip(items, pieces, reviews, details, ratings, owned, strict=True):
         if chosen:
             candidate = Candidate(
                 text="\n".join(piece.text for piece in chosen),
@@ -202,7 +210,8 @@ def _read(splitter: Pieces, items: Sequence[Item], evidence: dict[str, float]) -
                 lines=item.lines,
                 features={"one of a list": 1.0, **{f"list {name}": value for name, value in evidence.items()}},
                 rating=rating and rating.out_of_five(highest),
-                date=date_of(item.own_elements, texts),
+                date=date_of(item.own_elements, texts, [piece.folded for piece in own]),
+                byline=squash("".join(piece.text for piece in own if piece.role & roles.AUTHOR)),
             )
             yield candidate, is_ours
 

@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from saguru.extractors.document import Document
 from saguru.extractors.names import Name
+from saguru.extractors.page.about import lies_under
 from saguru.extractors.page.lines import HEADING_RANKS
 from saguru.extractors.page.tidy import Element
 from saguru.extractors.reputation import roles
@@ -33,10 +34,11 @@ _NAME_PARTS = re.compile(r"[\s　]+")
 
 
 class Page:
-    def __init__(self, document: Document, keyword: str) -> None:
+    def __init__(self, document: Document, keyword: str, own_url: str = "") -> None:
         self.document = document
         self.lines = document.lines
         self.keyword = keyword
+        self._own_url = own_url
         self.name = Name(keyword)
         self._parts = [Name(part) for part in _NAME_PARTS.split(keyword.strip())]
         self._regions: dict[Element, int] = {}
@@ -84,6 +86,23 @@ class Page:
         """Whether the page has a button to buy, or is on the keyword's own site."""
         is_owner = any(_COPYRIGHT.search(self.folded[n]) for n in self.mentions)
         return is_owner or has_cue("shop_page", "\n".join([text for text in self.folded if len(text) < LABEL_WIDTH]))
+
+    @cached_property
+    def is_own_site(self) -> bool:
+        """Whether the user says so, or the site signs itself with the keyword."""
+        about = self.document.page.about
+        names = [name for name in (about.site_name, *about.logos) if squash(name) == squash(self.keyword)]
+        is_signed = bool(self.keyword) and any(map(self.name.found_in, [*about.notices, *names]))
+        return is_signed or lies_under(self.document.url, self._own_url)
+
+    def headings_over(self, number: int) -> list[str]:
+        """The short folded headings whose sections hold a line, the nearest first."""
+        found, rank, place = [], len(HEADING_RANKS) + 1, bisect_left(self.headings, number)
+        for heading in reversed(self.headings[max(0, place - MAX_TITLE_HEADINGS) : place]):
+            if (own := self._ranks[heading]) < rank:
+                found.append(self.folded[heading])
+                rank = own
+        return [text for text in found if width(text) <= LABEL_WIDTH]
 
     @cached_property
     def is_by_keyword(self) -> bool:

@@ -31,7 +31,7 @@ _IN_CLASS = re.compile(
     r"(?:star|stars|rating|rated|rate|bubble|val|score)[-_]{0,2}(?:0(?=[1-5]\b))?([1-5])(?:[-_]?([05]))?(?![\w-])", re.I
 )
 _WIDTH = re.compile(r"(?<!-)width: ?(\d{1,3})(?:\.\d+)?%")
-_FULL_STAR = re.compile(r"full|fill|active|selected|checked|yellow|gold|[-_ ]on\b", re.I)
+_FULL_STAR = re.compile(r"full|fill|active|selected|checked|yellow|gold|solid|\bfas\b|[-_ ]on\b", re.I)
 _EMPTY_STAR = re.compile(r"empty|ghost|inactive|blank|white|gr[ae]y|[-_ ]off\b|star-o\b|\bfar\b|half", re.I)
 _OVERALL = re.compile("total|overall|average|main", re.I)
 _LABEL_ATTRIBUTES = ("aria-label", "title", "alt")
@@ -118,6 +118,7 @@ def rating_of(
     marked = [element for element in elements if role_of(element) & roles.RATING]
     return (
         _from_numbers(marked)
+        or next(filter(None, map(_from_colours, elements)), None)
         or next(filter(None, map(rating_in_text, details)), None)
         or next(filter(None, map(_from_drawing, marked)), None)
     )
@@ -157,6 +158,15 @@ def _from_numbers(marked: Sequence[Element]) -> Rating | None:
     }
     values = totals or set(numbers.values())
     return Rating(values.pop()) if len(values) == 1 else None
+
+
+def _from_colours(element: Element) -> Rating | None:
+    """Five of one glyph in two styles: the first run is lit."""
+    if len(element) != 2 or not (element[0].text or "").startswith("★"):
+        return None
+    lit, dim = ((part.text or "").strip() for part in element)
+    is_styled = dict(element[0].attrib) != dict(element[1].attrib)
+    return Rating(len(lit), SCALE) if is_styled and lit + dim == "★" * SCALE else None
 
 
 def _from_drawing(element: Element) -> Rating | None:

@@ -129,12 +129,12 @@ def dig(record: Any, path: Path) -> Any:
 
 def names_text(name: str, options: Options, *, loosely: bool) -> bool:
     if options.text_field:
-        return _key(name) == _key(options.text_field)
+        return column_key(name) == column_key(options.text_field)
     return (rank := _rank(name, "text")) is not None and (loosely or rank < LOOSE)
 
 
 def names_time(name: str, options: Options) -> bool:
-    return _key(name) == _key(options.time_field) if options.time_field else _rank(name, "time") is not None
+    return column_key(name) == column_key(options.time_field) if options.time_field else _rank(name, "time") is not None
 
 
 def has_text(record: Any, options: Options) -> bool:
@@ -160,7 +160,7 @@ def find_layout(records: Sequence[Any], options: Options, source: str) -> Layout
         return Layout(text, None, title)
     clocks = (path for path in _named(values, "", "time") if _mostly(time_of_day, values[path]))
     clock = next(clocks, None) if _mostly(_is_day, values[time]) else None
-    zones = (path for path in values if path[:-1] == time[:-1] and _key(path[-1]) in _ZONE_FIELDS)
+    zones = (path for path in values if path[:-1] == time[:-1] and column_key(path[-1]) in _ZONE_FIELDS)
     return Layout(
         text,
         time,
@@ -192,7 +192,7 @@ def _time(values: Values, named: list[Path], others: list[Path]) -> Path | None:
 
     A number is a time only under a sure name: ``play_time`` is none.
     """
-    sure = [path for path in named if not others or _key(path[-1]) in _ranks("time")]
+    sure = [path for path in named if not others or column_key(path[-1]) in _ranks("time")]
     dated = [path for path in named + others if any(map(_is_date, values[path]))]
     found = (
         [path for path in named if path in dated or (path in sure and any(map(_is_time, values[path])))]
@@ -224,14 +224,14 @@ def _leaves(record: Any, path: Path) -> Iterator[tuple[Path, Any]]:
 def _named(values: Mapping[Path, Any], given: str, kind: str) -> list[Path]:
     if given:
         whole = [path for path in values if fold(".".join(path)) == fold(given)]
-        return whole or sorted((path for path in values if _key(path[-1]) == _key(given)), key=len)
+        return whole or sorted((path for path in values if column_key(path[-1]) == column_key(given)), key=len)
     ranks = {path: rank for path in values if (rank := _rank(path[-1], kind)) is not None}
     return sorted(ranks, key=lambda path: (ranks[path] >= LOOSE, len(path), ranks[path]))
 
 
 def _rank(name: str, kind: str) -> int | None:
     """The place in a list of names. ``TweetText``, ``verified_reviews`` and レビュー本文 go by how they end."""
-    ranks, key = _ranks(kind), _key(name)
+    ranks, key = _ranks(kind), column_key(name)
     if key in ranks:
         return ranks[key]
     last = _LAST_WORD.search(str(name))
@@ -239,7 +239,7 @@ def _rank(name: str, kind: str) -> int | None:
     return next((LOOSE + ranks[ending] for ending in endings if ending in ranks), None)
 
 
-def _key(name: str) -> str:
+def column_key(name: str) -> str:
     return squash(_REMARK.sub("", fold(str(name))))
 
 

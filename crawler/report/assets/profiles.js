@@ -56,6 +56,7 @@ function profileOpinions({ reviews, topics = [], previous }) {
     el("div.row", el("h3", counted(reviews.count, "review")), stars(reviews.rating), el("span.end", polarityLegend(reviews.polarities))),
     previous?.reviews && el("span.previous", `was ${counted(previous.reviews.count, "review")}`),
     meters(Object.entries(reviews.aspects), null, 5),
+    Object.keys(SIDES).map((side) => targetRanking(reviews.targets ?? [], side, null, 3)),
     topics.length > 0 && el("div.row", el("span.quiet", "Talked about"), topics.map((topic) =>
       Object.assign(badge(topic.words.join(" · "), "info"), { title: shown(topic.sentence) }))),
     [...typical].map(quote),
@@ -84,6 +85,7 @@ function profileCard(profile) {
         dotted(counted(profile.sites, "site"), `match ${Math.round(100 * profile.score)}%`))),
     profile.note && el(isTroubled ? "p.notice" : "p.quiet", profile.note),
     el(halves.length > 1 ? "div.split" : "div", halves),
+    targetsByMonth(profile.reviews.targets ?? []) && folded("Opinions by month", () => targetsByMonth(profile.reviews.targets)),
     namesakeList(profile));
 }
 
@@ -140,6 +142,7 @@ SECTIONS.push({
     const isRanked = profiles.filter((profile) => profile[RANK]).length > 1;
     return [
       isRanked && el("section.card.stack.tight", el("h3", "Ranked by reviews"), ranking(profiles, 5, (name) => choose("Keyword", name))),
+      targetsSideBySide(profiles.map((profile) => [profile.keyword, profile.reviews.targets ?? []])),
       paged(el("div.stack"), profiles, 20, profileCard),
     ];
   },

@@ -41,20 +41,31 @@ function polaritiesBy(reviews, namesOf) {
   return [...table];
 }
 
+/** By opinion. An older feed has none, and its aspects take their review's polarity. */
+function aspectCounts(reviews) {
+  const said = reviews.flatMap((review) => review.opinions ? opinionsOf(review) : review.aspects.map((aspect) => ({ ...review, aspect })));
+  return polaritiesBy(said, (one) => [one.aspect]);
+}
+
+function opinionBadge({ target, polarity, words }) {
+  return Object.assign(badge(`${polarity === "positive" ? "+" : "−"} ${shown(target)}`, toneOf(polarity)), { title: shown(words) });
+}
+
 function reviewCard(review) {
   return el("article.card.review",
     el("div.row", badge(review.polarity, toneOf(review.polarity)), stars(review.rating), changeBadge(review),
       el("strong", review.keyword), el("span.quiet.end", review.date)),
     passage(review.text),
     previously(review),
-    el("div.row", review.aspects.map((aspect) => badge(aspect)), el("span.end", sourceLink(review, review.text))));
+    el("div.row", review.opinions ? opinionsOf(review).map(opinionBadge) : review.aspects.map((aspect) => badge(aspect)),
+      el("span.end", sourceLink(review, review.text))));
 }
 
 function reviewSummary(reviews, choose) {
   const counts = polarityCounts(reviews);
   const ratings = reviews.map((review) => review.rating).filter(Number.isFinite);
   const keywords = polaritiesBy(reviews, (review) => [review.keyword]);
-  const aspects = polaritiesBy(reviews, (review) => review.aspects);
+  const aspects = aspectCounts(reviews);
   const panel = (title, ...content) => el("section.card.stack.tight", el("h3", title), content);
   return el("div.grid",
     panel("Polarity", polarityBar(counts), polarityLegend(counts),
@@ -63,12 +74,27 @@ function reviewSummary(reviews, choose) {
     keywords.length > 1 && panel("Most reviewed", meters(keywords, (name) => choose("Keyword", name))));
 }
 
+function opinionSummary(reviews, choose) {
+  const targets = targetsOf(reviews);
+  const onChoose = (name) => choose("Target", name);
+  const keywords = [...groupBy(reviews, (review) => review.keyword)].map(([keyword, own]) => [keyword, targetsOf(own)]);
+  return targets.length > 0 && [
+    el("section.card.halves", Object.keys(SIDES).map((side) => targetRanking(targets, side, onChoose))),
+    targetsSideBySide(keywords, onChoose),
+    targetsByMonth(targets, onChoose),
+  ];
+}
+
 SECTIONS.push({
   id: "reviews",
   title: "Reviews",
   noun: "review",
   kinds: { review: (record) => isText(record.text) && isText(record.polarity) && Array.isArray(record.aspects) },
-  facets: { Polarity: (review) => review.polarity, Aspect: (review) => review.aspects },
+  facets: {
+    Polarity: (review) => review.polarity,
+    Aspect: (review) => review.aspects,
+    Target: (review) => [...new Set(opinionsOf(review).map((one) => one.name))],
+  },
   orders: {
     "Surest first": (review) => review.score,
     "Newest first": (review) => Date.parse(review.date),
@@ -78,7 +104,7 @@ SECTIONS.push({
   alerts: [["Polarity", "negative", "bad", (count) => counted(count, "negative review")]],
   glance(reviews) {
     const counts = polarityCounts(reviews);
-    return [polarityLegend(counts), meters(polaritiesBy(reviews, (review) => review.aspects), null, 5)];
+    return [polarityLegend(counts), meters(aspectCounts(reviews), null, 5)];
   },
-  draw: (reviews, choose) => [reviewSummary(reviews, choose), paged(el("div.grid"), reviews, 30, reviewCard)],
+  draw: (reviews, choose) => [reviewSummary(reviews, choose), opinionSummary(reviews, choose), paged(el("div.grid"), reviews, 30, reviewCard)],
 });

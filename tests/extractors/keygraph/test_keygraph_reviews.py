@@ -7,6 +7,7 @@ TEXTS = ["こもれびのプリンはカラメルが苦めです。窓際の席�
 
 def topics(texts):
     facts = {"polarity": "positive", "aspects": [], "rating": None, "date": None, "score": 1, "xpath": None}
+    facts["opinions"] = []
     place = {"site": "a.example", "url": "https://a.example/"}
     reviews = [{"text": text, **facts, **place} for text in texts]
     page = SourcePage(identity=Identity(), attributes=[], reviews=reviews, **place)

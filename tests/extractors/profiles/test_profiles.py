@@ -27,6 +27,16 @@ def page(site, facts=(), reviews=(), score=0.9, labelled=True, **identity):
                 "text": text,
                 "polarity": polarity,
                 "aspects": ["taste"],
+                "opinions": [
+                    {
+                        "target": "麺",
+                        "name": "麺",
+                        "aspect": "taste",
+                        "polarity": polarity,
+                        "sentence": text,
+                        "score": 1,
+                    }
+                ],
                 "rating": None,
                 "date": None,
                 "score": 1,

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from saguru.extractors.document import Document
+from saguru.extractors.opinions.naming import listed_aspect
 from saguru.extractors.reputation import Copies
-from saguru.extractors.reputation.cues import aspects
 from saguru.extractors.reputation.ratings import rating_of
 from saguru.extractors.text import fold
 from saguru.extractors.values.datelines import first_date
@@ -22,6 +22,8 @@ from saguru.extractors.values.datelines import first_date
         ("総合評価：３．５", 3.5),
         ("★★★★☆", 4),
         ("<img alt='星3'>", 3),
+        ("<b><i style='color:orange'>★★</i><i style='color:silver'>★★★</i></b>", 2),
+        ("<b class='stars'>" + "<i class='fas fa-star'></i>" * 5 + "</b>", 5),
         ("<i data-rating='2'></i>", 2),
         ("<i class='rating rating-45'></i>", 4.5),
         ("<i class='stars' style='width: 60%'></i>", 3),
@@ -58,12 +60,12 @@ def test_dates(text, expected):
 
 
 def test_aspects_are_whole_words():
-    assert aspects("興味が湧いた。A ghost story in a mushroom.") == ("content",)
+    assert listed_aspect("A ghost story in a mushroom. 興味が湧いた。") == "content"
 
 
 def test_an_aspects_word_inside_another_word_does_not_count():
-    assert aspects("掃除が行き届いていた。") == ("cleanliness",)
-    assert aspects("翌日に届いた。") == ("delivery",)
+    assert listed_aspect("掃除が行き届いていた。") == "cleanliness"
+    assert listed_aspect("翌日に届いた。") == "delivery"
 
 
 TEXT = "煮干しの香りが強く、細麺によく絡む。スープは最後の一口まで熱々で、替え玉も頼んでしまった。"

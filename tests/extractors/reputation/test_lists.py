@@ -205,9 +205,9 @@ def test_the_place_holds_the_review():
 
 def test_aspects():
     assert [review.aspects for review in found(page(listed("table rows")))] == [
-        ("taste", "room", "cleanliness", "atmosphere"),
+        ("taste", "room"),
         ("service",),
-        ("bath", "view"),
+        ("view",),
     ]
 
 
