@@ -1,6 +1,7 @@
 """Score the attributes extractor beside a naive baseline and the paper's method alone.
 
     python benchmarks/attributes.py CORPUS --scorer SCORE_PY
+    python benchmarks/attributes.py CORPUS --scorer SCORE_PY --curve datasets CLONES
     python benchmarks/attributes.py CORPUS --split train --words 株式会社 イベント restaurant
 
 CORPUS holds ``cases.jsonl`` and the pages that it names.
@@ -8,6 +9,7 @@ CORPUS holds ``cases.jsonl`` and the pages that it names.
 
 import argparse
 import json
+import random
 import subprocess
 import sys
 import tempfile
@@ -17,7 +19,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from saguru.crawler.training.attributes.fitting import train
+from saguru.crawler.training.attributes.reading import WRITTEN, read_all
 from saguru.extractors import attributes
+from saguru.extractors.attributes.scorer import Scorer
 from saguru.extractors.attributes.words import rank_words, word_candidates
 from saguru.extractors.base import Rejected, Subject
 from saguru.extractors.document import Document
@@ -32,12 +37,22 @@ def every_table(document: Document, subject: Subject) -> Iterator[tuple[str, str
         yield document.text_of(label), document.text_of(label.getnext())
 
 
-def extractor(**changes: Any) -> Method:
+def extractor(model: Scorer | None = None, **changes: Any) -> Method:
     def run(document: Document, subject: Subject) -> Iterator[tuple[str, str]]:
-        for found in attributes.extract(document, replace(subject, **changes)):
+        for found in attributes.extract(document, replace(subject, **changes), model):
             yield found.attribute, found.value
 
     return run
+
+
+def learning_curve(datasets: Path, clones: Path, corpus: Path) -> Iterator[tuple[str, Method]]:
+    cases, _, _ = read_all(datasets, clones, corpus.parent)
+    sites = sorted({case.site for case in cases if WRITTEN not in case.traits})
+    random.Random(0).shuffle(sites)
+    for part in (8, 4, 2):
+        chosen = set(sites[: len(sites) // part])
+        model = train([case for case in cases if case.site in chosen or WRITTEN in case.traits], [])
+        yield f"trained on {len(chosen)} sites", extractor(model)
 
 
 METHODS: dict[str, Method] = {
@@ -48,13 +63,13 @@ METHODS: dict[str, Method] = {
 }
 
 
-def score(name: str, corpus: Path, cases: list[Case], scorer: Path) -> None:
+def score(name: str, method: Method, corpus: Path, cases: list[Case], scorer: Path) -> None:
     records = []
     bodies = [(corpus / case["file"]).read_bytes() for case in cases]
     started = time.process_time()
     for case, body in zip(cases, bodies, strict=True):
         try:
-            pairs = list(METHODS[name](Document(body), Subject(keyword=case["keyword"], hypernym=case["hypernym"])))
+            pairs = list(method(Document(body), Subject(keyword=case["keyword"], hypernym=case["hypernym"])))
         except Rejected:
             continue
         records += [{"case": case["id"], "attribute": label, "value": value} for label, value in pairs]
@@ -88,14 +103,18 @@ def main() -> None:
     task = parser.add_mutually_exclusive_group(required=True)
     task.add_argument("--scorer", type=Path, help="the script that scores a file of records")
     task.add_argument("--words", nargs="+", metavar="HYPERNYM", help="learn these hypernyms' attribute words instead")
+    parser.add_argument(
+        "--curve", type=Path, nargs=2, metavar=("DATASETS", "CLONES"), help="train on parts of the data"
+    )
     parser.add_argument("--split", default="check", help="of the cases (%(default)s)")
     options = parser.parse_args()
     lines = (options.corpus / "cases.jsonl").read_text(encoding="utf-8").split("\n")
     cases = [case for case in map(json.loads, filter(None, lines)) if case.get("split", "train") == options.split]
     for hypernym in options.words or ():
         learn_words(hypernym, options.corpus, cases)
-    for name in METHODS if options.scorer else ():
-        score(name, options.corpus, cases, options.scorer)
+    methods = learning_curve(*options.curve, options.corpus) if options.curve else METHODS.items()
+    for name, method in methods if options.scorer else ():
+        score(name, method, options.corpus, cases, options.scorer)
 
 
 if __name__ == "__main__":

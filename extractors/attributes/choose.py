@@ -1,7 +1,7 @@
 """Scoring a page's candidates, and taking the best that do not clash."""
 
 from bisect import bisect_left, insort
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,14 +16,16 @@ from saguru.extractors.attributes.ownership import Ownership
 from saguru.extractors.attributes.question import Question
 from saguru.extractors.attributes.scorer import Scorer
 from saguru.extractors.attributes.tables import read_records
-from saguru.extractors.attributes.wording import fact_features
+from saguru.extractors.attributes.wording import label_features, layout_features, value_features
 from saguru.models.linear import BIAS, Weights, probability
 from saguru.models.network import Network
 
-# Measured by cross-validation. Fewer than one right pair in a hundred reads less like a fact than this, in log-odds.
-MIN_WORDING = -4.0
+# Measured by cross-validation. Under 1% of the pairs that would be taken read less like a fact, in log-odds.
+MIN_WORDING = -3.8
+MIN_LAYOUT = -4.9  # likewise, before any of its words are read
 MIN_SCORE = 0.35  # gives the best F1
 MIN_BEST_SCORE = 0.55  # A page with no surer pair than this more often has none of the entity's.
+_UNREAD = -2.0  # what the words of such a candidate usually add
 _BATCH = 256  # candidates whose ends are scored together, which bounds the memory on a huge page
 
 
@@ -34,14 +36,15 @@ class Scored(NamedTuple):
 
 def score(question: Question, scorer: Scorer, corrections: Corrections | None = None) -> Scored:
     candidates = all_candidates(question)
-    weigh_wording(question, candidates, scorer.wording)
-    kept = [one for one in candidates if one.wording > MIN_WORDING or (corrections and _is_taught(one, corrections))]
+    taught = {one for one in candidates if _is_taught(one, corrections)} if corrections else set()
+    weigh_wording(question, candidates, scorer.wording, taught)
+    kept = [one for one in candidates if one.wording > MIN_WORDING or one in taught]
     cut_values(Extents(question, candidates), kept, scorer.extents, corrections)
     scored = describe_pairs(question, kept, scorer.topics)
     margins = scorer.pairs.margins(list(scored.features.values()))
     for (one, row), margin in zip(scored.features.items(), margins, strict=True):
-        taught = corrections.margin(corrections.pair_features(one, tie_of(row))) if corrections else 0
-        one.score = probability(margin + taught)
+        change = corrections.margin(corrections.pair_features(one, tie_of(row))) if corrections else 0
+        one.score = probability(margin + change)
     return scored
 
 
@@ -55,11 +58,18 @@ def all_candidates(question: Question) -> list[Candidate]:
     return sorted(found, key=lambda one: (one.line, one.column))
 
 
-def weigh_wording(question: Question, candidates: list[Candidate], weights: Weights) -> None:
-    bias = weights.get(BIAS, 0)
-    for one, groups in zip(candidates, fact_features(question, candidates), strict=True):
-        one.parts = tuple(map(weights.weigh, groups))
-        one.wording = sum(one.parts, bias)
+def weigh_wording(
+    question: Question, candidates: list[Candidate], weights: Weights, in_full: Container[Candidate] = ()
+) -> None:
+    """The cheapest features come first, and most of a page's short lines need no others."""
+    bias, weigh = weights.get(BIAS, 0), weights.weigh
+    for one, (setting, company) in zip(candidates, layout_features(question, candidates), strict=True):
+        layout, alike = weigh(setting), weigh(company)
+        label = weigh(label_features(one.label)) if bias + layout + alike > MIN_LAYOUT or one in in_full else _UNREAD
+        one.wording = bias + layout + alike + label
+        if one.wording > MIN_WORDING or one in in_full:
+            opening, words = map(weigh, value_features(question, one))
+            one.parts, one.wording = (label, layout, opening, words, alike), one.wording + opening + words
 
 
 def cut_values(

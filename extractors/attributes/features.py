@@ -46,10 +46,10 @@ def _of_candidate(question: Question, one: Candidate, topics: Weights) -> Featur
     return {
         "it reads like a fact": one.wording,
         "the label's words are like an attribute's": one.parts[0],
-        "the label is set like an attribute": one.parts[1] + one.parts[2],
-        "the value opens like a fact": one.parts[3],
-        "the value's words are like a fact's": one.parts[4],
-        "known words are written like it": one.parts[5],
+        "the label is set like an attribute": one.parts[1],
+        "the value opens like a fact": one.parts[2],
+        "the value's words are like a fact's": one.parts[3],
+        "known words are written like it": one.parts[4],
         "a field to fill in follows": one.line in page.fields or one.start in page.fields,
         "the value is the label again, or a bare zero": one.value == one.label
         or _ZERO.fullmatch(one.value) is not None,

@@ -1,7 +1,8 @@
 """Features of words, for the linear models: whether a candidate reads like a fact, and whether it suits the entity."""
 
 import re
-from collections import defaultdict
+from collections import Counter
+from collections.abc import Iterator
 from functools import lru_cache
 
 from saguru.extractors.attributes.candidates import CELL, LINE, SETTINGS, Candidate
@@ -41,57 +42,38 @@ _SIZES = (0, 1, 2, 3, 4, 5, 6, 6, 8, 8, 8, 11, 11, 11, 11, 15, 15, 15, 15, 15, 2
 _MAX_HEADING = 30
 
 
-def fact_features(question: Question, candidates: list[Candidate]) -> list[tuple[Names, ...]]:
-    """For each candidate: of its label, of its setting, of how its value opens, and of its pattern."""
-    page, texts = question.page, question.texts
+def layout_features(question: Question, candidates: list[Candidate]) -> Iterator[tuple[Names, Names]]:
+    """For each candidate: of how it is set, and of the others that are written like it."""
+    page, styles = question.page, question.page.styles
     levels = [question.familiarity(one.label) for one in candidates]
-    patterns: dict[tuple[int, str], list[int]] = defaultdict(lambda: [0, 0])
-    for one, level in zip(candidates, levels, strict=True):
-        counts = patterns[one.setting, one.pattern]
-        counts[0] += 1
-        counts[1] += level >= AMBIGUOUS
-    features: list[tuple[Names, ...]] = []
-    for one, level in zip(candidates, levels, strict=True):
-        setting, first = one.setting, page.lines[one.start]
-        size, known = patterns[setting, one.pattern]
-        opening = texts[one.start][one.offset :]
-        box = first.box.around(one.line, one.start + 1)
-        is_word = not one.offset and len(opening) < 12 and familiarity(opening) >= AMBIGUOUS
-        features.append(
-            (
-                _label(one.label),
-                _setting(
-                    setting, one.pattern.split()[0] if one.is_record else one.pattern, page.regions[one.line], level
-                ),
-                _place(
-                    setting,
-                    page.styles[one.start],
-                    box.tag,
-                    box.start == one.line,
-                    min(len(box).bit_length(), 5),
-                    page.styles[one.line] == page.styles[one.start],
-                    one.line in page.fields or one.start in page.fields,
-                ),
-                _opening(
-                    one.label,
-                    setting,
-                    question.forms(opening),
-                    len(opening).bit_length(),
-                    first.link_share > 0.9,
-                    is_word,
-                    _scripts(opening[:8])[:3],
-                ),
-                _value_words(opening),
-                _company(
-                    setting, level, min(known - (level >= AMBIGUOUS), 3), 4 * known // size, min(size.bit_length(), 5)
-                ),
-            )
+    patterns = [(one.setting, one.pattern) for one in candidates]
+    sizes = Counter(patterns)
+    known = Counter(pattern for pattern, level in zip(patterns, levels, strict=True) if level >= AMBIGUOUS)
+    for one, level, pattern in zip(candidates, levels, patterns, strict=True):
+        setting, line, start, size, words = one.setting, one.line, one.start, sizes[pattern], known.get(pattern, 0)
+        box = page.lines[start].box.around(line, start + 1)
+        holder = box.tag, box.start == line, min((box.stop - box.start).bit_length(), 5)
+        in_form = line in page.fields or start in page.fields
+        yield (
+            _setting(setting, one.pattern.split()[0] if one.is_record else one.pattern, page.regions[line], level)
+            + _place(setting, styles[start], *holder, styles[line] == styles[start], in_form),
+            _company(
+                setting, level, min(words - (level >= AMBIGUOUS), 3), 4 * words // size, min(size.bit_length(), 5)
+            ),
         )
-    return features
+
+
+def value_features(question: Question, one: Candidate) -> tuple[Names, Names]:
+    """Of the form that the value opens with, and of its words."""
+    text = question.texts[one.start][one.offset :]
+    is_link = question.page.lines[one.start].link_share > 0.9
+    is_word = not one.offset and len(text) < 12 and familiarity(text) >= AMBIGUOUS
+    form = question.forms(text), len(text).bit_length(), is_link, is_word, _scripts(text[:8])[:3]
+    return _opening(one.label, one.setting, *form), _value_words(text)
 
 
 @lru_cache(maxsize=8192)
-def _label(label: str) -> Names:
+def label_features(label: str) -> Names:
     folded = fold(label)
     main = _FIGURES.sub("0", NOTE.sub("", folded).strip() or folded)
     key = "".join(keys_of(label)[:1])
@@ -113,7 +95,7 @@ def _label(label: str) -> Names:
 
 @lru_cache(maxsize=8192)
 def is_unlike_a_label(label: str) -> bool:
-    return any(name.startswith(("label is a ", "label is among")) for name in _label(label))
+    return any(name.startswith(("label is a ", "label is among")) for name in label_features(label))
 
 
 @lru_cache(maxsize=4096)

@@ -24,7 +24,7 @@ from saguru.extractors.attributes.ownership import Ownership
 from saguru.extractors.attributes.question import Question
 from saguru.extractors.attributes.scorer import Scorer
 from saguru.extractors.attributes.unlabelled import describe_forms
-from saguru.extractors.attributes.wording import fact_features, kind_features
+from saguru.extractors.attributes.wording import kind_features, label_features, layout_features, value_features
 from saguru.extractors.base import Subject
 from saguru.extractors.document import Document
 from saguru.models.linear import Weights, probability
@@ -115,13 +115,14 @@ def _fit_wording(examples: list[Example]) -> Fitted[Weights]:
         seen = set()
         for example in same_page if facts or same_page[0].is_real else ():
             for one, groups in zip(
-                example.candidates, fact_features(example.question, example.candidates), strict=True
+                example.candidates, layout_features(example.question, example.candidates), strict=True
             ):
                 is_unsure = one.line not in lines and (one.pattern, one.label if example.is_real else "") in alike
                 if not is_unsure and _place(one) not in seen:
                     seen.add(_place(one))
                     weight = min(example.weight, 1) * (1 if facts else 0.3)
-                    rows.add(list(chain(*groups)), _place(one) in rights, weight, example.case.site)
+                    names = chain(*groups, label_features(one.label), *value_features(example.question, one))
+                    rows.add(list(names), _place(one) in rights, weight, example.case.site)
     fitted = rows.fit_linear(c=0.25)
     for example in examples:
         choose.weigh_wording(example.question, example.candidates, _for(example, fitted))

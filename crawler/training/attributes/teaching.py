@@ -54,6 +54,7 @@ class _Page:
         choose.weigh_wording(self._question, self._candidates, self._scorer.wording)
         self.extents = Extents(self._question, self._candidates)
         self.rights = dict(filter(None, (self._find(*pair) for pair in lesson.pairs if pair[1])))
+        choose.weigh_wording(self._question, self._candidates, self._scorer.wording, self.rights)
         # A sheet that repeats what is already right lists all of the page's pairs. Others list only what to change.
         self._is_complete = lesson.is_feed or any(map(self.is_right, self.taken(None)))
         self._is_complete |= not any(attribute for attribute, _ in lesson.pairs)
