@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from urllib.parse import urldefrag
 
 from saguru.extractors.attributes import choose, scorer
@@ -13,16 +13,21 @@ from saguru.extractors.attributes.findings import label_key
 from saguru.extractors.attributes.forms import read_forms
 from saguru.extractors.attributes.labels import AMBIGUOUS, meaning, undecorated
 from saguru.extractors.attributes.question import Question
-from saguru.extractors.attributes.texts import DIGIT, SENTENCE, forms_of
+from saguru.extractors.attributes.texts import DIGIT, PRICE, SENTENCE, forms_of
+from saguru.extractors.lists.candidates import MAX_LABEL
 from saguru.extractors.lists.choose import Name
 from saguru.extractors.lists.features import HEADER, Listing
 from saguru.extractors.lists.findings import Field, field_of
+from saguru.extractors.page.lines import Line
+from saguru.extractors.page.model import PageModel
 from saguru.extractors.page.tidy import Element
+from saguru.extractors.products.cues import cue, roles
 from saguru.extractors.reputation.ratings import rating_in_text, rating_of
 from saguru.extractors.text import fold, squash
 from saguru.extractors.values import find_dates
 from saguru.extractors.values.datelines import looks_dated
 from saguru.extractors.values.money import has_amount
+from saguru.extractors.values.price_tags import find_price_tags
 from saguru.models.linear import probability
 
 # In log-odds: a label that most entries have is likelier than its wording says, and one that only one has is less so.
@@ -32,6 +37,7 @@ MAX_TEXT = 500
 _FORMS = ("address", "phone", "hours", "closed")
 _FAX = re.compile(r"fax\W*$")
 _DAY = re.compile(r"[01]?\d ?/ ?[0-3]?\d(?![\d/])|[0-3]?\d ?日? ?\([月火水木金土日]")
+_TAX_NOTE = re.compile(r" ?\(税\w{1,2}\)")
 _NO_PAGE = re.compile(r"//(?:maps\.|goo\.gl/maps|www\.google\.[\w.]+/(?:maps|calendar))|\.(?:jpe?g|png|gif|webp|ics)$")
 _BY_FORM: list[tuple[tuple[str, str], Callable[[str], object]]] = [
     (("価格", "Price"), has_amount),
@@ -47,6 +53,8 @@ def read_fields(listing: Listing, question: Question, names: Sequence[Name]) -> 
     for one in (*_under_headers(listing, question, owners), *_labelled(question, owners)):
         found[owners[one.line]].append(one)
     found = {name: choose.decode(candidates) for name, candidates in found.items()}
+    for row, one in _from_rows_above(listing, question, names):
+        found[row].append(one)
     labelled = {one for candidates in found.values() for one in candidates}
     for form in read_forms(question):
         one = form.candidate
@@ -54,6 +62,8 @@ def read_fields(listing: Listing, question: Question, names: Sequence[Name]) -> 
             is_known = any(meaning(other.label) == form.attribute or one.value in other.value for other in found[name])
             if not is_known and not _FAX.search(fold(form.before)):
                 found[name].append(one)
+    for entry in names:
+        found[entry] = _with_price_now(listing, entry, found[entry])
     rests = {name: _rest(question, name, found[name]) for name in names}
     _by_form(listing, found, rests)
     _drawn_ratings(listing, found)
@@ -78,6 +88,19 @@ def _under_headers(listing: Listing, question: Question, owners: dict[int, Name]
             value = "\n".join(filter(None, question.texts[box.start : box.stop]))
             if value and (label := undecorated(header)):
                 yield Candidate(label, COLUMN, "", box.start, 0, box.start, stop=box.stop, value=value, score=1)
+
+
+def _from_rows_above(listing: Listing, question: Question, names: Sequence[Name]) -> Iterator[tuple[Name, Candidate]]:
+    """A cell that spans several rows, such as a district's, holds for each of them."""
+    page = listing.page
+    rows = {name.card: name for name in names if name.card.tag == "tr"}
+    tables = {row.parent.parent for row in rows if row.parent and row.parent.parent}
+    for cells in (cells for table in tables for cells in page.grid(table) if cells):
+        name = rows.get(max(cells, key=lambda cell: cell.row).box.parent or cells[0].box)
+        for box in (cell.box for cell in cells if name and len(cell.box) and cell.box.start < name.entry.start):
+            if name and (label := undecorated(listing.headers.get(box, ""))):
+                value = "\n".join(question.texts[box.start : box.stop][:MAX_SHORT])
+                yield name, Candidate(label, COLUMN, "", box.start, 0, box.start, stop=box.stop, value=value)
 
 
 def _labelled(question: Question, owners: dict[int, Name]) -> list[Candidate]:
@@ -114,6 +137,37 @@ def _labelled(question: Question, owners: dict[int, Name]) -> list[Candidate]:
                 filter(None, [question.texts[one.start][one.offset :], *question.texts[one.start + 1 : limit]])
             )
     return [one for one in kept if any(map(str.isalnum, one.value))]
+
+
+def _with_price_now(listing: Listing, name: Name, found: list[Candidate]) -> list[Candidate]:
+    """Beside a price that is struck through or called the list price, an entry's price is the other."""
+    page = listing.page
+    priced = [line for line in page.lines[name.entry.start : name.entry.stop] if listing.forms[line.number] & PRICE]
+    amounts = [(line.number, *amount) for line in priced if _may_be_value(line.text) for amount in _amounts(page, line)]
+    now = [(number, text) for number, text, is_former in amounts if not is_former]
+    if not now or len(now) == len(amounts):
+        return found
+    (number, text), label = now[0], _BY_FORM[0][0][not listing.document.is_japanese]
+    others = [one for one in found if meaning(one.label) != meaning(label)]
+    return [*others, Candidate(label, FORM, "", number, 0, number, stop=number + 1, value=text)]
+
+
+def _amounts(page: PageModel, line: Line) -> Iterator[tuple[str, bool]]:
+    """Each amount of a line, folded, and whether it is a former price."""
+    folded, struck = "", list[bool]()
+    for text, owner in line.runs:
+        near = [owner, *islice(owner.iterancestors(), 1)]
+        is_struck = any(one.tag in ("del", "s", "strike") or "a former price" in roles(one) for one in near)
+        folded += fold(text)
+        struck += [is_struck] * (len(folded) - len(struck))
+    above, end = page.folded[line.number - 1], 0
+    for tag in (tag for tag in find_price_tags(folded) if tag.sign):
+        words = folded[end : tag.start].strip() or above * (not end and len(above) <= MAX_LABEL and above.isalpha())
+        note = _TAX_NOTE.match(folded, end := tag.end)
+        yield (
+            folded[tag.start : note.end() if note else end],
+            struck[tag.start] or bool(cue("list price").search(words)),
+        )
 
 
 def _rest(question: Question, name: Name, taken: list[Candidate]) -> dict[int, str]:

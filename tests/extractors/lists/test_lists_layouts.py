@@ -84,6 +84,29 @@ def test_prices_dates_and_ratings_need_no_label():
     assert [one.link for one in found] == ["/item/4.5", "/item/3.5", "/item/4"]
 
 
+@pytest.mark.parametrize(
+    "prices",
+    [
+        "<p><del>2,000円</del> <span>{}</span></p>",
+        "<p><s>2,000円</s></p><p>{}</p>",
+        "<p>通常価格 2,000円</p><p>{}</p>",
+        "<p class=price-old>2,000円</p><p>{}</p>",
+        "<dl><dt>定価<dd>2,000円<dt>販売価格<dd>{}</dl>",
+    ],
+)
+def test_the_price_is_not_the_former_one(prices):
+    goods = [("抹茶どら焼き", "1,280円(税込)"), ("栗ようかん", "980円(税込)"), ("水まんじゅう", "1,500円(税込)")]
+    body = "".join(f"<div><h3>{name}</h3>{prices.format(price)}</div>" for name, price in goods)
+    assert [(one.name, cells(one)["価格"]) for one in saguru.lists(page(body, "商品一覧"), attributes="価格")] == goods
+
+
+def test_a_cell_that_spans_rows_holds_for_each():
+    areas = ["<td rowspan=3>北", "", "", "<td>南"]
+    rows = "".join(f"<tr>{area}<td>{name}<td>{phone}" for area, (name, _, phone) in zip(areas, SHOPS, strict=True))
+    found = saguru.lists(page(f"<table><tr><th>地区<th>店名<th>電話{rows}</table>"))
+    assert [cells(one)["地区"] for one in found] == list("北北北南")
+
+
 def test_a_date_above_its_heading_stays_with_it():
     events = [("2025年5月3日(土)", "春の音楽祭"), ("2025年6月8日(日)", "みなと朝市"), ("2025年7月20日(日)", "花火大会")]
     body = "".join(f"<p class=day>{day}</p><h3>{name}</h3><p>会場：市民広場</p>" for day, name in events)
