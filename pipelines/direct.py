@@ -54,8 +54,10 @@ def recipes(source: Source, *, keyword: str = "", **options: Any) -> "Findings[R
 
 
 def tables(source: Source, *, keyword: str = "", **options: Any) -> "Findings[Any]":
-    """Each data cell of a workbook, PDF, CSV file or page. Options: ``sheets``, ``pages``."""
-    return _extract("tables", source, Subject(keyword=keyword, options=_checked(options, ("sheets", "pages"))))
+    """Each data cell of a workbook, PDF, CSV file or page. Options: ``sheets``, ``pages``, ``method``."""
+    return _extract(
+        "tables", source, Subject(keyword=keyword, options=_checked(options, ("sheets", "pages", "method")))
+    )
 
 
 def lists(

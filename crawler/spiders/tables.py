@@ -1,7 +1,7 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
-from saguru.crawler.arguments import Argument, yes_or_no
+from saguru.crawler.arguments import Argument, one_of, yes_or_no
 from saguru.crawler.search.query import Query, present
 from saguru.crawler.search_spider import SearchSpider
 from saguru.extractors.links import Link, named, pdfs, workbooks
@@ -22,6 +22,7 @@ class TablesSpider(SearchSpider):
     arguments: ClassVar[dict[str, Argument]] = SearchSpider.arguments_for_pages() | {
         "sheets": Argument("only these sheets, by name or number, separated by commas"),
         "pages": Argument("only these pages of a PDF, such as 2,5-7"),
+        "method": Argument("paper gives the paths of the published method alone", one_of("default", "paper")),
         "trees": Argument("yes adds a record with each table's header trees", yes_or_no),
     }
 

@@ -1,9 +1,9 @@
 """Tidy data from tables that were made for people: one record for each data cell, with its row and column paths.
 
-The method is Yamaguchi and Aono's, 「表の属性間の階層関係抽出」: borders enclose nodes (``nodes``), a node's labels
-share it out (``sharing``), and four rules give each label its parent (``parents``). The paper is given its table and
-stops at the header tree. Around it, ``readers`` bring every format to one grid, ``layout`` finds the tables on it,
-``stub`` and ``outline`` add what indents show, and ``tidying`` makes the records.
+The method is Yamaguchi and Aono's, 「表の属性間の階層関係抽出」: borders enclose nodes (``nodes``), and a node's
+labels share it out (``sharing``). ``paper`` has it whole, with the four parent rules that we do without. It is given
+its table and stops at the header tree. Around it, ``readers`` bring every format to one grid, ``layout`` finds the
+tables on it, ``stub`` and ``outline`` add what indents show, and ``tidying`` makes the records.
 
 >>> cell = next(extract(Document("年,人口\\n平成2年,△5\\n7,12\\n"), Subject()))
 >>> cell.row_path, cell.column_path, cell.value, cell.period
@@ -35,6 +35,8 @@ NO_SUCH_SHEET = "no such sheet"
 
 
 def check_options(options: Mapping[str, str]) -> None:
+    if options.get("method", "").lower() not in ("", "default", "paper"):
+        raise ValueError(f"method={options['method']}: expected default or paper")
     if options.get("pages"):
         from saguru.extractors.tables.readers.pdf import page_numbers
 
@@ -51,7 +53,7 @@ def relevant(document: Document, subject: Subject) -> bool:
 
 
 def extract(document: Document, subject: Subject) -> Iterator[Cell | HeaderTree]:
-    """Options: ``sheets`` and ``pages`` (with commas) and ``trees``. An unreadable sheet is reported last."""
+    """Options: ``sheets`` and ``pages`` (with commas), ``trees`` and ``method``. Faults come last."""
     with_trees = subject.options.get("trees", "").lower() in ("yes", "true", "1")
     reason, found = NO_TABLE, False
     for outcome in _read(document, subject):
@@ -106,9 +108,10 @@ def _read(document: Document, subject: Subject) -> Iterator[Tidied | Loser]:
     topic = Topic(subject.keyword) if subject.keyword else None
     page_title = document.title if topic and is_markup(document) else ""
     tabs, faults = _chosen(tabs_of(document, subject.options.get("pages", "")), subject.options.get("sheets", ""))
+    paper_only = subject.options.get("method", "").lower() == "paper"
     for tab in tabs:
         try:
-            tables = tidy_sheet(tab.read(), hidden=tab.hidden)
+            tables = tidy_sheet(tab.read(), hidden=tab.hidden, paper_only=paper_only)
         except Refused as refusal:
             faults.append(Refused(refusal.reason, f"{tab.name}: {refusal.detail}" if tab.name else refusal.detail))
             continue

@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import count as count_from
 from itertools import pairwise
 
-from saguru.extractors.tables import labels
+from saguru.extractors.tables import labels, paper
 from saguru.extractors.tables.cells import number_in, written
 from saguru.extractors.tables.grid import Box, Sheet
 from saguru.extractors.tables.layout import Table
 from saguru.extractors.tables.nodes import Nodes
-from saguru.extractors.tables.parents import Parents
 from saguru.extractors.tables.periods import is_period, is_same_year
 from saguru.extractors.tables.sharing import drop_idle_lines, share_out
 from saguru.extractors.tables.zone import Label, Spot, Zone
@@ -35,19 +34,20 @@ class Line:
 
 
 def chains_of(zone: Zone, data_lanes: set[int], *, paper_only: bool) -> list[list[Label]]:
-    """The paper's method from end to end: nodes, the labels in each, and their parents. One chain for each lane."""
+    """Each lane's labels, outermost first, once every label has its share of the node that it stands in."""
     if paper_only:
-        for label in zone.labels:
-            if not labels.is_attribute(label.text):
-                zone.remove(label)
-    else:
-        drop_idle_lines(zone, Nodes(zone))
-    nodes = Nodes(zone)
-    for node in nodes.nodes:
-        if len(node) > 1 and (not paper_only or nodes.is_enclosed(node)):
-            share_out(zone, node, data_lanes, paper_only=paper_only)
-    parents = Parents(zone, nodes, paper_only=paper_only)
-    return [parents.chain(lane) for lane in range(len(zone.lanes))]
+        return paper.chains_of(zone)
+    drop_idle_lines(zone, Nodes(zone))
+    for node in Nodes(zone).nodes:
+        if len(node) > 1:
+            share_out(zone, node, data_lanes)
+    return [_chain(zone, lane) for lane in range(len(zone.lanes))]
+
+
+def _chain(zone: Zone, lane: int) -> list[Label]:
+    """A label's parent is the nearest one further out."""
+    found = list(filter(None, (zone.at.get((lane, depth)) for depth in range(len(zone.depths)))))
+    return list(dict.fromkeys(found[: found.index(found[-1]) + 1])) if found else []
 
 
 def line_of(number: int, chain: list[Label]) -> Line:
@@ -116,7 +116,7 @@ def _find_names(zone: Zone, depth: int) -> None:
     level = [label for label in zone.labels if label.depth == depth]
     units = [label for label in level if label.as_unit]
     for label in units if 2 * len(units) < len(level) else ():
-        above = next(filter(None, (zone.at.get((label.lane, outer)) for outer in reversed(range(depth)))), None)
+        above = zone.outer(label.lane, depth)
         is_word = len(label.text) > 1 and label.text[0] not in "(（千百万億" and has_japanese(label.text)
         label.is_name = is_word and (above is None or above.last_lane - above.lane > label.last_lane - label.lane)
 

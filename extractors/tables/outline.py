@@ -20,6 +20,7 @@ class Entry(NamedTuple):
     section: int = 0  # the rank of a heading that governs rows whatever their indent; higher is further out
     size: float | None = None  # the first number in its row
     after_blank: bool = False
+    leads: bool = False  # Its bold type makes it the parent of the plain rows below.
     ends_at_blank: bool = False  # of a heading that only a blank row sets off
 
     @property
@@ -129,6 +130,8 @@ def _heads(parent: Entry, child: Entry) -> bool:
         return not (_digits(above.text) and "不詳" in labels.tight(below.text))  # It ends a list of ages.
     if below.indent < above.indent - 1:
         return False
+    if parent.leads and not below.bold:
+        return True
     if labels.is_of_which(below.text) and not labels.is_of_which(above.text) and "再掲" not in labels.tight(below.text):
         return True
     if labels.is_bulleted(below.text) > labels.is_bulleted(above.text):

@@ -46,23 +46,19 @@ def _heads_repeats(zone: Zone, depth: int, blanks: list[int]) -> bool:
     return closed and inner_labels_repeat(zone, range(len(zone.lanes)), depth)
 
 
-def share_out(zone: Zone, node: list[Spot], data_lanes: set[int], *, paper_only: bool = False) -> None:
+def share_out(zone: Zone, node: list[Spot], data_lanes: set[int]) -> None:
     """Gives each spot of a node to the label that governs it."""
-    inside = _labels_in(zone, node)
-    if len(inside) > 1 and not paper_only:
+    inside = labels_in(zone, node)
+    if len(inside) > 1:
         (join_in_stub if zone.is_stub else join_in_header)(zone, node, inside, data_lanes)
         inside = [label for label in inside if label.spots]
-    if len(inside) == 1 and (paper_only or _fills(zone, node, inside[0])):
-        for spot in node:
-            if spot not in zone.at:
-                zone.give(inside[0], spot)
-    elif paper_only:
-        transcribe(zone, set(node), inside)
+    if len(inside) == 1 and _fills(zone, node, inside[0]):
+        zone.fill(inside[0], node)
     elif inside:
         _spread(zone, set(node), inside, data_lanes)
 
 
-def _labels_in(zone: Zone, node: list[Spot]) -> list[Label]:
+def labels_in(zone: Zone, node: list[Spot]) -> list[Label]:
     inside = {label for spot in node if (label := zone.at.get(spot))}
     return sorted(inside, key=lambda label: (label.lane, label.depth))
 

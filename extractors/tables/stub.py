@@ -8,6 +8,7 @@ from itertools import groupby, pairwise, takewhile
 from saguru.extractors.tables import labels
 from saguru.extractors.tables.axes import Line, chains_of, line_of
 from saguru.extractors.tables.blocks import Row
+from saguru.extractors.tables.bold import Weighed, bold_parents
 from saguru.extractors.tables.cells import number_in, written
 from saguru.extractors.tables.columns import MAX_STUB_COLUMNS
 from saguru.extractors.tables.grid import Style, Value
@@ -189,6 +190,7 @@ class Stub:
         self._join_wrapped(chains)
         self._outdent_closing_totals(chains)
         sections = self._sections(chains)
+        leads = self._bold_parents(chains)
         outlines: list[tuple[tuple[str, ...], Outline]] = []
         result = []
         for lane, chain in enumerate(chains):
@@ -196,7 +198,7 @@ class Stub:
                 chain = [sections[lane].label]
             whole: list[Label] = []
             after_blank = self._follows_blank(lane)
-            size = number_in(self._rows[lane].values.get(self._table.first_data_column))
+            size = self._size(lane)
             for level, label in enumerate(chain):
                 key = tuple(outer.text for outer in whole)
                 if level >= len(outlines) or outlines[level][0] != key:
@@ -205,12 +207,20 @@ class Stub:
                 entry = (
                     sections[lane]
                     if is_leaf and lane in sections
-                    else Entry(label, is_leaf, 0, size if is_leaf else None, after_blank)
+                    else Entry(label, is_leaf, 0, size if is_leaf else None, after_blank, is_leaf and lane in leads)
                 )
                 whole += outlines[level][1].add(entry)
             result.append(whole)
         self._head_repeats(result)
         return result
+
+    def _size(self, lane: int) -> float | None:
+        return number_in(self._rows[lane].values.get(self._table.first_data_column))
+
+    def _bold_parents(self, chains: list[list[Label]]) -> set[int]:
+        lanes = [lane for lane in sorted(self._data_lanes) if chains[lane]]
+        rows = [Weighed(chains[lane][-1].text, chains[lane][-1].bold, self._size(lane)) for lane in lanes]
+        return {lanes[place] for place in bold_parents(rows)}
 
     def _head_repeats(self, chains: list[list[Label]]) -> None:
         """Rows that come round, each time after one that is set off from them (男, then 女), are its children."""

@@ -95,6 +95,11 @@ class Zone:
         self.at[spot] = label
         label.spots.append(spot)
 
+    def fill(self, label: Label, spots: Sequence[Spot]) -> None:
+        for spot in spots:
+            if spot not in self.at:
+                self.give(label, spot)
+
     def remove(self, label: Label) -> None:
         for spot in label.spots:
             if self.at.get(spot) is label:
@@ -108,6 +113,10 @@ class Zone:
             if (label := self.at.get((lane, further))) and label is not own:
                 return label
         return None
+
+    def outer(self, lane: int, depth: int) -> Label | None:
+        """The nearest label further out than a depth."""
+        return next(filter(None, (self.at.get((lane, before)) for before in reversed(range(depth)))), None)
 
     def _read_lines(self) -> None:
         # Positions in a Style of the sides that face the lane before, the lane after, outwards and inwards.

@@ -34,7 +34,7 @@ from saguru.extractors.tables.grid import (
     Value,
     column_number,
 )
-from saguru.extractors.tables.readers import Tab
+from saguru.extractors.tables.readers import Tab, ods
 from saguru.extractors.tables.readers.notation import settle_notation
 from saguru.extractors.tables.readers.raised import without_footnotes
 
@@ -44,7 +44,7 @@ _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
 _RANGE = re.compile(r"\$?([A-Z]+)\$?(\d+):\$?([A-Z]+)\$?(\d+)")
 _DIGITS = string.digits
 _TRUE = ("1", "true")
-_OTHER_KINDS = {"xl/workbook.bin": "an .xlsb workbook", "content.xml": "an OpenDocument file"}
+_OTHER_KINDS = {"xl/workbook.bin": "an .xlsb workbook"}
 _NO_RESULT = Unknown("", "formula without a stored value")
 _FAULTS = (zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError, EOFError, LookupError, ValueError, RuntimeError)
 
@@ -59,7 +59,13 @@ def _refusing(reason: str) -> Iterator[None]:
 
 def tabs(data: bytes) -> Iterator[Tab]:
     with _refusing("workbook is cut short or damaged"):
-        book = _Book(data)
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        if content := archive.NameToInfo.get("content.xml"):
+            if content.file_size > MAX_UNPACKED_BYTES:
+                raise Refused("workbook too large", f"unpacks to over {MAX_UNPACKED_BYTES // 2**20} MiB")
+            yield from ods.tabs(archive.open(content))
+            return
+        book = _Book(archive)
         for entry in book.root.iterfind("{*}sheets/{*}sheet"):
             link = next((value for key, value in entry.items() if key.endswith("}id")), "")
             kind, part = book.links.get(link, ("worksheet", ""))
@@ -69,8 +75,8 @@ def tabs(data: bytes) -> Iterator[Tab]:
 
 
 class _Book:
-    def __init__(self, data: bytes) -> None:
-        self._zip = zipfile.ZipFile(io.BytesIO(data))
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._zip = archive
         self._parts = {part.filename.replace("\\", "/").lower(): part for part in self._zip.infolist()}
         self._allowance = Allowance()
         self._bytes_left = MAX_UNPACKED_BYTES

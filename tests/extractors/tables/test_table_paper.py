@@ -1,6 +1,7 @@
 import pytest
 from sheets import workbook
 
+import saguru
 from saguru.extractors.document import Document
 from saguru.extractors.tables.axes import chains_of
 from saguru.extractors.tables.findings import Branch, tree_of
@@ -84,3 +85,14 @@ def test_an_open_side_is_no_enclosure_to_the_paper():
     assert chains(header([[None, "人口"], ["男性", "女性"]], 2, **options), paper_only=True)[0] == ("男性",)
     options["styles"]["A1:B1"] = {"top": THIN}
     assert chains(header([[None, "人口"], ["男性", "女性"]], 2, **options), paper_only=False)[0] == ("人口", "男性")
+
+
+def test_the_published_method_runs_on_request():
+    page = "<table><tr><th>地区<th>人口<tr><td>東部<td>90<tr><td>　甲村<td>40<tr><td>西部<td>70</table>"
+    paths = [saguru.tables(page, method=name)[1].row_path for name in ("paper", "default")]
+    assert paths == [
+        ("甲村",),
+        ("東部", "甲村"),
+    ]
+    with pytest.raises(ValueError, match="expected default or paper"):
+        saguru.tables(page, method="best")
