@@ -52,13 +52,18 @@ def directory(folder: Path) -> Iterator[str]:
                 page + 1 < pages
             )
 
-        return {"/": listing, "*": lambda seen: shop(f"青葉商店{seen.path[1:]}号店", f"03-5550-{seen.path[1:]:0>4}")}
+        return {
+            "/": listing,
+            "*": lambda seen: shop(f"青葉商店{seen.path[1:]}号店", f"03-5550-{seen.path[1:][-4:]:0>4}"),
+        }
 
-    for pages in (10, 100, 400):
+    for pages in (10, 100, 400, 1200):
         site, store = Site(routes(pages)), {"SAGURU_STORE": f"{pages}.db", "SAGURU_WORKERS": 0}
-        command = crawl_command("lists", source=site.url, attributes="電話番号", follow=10_000, settings=store)
+        command = crawl_command("lists", source=site.url, attributes="電話番号", follow=100_000, settings=store)
         cost, whole = timed(command, folder), read_lines(folder / "out.jsonl")
-        right = sum(row["attributes"][0]["value"] == f"03-5550-{number:04}" for number, row in enumerate(whole))
+        right = sum(
+            row["attributes"][0]["value"] == f"03-5550-{number % 10_000:04}" for number, row in enumerate(whole)
+        )
         yield f"{pages} pages: {len(whole):,} rows, {right:,} right, {cost.seconds:.1f} s, {cost.mebibytes:.0f} MiB"
         for requests in (50, 700, 1400) if pages == 100 else ():
             process, before = start(command, folder), len(site.log)
