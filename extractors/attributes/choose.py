@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Container, Sequence
+from heapq import nsmallest
 from itertools import islice
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ MIN_WORDING = -3.8
 MIN_LAYOUT = -4.9  # likewise, before any of its words are read
 MIN_SCORE = 0.35  # gives the best F1
 MIN_BEST_SCORE = 0.55  # A page with no surer pair than this more often has none of the entity's.
+MAX_CANDIDATES = 10_000  # Of more, those nearest to the name are judged: each takes some 10 kB.
 _UNREAD = -2.0  # what the words of such a candidate usually add
 _BATCH = 256  # candidates whose ends are scored together, which bounds the memory on a huge page
 
@@ -55,7 +57,15 @@ def _is_taught(one: Candidate, corrections: Corrections) -> bool:
 def all_candidates(question: Question) -> list[Candidate]:
     page = question.page
     found = [*read_candidates(page, question.texts), *read_records(page, question.lines_with_name)]
+    if len(found) > MAX_CANDIDATES:
+        named = [0, *question.lines_with_name]
+        found = nsmallest(MAX_CANDIDATES, found, key=lambda one: _distance(one.line, named))
     return sorted(found, key=lambda one: (one.line, one.column))
+
+
+def _distance(line: int, lines: list[int]) -> int:
+    place = bisect_left(lines, line)
+    return min(abs(other - line) for other in lines[max(place - 1, 0) : place + 1])
 
 
 def weigh_wording(

@@ -8,6 +8,8 @@ import pytest
 from lxml import etree
 
 from saguru.extractors import attributes
+from saguru.extractors.attributes import choose
+from saguru.extractors.attributes.question import Question
 from saguru.extractors.base import Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.text import squash
@@ -88,6 +90,14 @@ def test_each_entry_of_a_list_gets_only_its_own_facts(card):
         html = "".join(card.format(name, "<br>".join(facts).replace("=", "：")) for name, facts in shops.items())
         for name, facts in shops.items():
             assert pairs(found(Document(html), Subject(keyword=name))) == facts, html
+
+
+def test_of_too_many_candidates_those_near_the_name_are_judged(monkeypatch):
+    monkeypatch.setattr(choose, "MAX_CANDIDATES", 60)
+    html = "".join(f"<div class=shop><h3>喫茶{n}号</h3><p>住所：北町{n}<br>定休日：水曜</div>" for n in range(200))
+    asked = Document(html), Subject(keyword="喫茶150号")
+    assert len(choose.all_candidates(Question(*asked))) == 60
+    assert pairs(found(*asked)) == ["住所=北町150", "定休日=水曜"]
 
 
 def test_facts_without_a_label_are_read_only_on_request():
