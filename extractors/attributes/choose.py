@@ -96,11 +96,11 @@ def cut_values(
                 own = [
                     m + corrections.margin(corrections.end_features(one, e)) for m, e in zip(own, ends, strict=False)
                 ]
-            one.extent, best = _likeliest(ends, own)
+            one.extent, best = likeliest(ends, own)
             one.value, (one.stop, one.end) = extents.value(one, best), best
 
 
-def _likeliest(ends: list[End], margins: Sequence[float]) -> tuple[float, End]:
+def likeliest(ends: list[End], margins: Sequence[float]) -> tuple[float, End]:
     chances, reached = [], 1.0
     for stop in (*map(probability, margins), 1.0):
         chances.append(reached * stop)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit
 from sklearn.feature_extraction import DictVectorizer
 
 from saguru.crawler.training.attributes.judging import is_alike
@@ -15,13 +15,25 @@ from saguru.extractors.attributes import choose, scorer
 from saguru.extractors.attributes.candidates import Candidate
 from saguru.extractors.attributes.corrections import TASK, Corrections, tie_of
 from saguru.extractors.attributes.extents import End, Extents
+from saguru.extractors.attributes.findings import label_key
 from saguru.extractors.attributes.labels import meaning
 from saguru.extractors.attributes.question import Question
 from saguru.models.linear import DIGITS, LinearModel
 
 PENALTY = 0.02  # on a squared weight: so small that one example decides its own page
-_Example = tuple[list[str], float, bool]  # features, the shipped log-odds, and the right answer
+MARGIN = 2.0  # in log-odds, by which a mended answer is to win
 _NOTHING = LinearModel(task=TASK, classes=("no", "yes"), bias=(0.0,), weights={})
+
+
+class _Example(NamedTuple):
+    features: list[str]
+    is_yes: bool
+    gap: float  # how far its log-odds must move towards that answer; below 0, how far they may move away
+
+
+def _example(features: list[str], margin: float, is_yes: bool, was_right: bool) -> _Example:
+    towards = margin if is_yes else -margin
+    return _Example(features, is_yes, min(MARGIN - towards, 0) if was_right else max(MARGIN - towards, MARGIN))
 
 
 def teach(lessons: Sequence[Lesson]) -> LinearModel:
@@ -93,8 +105,9 @@ class _Page:
         for one, right in self.rights.items():
             ends = self.extents.ends(one)
             margins = self._scorer.extents.margins(self.extents.features(one, ends))
+            was_right = choose.likeliest(ends, margins)[1] == right
             for end, margin in zip(ends[: ends.index(right) + 1], margins, strict=False):
-                yield features(one, end), margin, end == right
+                yield _example(features(one, end), margin, end == right, was_right)
 
     def pair_examples(self, ends: LinearModel) -> Iterator[_Example]:
         """What the sheet does not judge is taught to stay as it is."""
@@ -102,10 +115,13 @@ class _Page:
         kept = [one for one in self._candidates if one.wording > choose.MIN_WORDING or one in self.rights]
         choose.cut_values(self.extents, kept, self._scorer.extents, corrections)
         rows = choose.describe_pairs(self._question, kept, self._scorer.topics).features
-        before = {one.span for one in self.taken(None)}
+        before = {(one.label, one.span) for one in self.taken(ends)}
+        answered = {label_key(one.label) for one in self.taken(ends) if self.is_right(one)}
         for (one, row), margin in zip(rows.items(), self._scorer.pairs.margins(list(rows.values())), strict=True):
-            is_wanted = one in self.rights or (self.is_right(one) if self.is_judged(one) else one.span in before)
-            yield corrections.pair_features(one, tie_of(row)), margin, is_wanted
+            was_taken = (one.label, one.span) in before
+            is_mended = one in self.rights and label_key(one.label) not in answered
+            is_wanted = is_mended or (was_taken and (self.is_right(one) or not self.is_judged(one)))
+            yield _example(corrections.pair_features(one, tie_of(row)), margin, is_wanted, is_wanted == was_taken)
 
 
 def _agrees(one: Candidate, text: str, attribute: str, value: str) -> bool:
@@ -113,17 +129,16 @@ def _agrees(one: Candidate, text: str, attribute: str, value: str) -> bool:
 
 
 def _fit(examples: list[_Example]) -> dict[str, tuple[float]]:
-    """Logistic regression from given log-odds, which scikit-learn does not offer."""
+    """The smallest weights that close each example's gap: a squared hinge loss, so what is right stays untouched."""
     if not examples:
         return {}
     vectoriser = DictVectorizer()
-    matrix = vectoriser.fit_transform([dict.fromkeys(names, 1) for names, _, _ in examples])
-    given, rights = np.array([one[1] for one in examples]), np.array([one[2] for one in examples])
+    matrix = vectoriser.fit_transform([dict.fromkeys(one.features, 1) for one in examples])
+    gaps, signs = np.array([one.gap for one in examples]), np.array([1 if one.is_yes else -1 for one in examples])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        margins = given + matrix @ weights
-        total = np.logaddexp(0, np.where(rights, -margins, margins)).sum() + PENALTY * weights @ weights
-        return total, matrix.T @ (expit(margins) - rights) + 2 * PENALTY * weights
+        left = np.maximum(gaps - signs * (matrix @ weights), 0)
+        return left @ left + PENALTY * weights @ weights, 2 * PENALTY * weights - 2 * matrix.T @ (signs * left)
 
     fitted = minimize(loss, np.zeros(matrix.shape[1]), jac=True, method="L-BFGS-B").x.round(DIGITS).tolist()
     return {
