@@ -228,7 +228,7 @@ def _header_start(above: list[Line], rows: list[Line], barriers: list[float], ru
         gap = MAX_HEADER_GAP_EMS if start < len(above) else 2 * MAX_HEADER_GAP_EMS
         if _are_apart(line, below, gap, barriers) or _is_prose(line, rows[-1], figures_start):
             break
-        if len(line) == 1 and labels.is_aside(line[0].text) and labels.unit_in(line[0].text) and start < len(above):
+        if len(line) <= 2 and labels.is_aside(line[-1].text) and start < len(above):
             break
         top_rule = min((y for y in long_rules if middle(line) - 2 * line[0].size < y), default=0)
         if len(line) == 1 and start < len(above) and middle(line) < top_rule < middle(below):

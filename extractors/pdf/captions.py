@@ -120,11 +120,12 @@ def _widened(spans: list[tuple[range, Text]], xs: list[float], lower: list[Line]
     if groups := _rounds([span for span, _ in spans if span.stop > 1], inner):
         return [(span if span.stop == 1 else groups.pop(0), text) for span, text in spans]
     widened = []
-    captions = Counter(text.text for text in inner.values())
+    nearest = {slot(xs, text.x): text for line in reversed(lower) for text in line}
+    captions = Counter(text.text for text in nearest.values())
     taken = {column for span, _ in spans for column in span}
     for span, text in spans:
         free = [column for column in inner if column in span or column not in taken]
-        own = inner.get(span.start)
+        own = nearest.get(span.start)
         heads_repeats = own and captions[own.text] > 1 and sum(other.text == text.text for _, other in spans) == 1
         if span.start and (heads_repeats or not (own and len(span) == 1 and _lines_up(text, own))):
             span = _centred_over(text, span, {column: inner[column] for column in free}, is_alone=len(spans) == 1)

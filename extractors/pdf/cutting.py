@@ -98,9 +98,13 @@ class _Cutter:
         """Under the last caption over the figures, or at the rule after it. Labels further down head sections."""
         starts = [text.left for row in self._rows for text in row[1:] if is_figure(text.text)]
         above = [text for box in self._boxes for line in box.lines for text in line if text.y < self._body_top]
-        last = max((t.y + t.size / 2 for t in above if starts and t.right > min(starts)), default=None)
-        if last is None:
+        lines = lines_of(text for text in above if starts and text.right > min(starts))
+        if not lines:
             return self._body_top
+        is_ruled_off = len(lines) > 1 and len(self._down.at) == 2 and self._across.between(*map(middle, lines[-2:]))
+        if is_ruled_off and len(lines[-1]) == 1 < len(lines[-2]):  # a banner over the first rows
+            lines.pop()
+        last = max(text.y + text.size / 2 for text in lines[-1])
         return next((y for y in self._across.at if last - 1 < y <= self._body_top), min(last, self._body_top))
 
     def _part_captions(self, blanks: list[tuple[float, float]]) -> None:
@@ -178,6 +182,10 @@ class _Cutter:
             return True
         if is_vertical(box.words) or box.words[0].is_sideways:
             return False
+        parts_columns = all(x in self._down.at for x in self._xs if box.area.left < x < box.area.right)
+        is_spanner = parts_columns and box.area.left > self._area.left and box.area.bottom < self._body_top - 1
+        if is_spanner and any(is_spaced_out(text.text) for line in box.lines for text in line):
+            return False  # a letter-spaced caption, perhaps with its English twin
         if box.area.left == self._area.left and any(box.area.left < x < box.area.right for x in self._label_ends):
             return True
         for line in box.lines:

@@ -211,7 +211,7 @@ def _set_units_aside(sheet: Sheet, captions: list[Cell]) -> None:
         wordings[cell.text.rpartition("\n")[0] or cell.text].add(cell.text)
     for cell in captions:
         name, _, last = cell.text.rpartition("\n")
-        if name and last[0] in "(（" and (unit := labels.bare_unit(last)) and len(wordings[name]) == 1:
+        if name and last[0] in "(（$£€'" and (unit := labels.bare_unit(last)) and len(wordings[name]) == 1:
             sheet.values[cell.rows.start][cell.columns.start] = _unwrapped(name)
             sheet.units[cell.rows.start, cell.columns.start] = unit
 

@@ -120,6 +120,17 @@ def test_wrapped_labels_units_and_raised_footnote_numbers():
     assert (third.value, third.flag) == (860, "footnote")
 
 
+def test_a_boxed_caption_is_one_however_its_words_are_spread():
+    page = table([["", "", "<"], ["^", "男", "女"], *ROWS]) + text(154, 113, "人") + text(200, 113, "口")
+    assert cells(pdf(page + text(235, 113, "Population")))[("西区",), ("人 口 Population", "女")] == 1930
+
+
+def test_a_banner_under_the_header_heads_rows_and_a_date_above_it_is_no_caption():
+    page = text(290, 95, "4月1日現在", align="right") + table([HEAD], rules="none") + rule(40, 118, 290, 118)
+    page += text(220, 131, "旧市内の地域", align="center") + table([ROWS[0], ROWS[2]], top=136, rules="none")
+    assert cells(pdf(page))[("旧市内の地域", "西区"), ("人口",)] == 1930
+
+
 def test_a_header_may_stand_above_the_rules():
     assert cells(pdf(table([HEAD], rules="none") + table(ROWS, top=122))) == CELLS
 
