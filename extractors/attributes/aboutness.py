@@ -26,11 +26,13 @@ def page_features(question: Question, topics: Weights) -> Features:
     is_signed = any(naming(notice).use for notice in about.notices)
     is_subject = max(uses[0], naming(about.heading.text if about.heading else "").use) > IN_A_CLAUSE
     signs = (site > IN_A_CLAUSE) + is_signed + (uses[-1] > IN_A_CLAUSE) + len(regions & {"header", "footer"})
+    # A few asked words may show that the entity is a place, but never that it is none.
+    has_phone = question.is_own("phone") or (not question.kind and question.is_own("address"))
     opening, after = map(topics.weigh, title_words(question))
     return {
         "no keyword was given": not question.subject.keyword,
-        "the hypernym has attribute words": bool(question.words),
-        "things of this kind have a phone": question.is_own("phone"),
+        "the hypernym has attribute words": bool(question.kind) or has_phone,
+        "things of this kind have a phone": has_phone,
         "the entity is a company": has_legal_form(question.keyword) or question.is_own("資本金"),
         "the name is in the title": title.use,
         "the name fills the title": title.share,

@@ -16,16 +16,18 @@ MAX_LOSERS = 100
 MIN_SHOWN = 0.01  # A candidate that scores less is shown only if it reads like a fact.
 GROUNDS = 3  # on each side
 MIN_EFFECT = 0.1  # in log-odds
+MIN_SHARE = 0.35  # of the largest effect
 
 
 def grounds(network: Network, features: Features) -> str:
     """The features that moved the score most."""
     effects = sorted(network.effects(features), key=lambda effect: -abs(effect[2]))
+    least = max(MIN_EFFECT, MIN_SHARE * abs(effects[0][2]))
     sides = []
     for side, sign in (("For", 1), ("Against", -1)):
-        names = [
-            name if holds else f"not so that {name}" for name, holds, effect in effects if sign * effect > MIN_EFFECT
-        ]
+        own = [(name, holds) for name, holds, effect in effects if sign * effect > least]
+        # What holds is easier to read than what does not.
+        names = [name for name, holds in own if holds] or [f"it is not so that {name}" for name, _ in own[:1]]
         sides += [f"{side}: {'; '.join(names[:GROUNDS])}."] if names else []
     return " ".join(sides)
 

@@ -100,6 +100,15 @@ def test_of_too_many_candidates_those_near_the_name_are_judged(monkeypatch):
     assert pairs(found(*asked)) == ["住所=北町150", "定休日=水曜"]
 
 
+def test_asking_for_another_attribute_changes_no_score():
+    document = Document(
+        "<title>ご案内 | 喫茶ふたば</title><p>ようこそ。<footer>TEL：03-5550-0100<br>© 喫茶ふたば</footer>"
+    )
+    plain, asked = (found(document, Subject(keyword="喫茶ふたば", attributes=words)) for words in ((), ("看板猫",)))
+    assert pairs(plain) == ["TEL=03-5550-0100"]
+    assert asked == plain
+
+
 def test_facts_without_a_label_are_read_only_on_request():
     assert found(*ask(UNLABELLED["own_footer_without_labels"])) == []
 
