@@ -181,7 +181,7 @@ def _fit_slots(examples: list[Example]) -> Fitted[Network]:
                 rows.add(
                     features, False, example.weight * (1 - good) * min(1, 40 / len(slots)) ** 0.5, example.case.site
                 )
-    fitted = rows.fit_network(members=6, units=32, epochs=12, alpha=1.5)
+    fitted = rows.fit_network(members=4, units=48, epochs=16, alpha=0.375, dropout=0.25)
     for example, slots in described.items():
         example.names = choose.describe_names(example.listing, slots, fitted.without(example.case.site))
     return fitted
@@ -205,7 +205,7 @@ def _fit_lines(examples: list[Example]) -> Fitted[Network]:
                     example.weight * step * min(1, 5 / len(name.slot.lines)) ** 0.8,
                     example.case.site,
                 )
-    fitted = rows.fit_network(members=6, units=24, epochs=6, alpha=0.7)
+    fitted = rows.fit_network(members=4, units=48, epochs=10, alpha=0.175, dropout=0.25)
     for example in examples:
         choose.score_names(example.names, fitted.without(example.case.site))
     return fitted
