@@ -119,7 +119,8 @@ def whole_crawl(pages: int, corpus: Path, folder: Path, rounds: int) -> list[Cos
 
     cases = list(islice(cycle(cases_of(corpus, "attributes")), pages))
     bodies = {case["file"]: case["path"].read_bytes() for case in cases}
-    sites = [Site({"*": lambda seen: bodies[cases[int(seen.path[1:])]["file"]]}) for _ in range(SITES)]
+    routes = {f"/{number}": bodies[case["file"]] for number, case in enumerate(cases)}
+    sites = [Site(routes) for _ in range(SITES)]
     with (folder / "seeds.csv").open("w", encoding="utf-8", newline="") as file:
         rows = ((case["keyword"], case["hypernym"], f"{sites[n % SITES].url}/{n}") for n, case in enumerate(cases))
         csv.writer(file).writerows([("keyword", "hypernym", "source"), *rows])

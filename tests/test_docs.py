@@ -48,6 +48,8 @@ def env(write, tmp_path):
     shutil.copytree(ROOT / "examples/products", tmp_path / "examples/products")
     for name in ("seeds.csv", "posts.jsonl"):
         shutil.copy(DEMO / name, tmp_path)
+    for year in (2022, 2023, 2024):
+        shutil.copy(next(DEMO.rglob("*.xlsx")), tmp_path / f"yearbook{year}.xlsx")
     backends = dict.fromkeys(("web", "searxng", "brave", "wikipedia"), "saguru.crawler.search.local.Local")
     for name in ("saguru", "scrapy"):
         write(f"bin/{name}", SHIM.format(python=sys.executable, backends=json.dumps(backends))).chmod(0o755)

@@ -17,6 +17,7 @@ from saguru.models.wordlists import words
 
 MAX_MENTIONS = 50  # of the short lines that have the name
 MAX_NAMING_LINE = 120
+_PAIR = re.compile(r"[^:：]{1,20}[:：]\s?\S|【[^】]{1,20}】\s?\S")
 _ATTACHED = re.compile(r"\w+")
 _PARTICLE = re.compile(
     r"[」』”\"】)]?\s?(?:[はがをにでともへや、]|から|まで|より|など)(?!ついて|は\W*$|ようこそ)|['’]s\b"
@@ -175,7 +176,8 @@ class Question:
         if " " in self.page.styles[other] or own.box.tag in HEADING_RANKS or own.box.tag in ("dt", "th"):
             return True
         if line.box is own.box:
-            return line.gap > 0 or (line.text[0] == own.text[0] and not line.text[0].isalnum())
+            opens_entry = line.gap > 0 and not _PAIR.match(line.text)
+            return opens_entry or (line.text[0] == own.text[0] and not line.text[0].isalnum())
         return line.box.start == other and ("." in self.page.styles[other] or self._opens_like(other, number))
 
     def _opens_like(self, other: int, number: int) -> bool:

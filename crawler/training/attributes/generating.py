@@ -136,6 +136,8 @@ _ENTRIES = [
     "<p><strong>{name}</strong><br>{lines}</p>",
     "<p>【{name}】<br>{lines}</p>",
     "●{name}<br>{lines}<br><br>",
+    "{name}<br>{lines}<br><br>",
+    "{name}<br>{lines}<br><br>",
     "<dl><dt>{name}<dd>{lines}</dl>",
     "<table><tr><td>{name}<td>{lines}</table>",
     "<div>{body}<h3>{name}</h3></div>",

@@ -25,9 +25,7 @@ KNOWN_MISSES = [
     "service_named_like_an_attribute",
     "phone_of_a_contact",
     "columns_made_of_spaces",
-    "entries_with_no_label_in_common",
-    "name_in_a_row_of_links",
-    "town_in_an_address",
+    "header_row_over_unknown_labels",
 ]
 
 
