@@ -12,6 +12,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from printing import pdf, table
 from running import run
 from servers import redis_server
 
@@ -48,6 +49,7 @@ def env(write, tmp_path):
     shutil.copytree(ROOT / "examples/products", tmp_path / "examples/products")
     for name in ("seeds.csv", "posts.jsonl"):
         shutil.copy(DEMO / name, tmp_path)
+    write("report.pdf", pdf(*[table([["地区", "世帯", "人口"], ["東区", "12", "29"], ["西区", "86", "193"]])] * 7))
     for year in (2022, 2023, 2024):
         shutil.copy(next(DEMO.rglob("*.xlsx")), tmp_path / f"yearbook{year}.xlsx")
     backends = dict.fromkeys(("web", "searxng", "brave", "wikipedia"), "saguru.crawler.search.local.Local")
