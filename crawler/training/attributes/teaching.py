@@ -115,8 +115,9 @@ class _Page:
         kept = [one for one in self._candidates if one.wording > choose.MIN_WORDING or one in self.rights]
         choose.cut_values(self.extents, kept, self._scorer.extents, corrections)
         rows = choose.describe_pairs(self._question, kept, self._scorer.topics).features
-        before = {(one.label, one.span) for one in self.taken(ends)}
-        answered = {label_key(one.label) for one in self.taken(ends) if self.is_right(one)}
+        taken = self.taken(ends)
+        before = {(one.label, one.span) for one in taken}
+        answered = {label_key(one.label) for one in taken if self.is_right(one)}
         for (one, row), margin in zip(rows.items(), self._scorer.pairs.margins(list(rows.values())), strict=True):
             was_taken = (one.label, one.span) in before
             is_mended = one in self.rights and label_key(one.label) not in answered
