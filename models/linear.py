@@ -155,6 +155,20 @@ def read_weights(source: Traversable, task: str) -> Any:
         return None
 
 
+def write_weights(path: Path, content: Mapping[str, Any]) -> None:
+    """Gzipped JSON. The same content always gives the same bytes."""
+    text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
+    path.write_bytes(gzip.compress(text.encode(), mtime=0))
+
+
+def shipped_weights(task: str, form: str, version: int) -> Any:
+    """The JSON in ``weights/<task>.json.gz``. Raises ``ModelError`` unless it has this format and version."""
+    content = read_weights(files("saguru.models").joinpath(f"weights/{task}.json.gz"), task)
+    if not content or (content["format"], content["version"]) != (form, version):
+        raise ModelError(f"the {task} model of this installation is damaged: install saguru again")
+    return content
+
+
 @lru_cache(maxsize=16)
 def shipped(name: str, task: str, instead: str | None = None) -> LinearModel:
     """The model ``weights/<name>``, or the user's own file if ``instead`` names one. Each is read once."""

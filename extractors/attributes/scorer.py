@@ -1,15 +1,12 @@
 """The learned parts of the extractor, and the file that holds them."""
 
-import gzip
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from saguru.models.linear import ModelError, Weights, read_weights
+from saguru.models.linear import Weights, shipped_weights, write_weights
 from saguru.models.network import Network
 
 FORMAT = "saguru-attributes"
@@ -30,15 +27,12 @@ class Scorer:
         content = {"format": FORMAT, "version": VERSION, "about": self.about}
         content |= {name: dict(sorted(getattr(self, name).items())) for name in ("wording", "topics", "unlabelled")}
         content |= {"extents": self.extents.to_json(), "pairs": self.pairs.to_json()}
-        text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
-        path.write_bytes(gzip.compress(text.encode(), mtime=0))
+        write_weights(path, content)
 
 
 @cache
 def shipped() -> Scorer:
-    content = read_weights(files("saguru.models").joinpath("weights/attributes.json.gz"), "attributes")
-    if not content or (content["format"], content["version"]) != (FORMAT, VERSION):
-        raise ModelError("the attributes model of this installation is damaged: install saguru again")
+    content = shipped_weights("attributes", FORMAT, VERSION)
     linear = {name: Weights(content[name]) for name in ("wording", "topics", "unlabelled")}
     extents, pairs = (Network.from_json(content[name]) for name in ("extents", "pairs"))
     return Scorer(extents=extents, pairs=pairs, about=content["about"], **linear)

@@ -1,15 +1,12 @@
 """The learned parts of the extractor, and the file that holds them."""
 
-import gzip
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from saguru.models.linear import ModelError, Weights, read_weights
+from saguru.models.linear import Weights, shipped_weights, write_weights
 from saguru.models.network import Network
 
 FORMAT = "saguru-lists"
@@ -31,15 +28,12 @@ class Scorer:
         content = {"format": FORMAT, "version": VERSION, "about": self.about}
         content |= {name: dict(sorted(getattr(self, name).items())) for name in _LINEAR}
         content |= {name: getattr(self, name).to_json() for name in _NETWORKS}
-        text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
-        path.write_bytes(gzip.compress(text.encode(), mtime=0))
+        write_weights(path, content)
 
 
 @cache
 def shipped() -> Scorer:
-    content = read_weights(files("saguru.models").joinpath("weights/lists.json.gz"), "lists")
-    if not content or (content["format"], content["version"]) != (FORMAT, VERSION):
-        raise ModelError("the lists model of this installation is damaged: install saguru again")
+    content = shipped_weights("lists", FORMAT, VERSION)
     wording, settings, cuts = (Weights(content[name]) for name in _LINEAR)
     slots, lines = (Network.from_json(content[name]) for name in _NETWORKS)
     return Scorer(wording, settings, cuts, slots, lines, content["about"])

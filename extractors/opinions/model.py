@@ -1,8 +1,6 @@
 """The learned parts, in one file: word vectors, two linear models of cues, and a network that weighs their margins."""
 
 import base64
-import gzip
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -13,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from saguru.extractors.opinions.features import Described, in_context
-from saguru.models.linear import BIAS, ModelError, Weights, probability, read_weights
+from saguru.models.linear import BIAS, ModelError, Weights, probability, read_weights, write_weights
 from saguru.models.network import Floats, Network, inputs_of
 from saguru.models.tokeniser import Token
 
@@ -78,8 +76,7 @@ class Model:
             "scorers": [[one.cues, one.slopes.astype(float).round(4).tolist()] for one in (self.target, self.praise)],
             "context": self.context.to_json(),
         }
-        body = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
-        path.write_bytes(gzip.compress(body.encode(), mtime=0))
+        write_weights(path, content)
 
 
 @cache

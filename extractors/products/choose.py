@@ -12,7 +12,6 @@ from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,7 +21,7 @@ from saguru.extractors.products.names import name_candidates
 from saguru.extractors.products.prices import list_price, price_candidates
 from saguru.extractors.products.selling import answer_features, page_features
 from saguru.extractors.products.shop_page import Candidate, ShopPage
-from saguru.models.linear import BIAS, ModelError, Weights, probability, read_weights
+from saguru.models.linear import BIAS, Weights, probability, shipped_weights
 
 FORMAT = "saguru-products"
 VERSION = 1
@@ -60,9 +59,7 @@ class Judged(NamedTuple):
 
 @cache
 def shipped() -> Scorer:
-    content = read_weights(files("saguru.models").joinpath("weights/products.json.gz"), "products")
-    if not content or (content["format"], content["version"]) != (FORMAT, VERSION):
-        raise ModelError("the products model of this installation is damaged: install saguru again")
+    content = shipped_weights("products", FORMAT, VERSION)
     return Scorer({name: Weights(weights) for name, weights in content["weights"].items()}, content["about"])
 
 
