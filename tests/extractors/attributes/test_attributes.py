@@ -135,7 +135,7 @@ def test_explains_what_lost_and_what_won():
     asked = ask(CASES["subsidiary_beside"])
     (lost,) = [one for one in attributes.explain(*asked) if one.text == "資本金: 100万円"]
     assert lost.reason.startswith("not likely to be the entity's")
-    assert "name" in lost.grounds.partition("Against:")[2]
+    assert "another block has the name more exactly" in lost.grounds.partition("Against:")[2]
     assert [text[:4] for text in attributes.grounds(*asked).values()] == ["For:"] * len(found(*asked))
 
 
