@@ -19,6 +19,7 @@ from saguru.pipelines.items import Seed
 from saguru.pipelines.ledger import Account, Ledger, seed_completed
 
 LISTED_SEEDS = 20
+LISTED_DOCUMENTS = 5
 _COUNTS = ("queries", "own_sites", "pages", "unread", "cut_lists", "records", "unchanged", "resumed_records")
 
 
@@ -82,6 +83,7 @@ class Summary:
             "posts": ledger.totals("posts"),
             "gave_nothing": ledger.totals("nothing"),
             "failures": ledger.totals("failures"),
+            "refused": ledger.refused,
             "feeds": publisher.stored if publisher else [],
         }
 
@@ -124,6 +126,9 @@ class Summary:
         for title, name in (("Posts", "posts"), ("Gave nothing", "gave_nothing"), ("Failed", "failures")):
             if facts[name]:
                 yield f"{title}: " + ", ".join(f"{reason} ×{n:,}" for reason, n in list(facts[name].items())[:8])
+        yield from (f"  {url}: {problem}" for url, problem in list(facts["refused"].items())[:LISTED_DOCUMENTS])
+        if len(facts["refused"]) > LISTED_DOCUMENTS:
+            yield "  … and more: -s SAGURU_SUMMARY=summary.json lists them."
         for number, entry in enumerate(self._entries()):
             if number == LISTED_SEEDS:
                 yield "  … and more: -s SAGURU_SUMMARY=summary.json lists them all."

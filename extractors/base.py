@@ -81,6 +81,10 @@ class Refused(Rejected):
     """A document cannot be read, or is past a limit. The user is told by name."""
 
 
+class PartlyRead(Refused):
+    """Some pages of a document could not be read. What the others gave stands."""
+
+
 class Filtered(Rejected):
     """A document had findings, and the user's own conditions left them all out."""
 

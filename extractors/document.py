@@ -29,6 +29,7 @@ class Document:
         self.body = body
         self.url = url
         self.encoding = encoding
+        self.unread: str | None = None  # once the tree is made: the pages of a PDF that it lacks, and why
         self._tokens: dict[str, list[Token]] = {}
         self._steps: dict[Element, str] = {}
 
@@ -43,7 +44,8 @@ class Document:
         if self.format == "PDF" and isinstance(self.body, bytes):
             from saguru.extractors.pdf.markup import as_markup
 
-            return Source(as_markup(self.body), None)
+            html, self.unread = as_markup(self.body)
+            return Source(html, None)
         return as_html(self.body, self.url, self.encoding)
 
     @cached_property

@@ -1,11 +1,12 @@
 """The extractors as plain functions, for scripts and notebooks. Nothing here imports Scrapy."""
 
 import os
+import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from saguru.extractors.base import Refused, Rejected, Subject
+from saguru.extractors.base import PartlyRead, Refused, Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.pipelines.archives import members_of
 from saguru.pipelines.items import declared_encoding, split_list
@@ -25,11 +26,12 @@ T = TypeVar("T")
 
 
 class Findings(list[T]):
-    """A list of frozen dataclasses. If it is empty, ``reason`` says why."""
+    """A list of frozen dataclasses. If it is empty, ``reason`` says why. ``unread`` names a PDF's skipped pages."""
 
-    def __init__(self, findings: Iterable[T] = (), reason: str | None = None) -> None:
+    def __init__(self, findings: Iterable[T] = (), reason: str | None = None, unread: str | None = None) -> None:
         super().__init__(findings)
         self.reason = reason
+        self.unread = unread
 
 
 def attributes(
@@ -80,16 +82,22 @@ def _extract(name: str, source: Source, subject: Subject) -> Findings[Any]:
     check_options([EXTRACTORS[name]], subject.options)
     findings: list[Any] = []
     reason = None
+    unread = []
     for member in members_of(whole.body, whole.url):
+        document = Document(member.read(), member.url, whole.encoding)
         try:
-            document = Document(member.read(), member.url, whole.encoding)
             admit(document, [extractor])
             findings += extractor.extract(document, subject)
+        except PartlyRead as fault:
+            document.unread = str(fault)
         except Refused:
             raise
         except Rejected as rejection:
             reason = reason or str(rejection)
-    return Findings(findings, None if findings else reason)
+        if document.unread:
+            unread.append(f"{member.url}: {document.unread}" if member.url else document.unread)
+            warnings.warn(unread[-1], stacklevel=3)
+    return Findings(findings, None if findings else reason or next(iter(unread), None), "\n".join(unread) or None)
 
 
 def open_document(source: Source) -> Document:

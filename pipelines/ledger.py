@@ -18,6 +18,7 @@ Outcome = Literal["found", "empty", "failed"]
 
 # Signals. ``seed_completed`` is sent with ``account`` after the seed's last record.
 seed_completed = object()
+LISTED_UNREAD = 1000
 
 
 @dataclass(slots=True, eq=False)
@@ -78,6 +79,7 @@ class Ledger:
         self._crawler = crawler
         self._numbers = itertools.count(1)
         self.accounts: dict[int, Account] = {}
+        self.refused: dict[str, str] = {}  # what could not be read of each document, by its URL
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -131,6 +133,10 @@ class Ledger:
             account.has_unread = True
         self.note_failure(account, problem.partition(" (")[0], passing=False)
 
+    def note_refused(self, url: str, problem: str) -> None:
+        if len(self.refused) < LISTED_UNREAD:
+            self.refused[url] = problem
+
     def cut_short(self, account: Account, reason: str) -> None:
         """The seed has failed, whatever it found so far."""
         self.note_failure(account, reason, passing=True)
@@ -144,6 +150,7 @@ class Ledger:
             return
         if reading.problem:
             self.note_unread(account, reading.problem)
+            self.note_refused(reading.url, reading.problem)
             if not findings:
                 return
         self.count("pages")

@@ -50,6 +50,7 @@ def _fill(reading: Reading, page: Page, extractors: list[Extractor]) -> None:
             continue
         if (is_page or _reads_workbooks(extractor)) and (page.extract or extractor.relevant(document, subject)):
             findings += _run(extractor, document, subject, reading, rejections)
+    reading.problem = reading.problem or document.unread
     filtered_out = any(isinstance(rejection, Filtered) for rejection in rejections)
     if is_page and not reading.problem and is_outage(document, gave_findings=bool(findings or filtered_out)):
         raise Rejected(OUTAGE)

@@ -46,6 +46,8 @@ class Collector(BaseSpider):
         for name, group in _GROUPS.items():
             for reason, count in facts.get(name, {}).items():
                 self._ledger.count(f"{group}/{reason}", count)
+        for url, problem in facts.get("refused", {}).items():
+            self._ledger.note_refused(url, problem)
         summary = self.crawler.get_extension(Summary)
         assert summary
         for entry in facts["seeds_without_records"]:

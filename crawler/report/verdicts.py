@@ -80,6 +80,8 @@ def _verdict(name: str, extractor: Extractor, document: Document, subject: Subje
     except Exception as error:  # As in a crawl, the other extractors still run.
         verdict.reason = f"extraction failed ({error!r})"
         return verdict
+    if document.unread and not getattr(extractor, "READS_WORKBOOKS", False):
+        verdict.reason = "; ".join(filter(None, [verdict.reason, document.unread]))
     if explain := getattr(extractor, "explain", None):
         with suppress(Rejected):  # The same rejection as above.
             losers.extend(explain(document, subject))

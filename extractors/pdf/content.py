@@ -6,16 +6,16 @@ import re
 import threading
 import unicodedata
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterator
 from contextlib import closing
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from saguru.extractors.base import Refused
+from saguru.extractors.base import PartlyRead, Refused
 from saguru.extractors.pdf.shapes import Rule, Rules, Text, joined_rules
 
 MAX_PAGES = 2000
@@ -26,6 +26,12 @@ MAX_FORM_DEPTH = 8
 PAGES_PER_OPENING = 50  # PDFium keeps all that it has parsed until the file is closed.
 WORD_GAP_EMS = 0.2
 MIDDLE_EMS = 0.35  # above the baseline
+MAX_STAMP_CHARACTERS = 40  # A scan may carry a page number or a running head as text.
+MAX_STAMP_SIZE = 14
+SCAN_SHARE = 0.3  # of the page, which pictures cover
+MIN_OUTLINED_SEGMENTS = 2000  # about a line of Japanese
+LISTED_RANGES = 20
+NO_TEXT = "PDF has no text"
 DAMAGED = "damaged PDF"
 TOO_LARGE = "PDF too large"
 _BOLD = re.compile(rb"bold|black|heavy|-W[6-9]", re.IGNORECASE)
@@ -60,7 +66,7 @@ class _Glyph(NamedTuple):
 
 
 def read_pages(body: bytes, wanted: Container[int] | None = None, limit: int = MAX_PAGES) -> Iterator[Content]:
-    """The pages that have text. One that cannot be read costs only itself, and is refused after the others."""
+    """The pages that have text. Those that cannot be read cost only themselves, and are named after the others."""
     with _lock, closing(_open(body)) as file:
         count = len(file)
     numbers = [number for number in range(1, count + 1) if wanted is None or number in wanted]
@@ -68,7 +74,7 @@ def read_pages(body: bytes, wanted: Container[int] | None = None, limit: int = M
         raise Refused("no such page", f"the file has {count:,}")
     if len(numbers) > limit:
         raise Refused(TOO_LARGE, f"{len(numbers):,} pages, and the limit is {limit:,}")
-    faults: list[tuple[int, Refused]] = []
+    faults: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
     has_text = False
     for start in range(0, len(numbers), PAGES_PER_OPENING):
         with _lock:
@@ -78,7 +84,7 @@ def read_pages(body: bytes, wanted: Container[int] | None = None, limit: int = M
                 try:
                     content = _read_page(file, number)
                 except Refused as fault:
-                    faults.append((number, fault))
+                    faults[fault.reason, fault.detail].append(number)
                     continue
                 if content.words:
                     has_text = True
@@ -86,10 +92,22 @@ def read_pages(body: bytes, wanted: Container[int] | None = None, limit: int = M
         finally:
             with _lock:
                 file.close()
-    if faults:
-        raise Refused(faults[0][1].reason, "; ".join(f"page {n}: {fault.detail}" for n, fault in faults[:3]))
+    detail = "; ".join(f"{_named(pages)}: {cause}" for (_, cause), pages in faults.items())
     if not has_text:
-        raise Refused("PDF has no text", "it is scanned or blank; run OCR on it first")
+        raise Refused(next(iter(faults))[0], detail) if faults else Refused(NO_TEXT, "it is blank")
+    if faults:
+        raise PartlyRead("PDF partly read", detail)
+
+
+def _named(numbers: list[int]) -> str:
+    """
+    >>> _named([2, 5, 6, 7])
+    'pages 2, 5-7'
+    """
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    ranges = [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs[:LISTED_RANGES]]
+    rest = sum(map(len, runs[LISTED_RANGES:]))
+    return f"page{'s' * (len(numbers) > 1)} {', '.join(ranges)}" + f" and {rest:,} more" * bool(rest)
 
 
 def _open(body: bytes) -> pypdfium2.PdfDocument:
@@ -105,13 +123,23 @@ def _read_page(file: pypdfium2.PdfDocument, number: int) -> Content:
     try:
         with _lock, closing(file[number - 1]) as page, closing(page.get_textpage()) as text:
             glyphs = list(_glyphs(text.raw, page.get_bbox()))
-            if not glyphs:
-                return Content(number, [], Rules([], []))
-            turns = Counter(glyph.font.turns for glyph in glyphs).most_common(1)[0][0] or 0
-            rules = _Drawing(page.raw, _UPRIGHT[turns]).rules()
+            turns = (Counter(glyph.font.turns for glyph in glyphs).most_common(1)[0][0] or 0) if glyphs else 0
+            drawing = _Drawing(page.raw, _UPRIGHT[turns])
+            if _is_scanned(glyphs, drawing, *page.get_size()):
+                raise Refused(NO_TEXT, "scanned or a picture; run OCR first")
     except pypdfium2.PdfiumError as error:
         raise Refused(DAMAGED, "it cannot be loaded") from error
-    return Content(number, list(_words(glyphs, turns, rules.down)), rules)
+    rules = drawing.rules()
+    return Content(number, list(_words(glyphs, turns, rules.down)) if glyphs else [], rules)
+
+
+def _is_scanned(glyphs: list[_Glyph], drawing: "_Drawing", width: float, height: float) -> bool:
+    """Or its letters were turned into outlines. Large letters over a picture make a cover."""
+    if not glyphs and drawing.segments >= MIN_OUTLINED_SEGMENTS:
+        return True
+    if len(glyphs) > MAX_STAMP_CHARACTERS or drawing.pictured < SCAN_SHARE * width * height:
+        return False
+    return all(glyph.font.size <= MAX_STAMP_SIZE for glyph in glyphs)
 
 
 def _glyphs(text: Any, visible: tuple[float, float, float, float]) -> Iterator[_Glyph]:
@@ -208,6 +236,8 @@ class _Drawing:
         self._across: list[Rule] = []
         self._down: list[Rule] = []
         self._left = MAX_PAGE_SHAPES
+        self.pictured = 0.0  # the area of the pictures
+        self.segments = 0  # of filled shapes
         self._numbers = [ctypes.c_float() for _ in range(4)]
         self._walk(page, pdfium.FPDFPage_CountObjects(page), pdfium.FPDFPage_GetObject, upright, 0)
 
@@ -227,7 +257,9 @@ class _Drawing:
             if kind == pdfium.FPDF_PAGEOBJ_PATH:
                 self._path(item, outer)
             elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
-                self._add(self._bounds(item, outer))
+                (left, top), (right, bottom) = corners = self._bounds(item, outer)
+                self.pictured += abs((right - left) * (bottom - top))
+                self._add(corners)
             elif kind == pdfium.FPDF_PAGEOBJ_FORM and depth < MAX_FORM_DEPTH:
                 inner = pdfium.FPDFFormObj_CountObjects(item)
                 self._walk(item, inner, pdfium.FPDFFormObj_GetObject, _matrix(item).multiply(outer), depth + 1)
@@ -242,6 +274,7 @@ class _Drawing:
         pdfium.FPDFPath_GetDrawMode(item, fill, stroke)
         if not (stroke.value or (fill.value and not _is_white(item))) or self._add(self._bounds(item, outer)):
             return
+        self.segments += 0 if stroke.value else pdfium.FPDFPath_CountSegments(item)
         for points in self._subpaths(item, _matrix(item).multiply(outer)):
             for piece in map(list, pairwise(points)) if stroke.value else [points]:
                 self._add(piece)

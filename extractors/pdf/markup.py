@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from html import escape
 
-from saguru.extractors.base import Refused
+from saguru.extractors.base import PartlyRead, Refused
 from saguru.extractors.pdf.areas import Page, lay_out
 from saguru.extractors.pdf.content import read_pages
 from saguru.extractors.pdf.cutting import Grid
@@ -18,9 +18,15 @@ MAX_LEADING_EMS = 2.2
 FULL_LINE_EMS = 18  # A shorter line was not broken for want of room.
 
 
-def as_markup(body: bytes) -> str:
-    pages = ("".join(_page(lay_out(content))) for content in read_pages(body, limit=MAX_PAGES))
-    return f"<!DOCTYPE html><body>{''.join(f'<div>{page}</div>' for page in pages)}</body>"
+def as_markup(body: bytes) -> tuple[str, str | None]:
+    """The HTML, and which pages are missing from it and why."""
+    pages, unread = [], None
+    try:
+        for content in read_pages(body, limit=MAX_PAGES):
+            pages.append(f"<div>{''.join(_page(lay_out(content)))}</div>")
+    except PartlyRead as fault:
+        unread = str(fault)
+    return f"<!DOCTYPE html><body>{''.join(pages)}</body>", unread
 
 
 def searchable_text(body: bytes) -> str:

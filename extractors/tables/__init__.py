@@ -14,7 +14,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
-from saguru.extractors.base import Loser, Refused, Rejected, Subject
+from saguru.extractors.base import Loser, PartlyRead, Refused, Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.tables.cells import Kind, read_text
 from saguru.extractors.tables.findings import Cell, HeaderTree
@@ -107,7 +107,8 @@ def texts(document: Document, subject: Subject) -> Iterator[str]:
 def _read(document: Document, subject: Subject) -> Iterator[Tidied | Loser]:
     topic = Topic(subject.keyword) if subject.keyword else None
     page_title = document.title if topic and is_markup(document) else ""
-    tabs, faults = _chosen(tabs_of(document, subject.options.get("pages", "")), subject.options.get("sheets", ""))
+    faults: list[Refused] = []
+    tabs = _chosen(_tabs(document, subject.options.get("pages", ""), faults), subject.options.get("sheets", ""), faults)
     paper_only = subject.options.get("method", "").lower() == "paper"
     for tab in tabs:
         try:
@@ -124,13 +125,21 @@ def _read(document: Document, subject: Subject) -> Iterator[Tidied | Loser]:
             else:
                 yield table
     if faults:
-        raise Refused(faults[0].reason, "; ".join(fault.detail for fault in faults[:3]))
+        worst = min(faults, key=lambda fault: isinstance(fault, PartlyRead))
+        raise type(worst)(worst.reason, "; ".join(fault.detail for fault in faults[:3]))
 
 
-def _chosen(every: Iterator[Tab], wanted: str) -> tuple[Iterable[Tab], list[Refused]]:
-    """The sheets that ``sheets`` names, and a fault if it names any that is not there."""
+def _tabs(document: Document, pages: str, faults: list[Refused]) -> Iterator[Tab]:
+    try:
+        yield from tabs_of(document, pages)
+    except PartlyRead as fault:
+        faults.append(fault)
+
+
+def _chosen(every: Iterator[Tab], wanted: str, faults: list[Refused]) -> Iterable[Tab]:
+    """The sheets that ``sheets`` names. It is a fault if it names any that is not there."""
     if not wanted:
-        return every, []
+        return every
     tabs = list(every)
     places = {str(place + 1): place for place in range(len(tabs))}
     places |= {fold(tab.name).strip(): place for place, tab in enumerate(tabs)}
@@ -139,5 +148,5 @@ def _chosen(every: Iterator[Tab], wanted: str) -> tuple[Iterable[Tab], list[Refu
     chosen = [tabs[place] for place in sorted({places[name] for name in names if name in places})]
     if missing := [name for name in names if name not in places]:
         there = ", ".join(tab.name for tab in tabs[:20])
-        return chosen, [Refused(NO_SUCH_SHEET, f"{', '.join(missing)}; the file has {there or 'no named sheet'}")]
-    return chosen, []
+        faults.append(Refused(NO_SUCH_SHEET, f"{', '.join(missing)}; the file has {there or 'no named sheet'}"))
+    return chosen

@@ -2,7 +2,7 @@ import csv
 
 import openpyxl
 from loopback import Reply, searxng
-from printing import pdf, table, text
+from printing import SCAN, pdf, table, text
 from sheets import workbook
 
 GUESTS = [
@@ -85,3 +85,18 @@ def test_a_cut_file_is_named_and_costs_no_other(crawl, write, tmp_path):
     run = crawl("tables", source=tmp_path / "books")
     assert "cut.xlsx: workbook is cut short or damaged" in run.stderr
     assert [record["value"] for record in run.records] == [90]
+
+
+def test_a_scanned_page_is_named_and_its_cells_have_not_gone(crawl, write):
+    guests, waste = (table([["地区", name, "前年"], ["駅前", "900", "40"]]) for name in ("宿泊者", "ごみ"))
+    nightly = {"SAGURU_STORE": "store.db", "SAGURU_ONLY_NEW": True, "SAGURU_REPORT_GONE": True}
+    source = write("report.pdf", pdf(guests, waste))
+    assert len(crawl("tables", source=source, settings=nightly).records) == 4
+    write("report.pdf", pdf(guests.replace("900", "950"), SCAN))
+    run = crawl("tables", source=source, settings=nightly)
+    assert (run.code, [(record["change"], record["value"]) for record in run.records]) == (3, [("changed", 950)])
+    (problem,) = run.summary["refused"].values()
+    assert problem.startswith("PDF partly read (page 2: scanned")
+    assert f"report.pdf: {problem}" in run.stderr.partition("Failed: ")[2]
+    write("report.pdf", pdf(guests.replace("900", "950")))
+    assert [record["change"] for record in crawl("tables", source=source, settings=nightly).records] == ["gone"] * 2

@@ -4,6 +4,7 @@ import re
 import zlib
 
 HEIGHT = 842
+SCAN = "q 500 0 0 700 40 40 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q\n"
 _RUN = re.compile("«(.*?)»")
 TURNS = {0: "1 0 0 1 0 0", 90: "0 1 -1 0 842 0", 180: "-1 0 0 -1 842 842", 270: "0 -1 1 0 0 842"}
 

@@ -1,13 +1,15 @@
 import random
 
 import pytest
-from printing import bar, dots, pdf, rule, table, text
+from printing import SCAN, bar, dots, pdf, rule, table, text
 
 import saguru
-from saguru.extractors.base import Refused
+from saguru.crawler.report.explanation import explain
+from saguru.extractors.base import Refused, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.pdf import content, markup
 from saguru.extractors.tables.readers import pdf as reader
+from saguru.pipelines.registry import EXTRACTORS
 
 HEAD = ["地区", "世帯", "人口"]
 ROWS = [["東区", "1,200", "2,950"], ["　北町", "300", "△740"], ["西区", "860", "1,930"]]
@@ -190,7 +192,7 @@ LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'ab' * 32}>/U<{'cd' * 32}>>>
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
-        (pdf("q 500 0 0 700 40 40 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q"), "PDF has no text .*scanned"),
+        (pdf(SCAN), "PDF has no text .*scanned"),
         (pdf(table([HEAD, *ROWS]), trailer=LOCK), "encrypted PDF"),
         (pdf(table([HEAD, *ROWS]))[:300], "damaged PDF"),
         (pdf(table([HEAD, *ROWS]), unicode=False), "cannot be decoded"),
@@ -201,6 +203,35 @@ LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'ab' * 32}>/U<{'cd' * 32}>>>
 def test_an_unreadable_file_is_refused_with_its_cause(read, body, cause):
     with pytest.raises(Refused, match=cause):
         read(body)
+
+
+OUTLINES = "".join(f"{x} 400 m {x + 5} 400 l {x + 5} 409 l f\n" for x in range(700))
+PROFILE = (
+    text(40, 50, "株式会社青葉製作所", size=20) + text(40, 80, "設立：1985年4月") + text(40, 95, "資本金：300万円")
+)
+MIXED = pdf(PROFILE, SCAN, "", table([HEAD, *ROWS]), SCAN + text(400, 820, "- 5 -"), OUTLINES)
+UNREAD = "PDF partly read (pages 2, 5-6: scanned or a picture; run OCR first)"
+
+
+@pytest.mark.parametrize(
+    ("read", "options", "value"),
+    [(saguru.tables, {}, 1930), (saguru.tables, {"sheets": "page 4"}, 1930), (saguru.attributes, {}, "1985年4月")],
+)
+def test_scanned_pages_are_named_and_cost_no_other(read, options, value):
+    with pytest.warns(UserWarning, match="pages 2, 5-6"):
+        found = read(MIXED, **options)
+    assert (found.unread, value in [one.value for one in found]) == (UNREAD, True)
+
+
+def test_explain_names_scanned_pages():
+    paths = {name: EXTRACTORS[name] for name in ("attributes", "tables")}
+    printed, page = explain(MIXED, "", None, Subject(), paths)
+    assert (printed.count(UNREAD), page.count(UNREAD)) == (2, 2)
+
+
+def test_a_blank_page_a_cover_and_a_page_not_asked_for_are_no_loss():
+    cover = SCAN + text(100, 200, "市勢要覧", size=30)
+    assert saguru.tables(pdf(cover, "", table([HEAD, *ROWS]), SCAN), pages="1-3").unread is None
 
 
 def test_tables_are_read_from_a_file_too_long_for_the_other_extractors():
