@@ -1,9 +1,9 @@
 """Score tables from PDFs on the labelled pages of ``datasets/pdfs``, or time them beside pdfplumber.
 
-    python benchmarks/pdfs.py CLONE --scorer SCORE_PY
+    python benchmarks/pdfs.py CLONES --scorer SCORE_PY
     python benchmarks/pdfs.py FOLDER --speed
 
-CLONE is a clone of the repository that the labels name. FOLDER holds any PDFs.
+CLONES holds the repositories that the labels name, as OWNER/NAME. FOLDER holds any PDFs.
 """
 
 import argparse
@@ -19,25 +19,25 @@ import pypdfium2
 import saguru
 from saguru.extractors.text import squash
 
-LABELS = Path(__file__).parents[1] / "datasets/pdfs/reports.jsonl"
+LABELS = Path(__file__).parents[1] / "datasets/pdfs"
 
 
 def spelled(letters: str, labels: list[list[int]]) -> list[str]:
     return ["".join(letters[a:b] for a, b in zip(spans[::2], spans[1::2], strict=True)) for spans in labels]
 
 
-def score(clone: Path, scorer: Path) -> None:
+def score(labels: Path, clones: Path, scorer: Path) -> None:
     judge = runpy.run_path(str(scorer))["judge_pdfs"]
     shares = []
-    for case in map(json.loads, LABELS.read_text("utf-8").splitlines()):
-        body = subprocess.check_output(["git", "-C", clone, "show", f"{case['commit']}:{case['path']}"])
+    for case in map(json.loads, labels.read_text("utf-8").splitlines()):
+        body = subprocess.check_output(["git", "-C", clones / case["repo"], "show", f"{case['commit']}:{case['path']}"])
         letters = squash(pypdfium2.PdfDocument(body)[case["page"] - 1].get_textpage().get_text_range())
         for cell in case["cells"]:
             cell |= {axis: spelled(letters, cell[axis]) for axis in ("row_path", "column_path")}
             cell["optional"] = spelled(letters, case["optional"])
         shares.append(judge(case, list(map(asdict, saguru.tables(body, pages=case["page"]))))["recall"])
         print(f"{case['id']:24} {shares[-1]:.2f}")
-    print(f"{len(shares)} pages: {sum(shares) / len(shares):.3f}")
+    print(f"{labels.name}, {len(shares)} pages: {sum(shares) / len(shares):.3f}\n")
 
 
 def speed(folder: Path) -> None:
@@ -66,4 +66,8 @@ if __name__ == "__main__":
     mode.add_argument("--scorer", type=Path)
     mode.add_argument("--speed", action="store_true")
     arguments = parser.parse_args()
-    speed(arguments.folder) if arguments.speed else score(arguments.folder, arguments.scorer)
+    if arguments.speed:
+        speed(arguments.folder)
+    else:
+        for labels in sorted(LABELS.glob("*.jsonl")):
+            score(labels, arguments.folder, arguments.scorer)
