@@ -3,7 +3,7 @@
 The method is Yamaguchi and Aono's, 「表の属性間の階層関係抽出」: borders enclose nodes (``nodes``), and a node's
 labels share it out (``sharing``). ``paper`` has it whole, with the four parent rules that we do without. It is given
 its table and stops at the header tree. Around it, ``readers`` bring every format to one grid, ``layout`` finds the
-tables on it, ``stub`` and ``outline`` add what indents show, and ``tidying`` makes the records.
+tables on it, ``stub`` adds what indents show, and ``tidying`` makes the records.
 
 >>> cell = next(extract(Document("年,人口\\n平成2年,△5\\n7,12\\n"), Subject()))
 >>> cell.row_path, cell.column_path, cell.value, cell.period

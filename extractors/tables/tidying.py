@@ -33,7 +33,7 @@ from saguru.extractors.tables.periods import (
     whole_period,
 )
 from saguru.extractors.tables.scales import base_of, scaled
-from saguru.extractors.tables.stub import Stub
+from saguru.extractors.tables.stub import read_stub
 from saguru.extractors.tables.summed_units import summed_units, with_currency
 from saguru.extractors.tables.totals import OF_WHICH, REFERENCE, SUBTOTAL, TOTAL, Figures, mark_totals
 
@@ -66,8 +66,8 @@ class Tidied:
         self.context = context
         self._sheet = table.sheet
         self._hidden = hidden
-        self._stub = Stub(table, paper_only=paper_only)
-        self.rows = self._stub.lines()
+        self._stub = read_stub(table, paper_only=paper_only)
+        self.rows = self._stub.lines
         self.columns = column_lines(table, paper_only=paper_only)
         context.add_notes([text for row in self._stub.notes for text in texts_of(self._sheet, row)])
         self._stated = stated_period([context.title or "", *filter(labels.is_aside, context.notes)])

@@ -5,7 +5,7 @@ A *lane* is a column of the header or a row of the stub. *Depth* runs from the o
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from saguru.extractors.tables.grid import Box, Place, Sheet
@@ -41,6 +41,15 @@ class Label:
     @property
     def is_wide(self) -> bool:
         return self.last_lane > self.lane
+
+
+Chain = list[Label]  # a lane's labels, outermost first
+
+
+def copied(chains: list[Chain]) -> list[Chain]:
+    """A label that several lanes share is still shared."""
+    copies = {label: replace(label) for label in {label for chain in chains for label in chain}}
+    return [[copies[label] for label in chain] for chain in chains]
 
 
 class Zone:
