@@ -13,7 +13,7 @@ from saguru.models.wordlists import words
 MAX_LINKS = 2000
 MAX_LINK_TEXT = 100
 _NEXT_BY_COUNT = re.compile(r"(?:次の|next)\d+(?:件|reviews|results)?")
-_WORKBOOK = re.compile(r"\.(?:(?:xlsx|xlsm|xls|csv|tsv)(?:\.gz)?|zip)$", re.IGNORECASE)
+_WORKBOOK = re.compile(r"\.(?:(?:xls[xmb]?|ods|csv|tsv)(?:\.gz)?|zip)$", re.IGNORECASE)
 _WORKBOOK_TEXT = re.compile(r"excel|エクセル|\bxlsx?\b|\bcsv\b")
 
 

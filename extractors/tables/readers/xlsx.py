@@ -44,7 +44,6 @@ _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
 _RANGE = re.compile(r"\$?([A-Z]+)\$?(\d+):\$?([A-Z]+)\$?(\d+)")
 _DIGITS = string.digits
 _TRUE = ("1", "true")
-_OTHER_KINDS = {"xl/workbook.bin": "an .xlsb workbook"}
 _NO_RESULT = Unknown("", "formula without a stored value")
 _FAULTS = (zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError, EOFError, LookupError, ValueError, RuntimeError)
 
@@ -61,9 +60,14 @@ def tabs(data: bytes) -> Iterator[Tab]:
     with _refusing("workbook is cut short or damaged"):
         archive = zipfile.ZipFile(io.BytesIO(data))
         if content := archive.NameToInfo.get("content.xml"):
-            if content.file_size > MAX_UNPACKED_BYTES:
-                raise Refused("workbook too large", f"unpacks to over {MAX_UNPACKED_BYTES // 2**20} MiB")
+            _check_size(content.file_size)
             yield from ods.tabs(archive.open(content))
+            return
+        if "xl/workbook.bin" in archive.NameToInfo:
+            from saguru.extractors.tables.readers import xlsb
+
+            _check_size(sum(part.file_size for part in archive.infolist()))
+            yield from xlsb.tabs(data)
             return
         book = _Book(archive)
         for entry in book.root.iterfind("{*}sheets/{*}sheet"):
@@ -74,15 +78,17 @@ def tabs(data: bytes) -> Iterator[Tab]:
                 yield Tab(name, partial(book.read, name, part), entry.get("state", "visible") != "visible")
 
 
+def _check_size(unpacked: int) -> None:
+    if unpacked > MAX_UNPACKED_BYTES:
+        raise Refused("workbook too large", f"unpacks to over {MAX_UNPACKED_BYTES // 2**20} MiB")
+
+
 class _Book:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._zip = archive
         self._parts = {part.filename.replace("\\", "/").lower(): part for part in self._zip.infolist()}
         self._allowance = Allowance()
-        self._bytes_left = MAX_UNPACKED_BYTES
-        for part, kind in _OTHER_KINDS.items():
-            if part in self._parts:
-                raise Refused("workbook format not supported", f"{kind}; save it as .xlsx")
+        self._unpacked = 0
         main = next((part for kind, part in self._links("").values() if kind == "officeDocument"), "xl/workbook.xml")
         if main not in self._parts or not (root := self._parse(main)).tag.endswith("workbook"):  # type: ignore[union-attr, arg-type]
             raise Refused("not a workbook", "a zip archive or another kind of Office file")
@@ -93,9 +99,8 @@ class _Book:
     def _open(self, part: str) -> IO[bytes]:
         if part not in self._parts:
             raise ValueError("a part of the file is missing")
-        self._bytes_left -= self._parts[part].file_size  # zipfile never gives more than the stated size.
-        if self._bytes_left < 0:
-            raise Refused("workbook too large", f"unpacks to over {MAX_UNPACKED_BYTES // 2**20} MiB")
+        self._unpacked += self._parts[part].file_size  # zipfile never gives more than the stated size.
+        _check_size(self._unpacked)
         return self._zip.open(self._parts[part])
 
     def _parse(self, part: str) -> Element:
