@@ -3,13 +3,24 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
 from saguru.extractors.pdf.content import Content
 from saguru.extractors.pdf.cutting import Grid, cut
 from saguru.extractors.pdf.shapes import SNAP, Area, Rule, Rules, Text, area_of
-from saguru.extractors.pdf.text import Line, is_figure, is_number, is_year, joined, lines_of, middle, phrases_of
+from saguru.extractors.pdf.text import (
+    Line,
+    is_figure,
+    is_number,
+    is_year,
+    joined,
+    lines_of,
+    middle,
+    phrases_of,
+    with_vertical_numbers,
+)
 from saguru.extractors.tables import labels
 
 MAX_RULES = 4000  # More are a map or a drawing.
@@ -28,7 +39,7 @@ class Page(NamedTuple):
 
 
 def lay_out(content: Content) -> Page:
-    words = content.words
+    words = list(with_vertical_numbers(content.words))
     grids: list[Grid] = []
     for rules in sorted(_networks(content.rules), key=lambda rules: _size(rules.area())):
         area = rules.area()
@@ -46,8 +57,16 @@ def lay_out(content: Content) -> Page:
     blocks: list[Line | Grid] = []
     for column, own in _text_columns(words, grids):
         found = [*_with_unruled_tables(column, content.rules, own), *own]
-        blocks += sorted(found, key=lambda block: block.area.top if isinstance(block, Grid) else middle(block))
+        blocks += sorted(found, key=partial(_reading_order, [block for block in found if isinstance(block, Grid)]))
     return Page(content.number, blocks)
+
+
+def _reading_order(grids: list[Grid], block: Line | Grid) -> tuple[float, float]:
+    """Tables that start level are read from the left."""
+    if not isinstance(block, Grid):
+        return middle(block), 0
+    level = (grid.area.top for grid in grids if abs(grid.area.top - block.area.top) < SNAP * 2)
+    return min(level), block.area.left
 
 
 def _size(area: Area) -> float:
@@ -160,7 +179,9 @@ def _with_unruled_tables(words: list[Text], rules: Rules, ruled: list[Grid]) -> 
         start = done + _header_start(lines[done:first], rows, barriers, rules.across)
         inside = [word for line in raw[start : last + 1] for word in line]
         area = area_of(inside)
-        if grid := cut(inside, _near(rules, area, rows[0][0].size), area):
+        near = _near(rules, area, max(rows[0][0].size, inside[0].size))
+        area = area._replace(top=min([area.top, *(rule.at for rule in near.across)]))
+        if grid := cut(inside, near, area):
             yield from lines[done:start]
             yield grid
             done = last + 1

@@ -101,11 +101,16 @@ class _Cutter:
         lines = lines_of(text for text in above if starts and text.right > min(starts))
         if not lines:
             return self._body_top
-        is_ruled_off = len(lines) > 1 and len(self._down.at) == 2 and self._across.between(*map(middle, lines[-2:]))
-        if is_ruled_off and len(lines[-1]) == 1 < len(lines[-2]):  # a banner over the first rows
+        if len(lines) > 1 and self._is_banner(lines[-1], lines[:-1]):
             lines.pop()
         last = max(text.y + text.size / 2 for text in lines[-1])
         return next((y for y in self._across.at if last - 1 < y <= self._body_top), min(last, self._body_top))
+
+    def _is_banner(self, line: Line, above: list[Line]) -> bool:
+        """A lone phrase under the header's last rule, with no rules beside it, heads the first rows."""
+        is_lone = _is_unbroken(line) and len(line) < max(map(len, above))
+        is_walled = any(self._down.is_ruled(x, middle(line)) for x in self._down.at[2:-1])
+        return is_lone and not is_walled and bool(self._across.between(middle(above[-1]), middle(line)))
 
     def _part_captions(self, blanks: list[tuple[float, float]]) -> None:
         header = [text for box in self._boxes for line in box.lines for text in line if text.y < self._body_top]
@@ -205,7 +210,8 @@ class _Cutter:
             return min(max(slot(self._xs, x), columns[0]), columns[-1])
 
         for line in lines:
-            if len(line) > 1 and all(is_spaced_out(text.text) for text in line) and self._row_at(line[0]) is None:
+            is_one = _is_unbroken(line) or all(is_spaced_out(text.text) for text in line)
+            if len(line) > 1 and is_one and self._row_at(line[0]) is None:
                 strips[range(column(line[0]), column(line[0]) + 1)].append(line)
                 continue
             for number, texts in groupby(line, key=column):
@@ -225,12 +231,21 @@ class _Cutter:
         if is_vertical(words) and (len(level) < len(rows) or len(level) < len(lines) or len(rows) < 2):
             return False
         if figures == len(lines):
-            return len(rows) > 1 and not self._rows_are_ruled
+            is_merged = (
+                len(lines) == 1
+                and self._across.between(box.area.top, box.area.bottom)
+                and self._is_centred(lines[0], box)
+            )
+            return len(rows) > 1 and not self._rows_are_ruled and not is_merged
         if len(self._down.at) == 2 and not self._rows_are_ruled:
             return True
         if level and max(level) - min(level) < len(lines) <= len(rows) / 2:  # huddled in a tall box
             return False
         return len(level.intersection(rows)) > 1 and 2 * len(level) >= len(lines)
+
+    @staticmethod
+    def _is_centred(line: Line, box: Box) -> bool:
+        return abs(middle(line) - (box.area.top + box.area.bottom) / 2) < line[0].size / 2
 
     def _row_edges(self, loose: list[Line], captions: list[Caption]) -> list[float]:
         edges = set(self._across.at)
@@ -273,6 +288,10 @@ class _Cutter:
             {(row, n) for n, x in enumerate(self._xs) for row, y in down if self._down.is_ruled(x, y)},
             {(n, column) for n, y in enumerate(ys) for column, x in across if self._across.is_ruled(y, x)},
         )
+
+
+def _is_unbroken(line: Line) -> bool:
+    return all(b.left - a.right < a.size for a, b in pairwise(line))
 
 
 def _is_aside(row: Line) -> bool:

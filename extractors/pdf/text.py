@@ -1,20 +1,21 @@
 """Words as phrases and lines."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
 from saguru.extractors.pdf.shapes import Text
 from saguru.extractors.tables.blocks import YEARS
-from saguru.extractors.tables.cells import Kind, read_text
+from saguru.extractors.tables.cells import Kind, is_counter, read_text
 from saguru.extractors.text import display_width
 
 LINE_EMS = 0.45  # how far a word's middle may be from its line's
 SPACE_EMS = 0.7  # the widest gap within a phrase
 WIDE_SPACE_EMS = 1.1  # the same, between Japanese words
 MAX_TRACKING_EMS = 8  # between the letters of a letter-spaced label
+STACKED_EMS = 1.5  # the longest step between letters that are written downwards
 Line = list[Text]
 _SIGNS = frozenset("△▲$£€¥￥(（")
 _BEFORE_RAISED = ("m", "ｍ", "※", "*", "注", "(")
@@ -130,8 +131,25 @@ def is_vertical(words: Sequence[Text]) -> bool:
     """Whether words, in the order of drawing, are letters written downwards in one column or in several."""
     if len(words) < 2 or not all(len(word.text) == 1 or word.text.isdecimal() for word in words):
         return False
+    if len(words) == 2 and is_counter(words[0].text) and words[1].text.isdecimal():  # a unit over its figure
+        return False
     steps = [abs(b.x - a.x) < a.size / 2 < b.y - a.y for a, b in pairwise(words)]
     return 2 * sum(steps) >= len(steps) and 2 * sum(is_letter(word.text) for word in words) >= len(words)
+
+
+def with_vertical_numbers(words: Sequence[Text]) -> Iterator[Text]:
+    """10～19人 written downwards is one word, so that its digits cannot pass for rows of figures."""
+    starts = [0, *(place for place, (a, b) in enumerate(pairwise(words), 1) if not _is_stacked(a, b)), len(words)]
+    for run in (words[start:stop] for start, stop in pairwise(starts)):
+        if any(a.text.isdecimal() and (b.text in "～〜~歳才代" or is_counter(b.text)) for a, b in pairwise(run)):
+            yield replace(run[0], text="".join(word.text for word in run), y=middle(run), is_sideways=True)
+        else:
+            yield from run
+
+
+def _is_stacked(above: Text, below: Text) -> bool:
+    is_next = abs(below.x - above.x) < above.size / 2 < below.y - above.y < STACKED_EMS * above.size
+    return is_next and len(above.text) == len(below.text) == 1
 
 
 def reading(texts: Sequence[Text]) -> str:

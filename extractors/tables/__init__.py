@@ -120,7 +120,9 @@ def _read(document: Document, subject: Subject) -> Iterator[Tidied | Loser]:
             yield Loser(tab.name, NO_TABLE, tab.name)
         for table in tables:
             title = table.context.title or ""
-            if topic and (word := topic.lack(f"{page_title}\n{table.text()}", title)):
+            if table.is_chart:
+                yield Loser(title, "figures without labels, as in a chart", f"{tab.name}!{table.table.box}")
+            elif topic and (word := topic.lack(f"{page_title}\n{table.text()}", title)):
                 yield Loser(title, f"{OFF_TOPIC}: {word} is missing", f"{tab.name}!{table.table.box}")
             else:
                 yield table

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from itertools import count as count_from
 from itertools import pairwise
 
 from saguru.extractors.tables import labels, paper
 from saguru.extractors.tables.cells import number_in, written
-from saguru.extractors.tables.grid import Box, Sheet
+from saguru.extractors.tables.grid import Box, Place, Sheet
 from saguru.extractors.tables.layout import Table
 from saguru.extractors.tables.nodes import Nodes
 from saguru.extractors.tables.periods import is_period, is_same_year
@@ -58,6 +59,22 @@ def line_of(number: int, chain: list[Label]) -> Line:
         line.unit = label.unit or labels.unit_in(label.text) or inherited
         line.code, line.twin = label.code or line.code, label.twin or line.twin
     return line
+
+
+def merged_paths(sheet: Sheet, rows: list[Line], columns: Container[int]) -> dict[Place, tuple[str, ...]]:
+    """A figure that is merged down over all the rows of one parent is that parent's."""
+    boxes = [box for box in sheet.merges.values() if box.bottom > box.top and box.left in columns]
+    places = {line.number: place for place, line in enumerate(rows)} if boxes else {}
+    found = {}
+    for box in boxes:
+        if box.top in places and box.bottom in places:
+            first, stop = places[box.top], places[box.bottom] + 1
+            parent = rows[first].path[:-1]
+            around = rows[max(first - 1, 0) : stop + 1]
+            children = [line for line in around if line.path[:-1] == parent]
+            if parent and children == rows[first:stop] and children[0].path != children[-1].path:
+                found[box.top, box.left] = parent
+    return found
 
 
 def column_lines(table: Table, *, paper_only: bool = False) -> list[Line]:

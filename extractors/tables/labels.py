@@ -269,7 +269,7 @@ def is_total(text: str) -> bool:
 @_cached
 def heads_codes(text: str) -> bool:
     bare = squash(text)
-    return bare.endswith(words("tables/code_headings")) or bare in ("no", "id")
+    return bare.endswith(words("tables/code_headings")) or bare in ("no", "id", "sno", "slno", "srno")
 
 
 def are_weekdays(texts: list[str]) -> bool:

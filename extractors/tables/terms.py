@@ -9,7 +9,7 @@ from saguru.extractors.values import ERA, MONTH, parse_date
 
 _DAY = rf"(?:{ERA}(?:\d\d?|元)|\d{{4}})年\d\d?月\d\d?日"
 _NAME = r"(?:[前当]\w{0,14}|第\d{1,3}期\w{0,10}|\w{1,14}(?:年度|期|期間)末?)"
-_INTERVAL = re.compile(rf"自?:?({_DAY})[,、)(]{{0,2}}(?:至|から|[~〜-]):?({_DAY})(?:まで)?")
+_INTERVAL = re.compile(rf"(?:自[:)]?|:)?({_DAY})[,、)(]{{0,2}}(?:至|から|[~〜-])[:)]?({_DAY})(?:まで)?")
 _NAMED_DAY = re.compile(rf"{_NAME}\(?(?<![\d成和])({_DAY})(?:現在)?\)?")
 _ENDED = re.compile(
     rf"(?:forthe)?(?:(?:fiscal|financial)?(?P<year>year)s?end(?:ed|ing)|(?:balance)?(?:asof|asat|at))"

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from saguru.extractors.tables import labels
 from saguru.extractors.tables.accounts import balance_day, brackets_are_negative
-from saguru.extractors.tables.axes import Line, column_lines
+from saguru.extractors.tables.axes import Line, column_lines, merged_paths
 from saguru.extractors.tables.cells import (
     IN_BRACKETS,
     Content,
@@ -42,6 +42,7 @@ SUM_SAMPLE = 4  # lines across which totals are checked
 # A cell's score is the product of its row's and its column's. They order trust, and are no probabilities.
 SURE, UNRULED, AMBIGUOUS, UNLABELLED = 1.0, 0.9, 0.7, 0.3
 MAX_KINDS_OF_ROW = 64
+CHART_SHARE = 0.7  # of the cells filled
 _Crossing = tuple[str | None, str | None, str | None, str | None, float]
 _NUMBERS = (int, float)
 _TOTALS = (REFERENCE, OF_WHICH, TOTAL, SUBTOTAL)
@@ -82,6 +83,15 @@ class Tidied:
         columns = range(stub[0].number, self.table.first_data_column) if stub else ()
         rows = (self._sheet.values.get(row, {}) for row in self.table.header)
         return " ".join(written(value, PLAIN) for row in rows for column, value in row.items() if column in columns)
+
+    @property
+    def is_chart(self) -> bool:
+        """The values that are printed in a PDF's chart fall into a grid too, but have no labels."""
+        is_bare = not any(line.path for line in self.columns) and 2 * sum(bool(r.path) for r in self.rows) <= len(
+            self.rows
+        )
+        filled = sum(len(column.values) for column in self.table.panel.data)
+        return bool(self._sheet.pages) and is_bare and filled < CHART_SHARE * len(self.rows) * len(self.columns)
 
     def text(self) -> str:
         """All its words."""
@@ -209,6 +219,7 @@ class Tidied:
         }
         annotated = bool(self.table.panel.annotations)
         summed = summed_units(sheet, [line.number for line in self.rows], set(columns))
+        merged = merged_paths(sheet, self.rows, columns.keys())
         known: dict[object, dict[int, _Crossing]] = {}
         for line, row, units in zip(self.rows, self._sides(self.rows, True), self._stated_units(), strict=True):
             if len(known) > MAX_KINDS_OF_ROW:
@@ -238,9 +249,11 @@ class Tidied:
                 power, base_unit = base_of(unit)
                 base: Any = value if type(value) in _NUMBERS and power is not None else None
                 base = scaled(base, power) if base and power else base
+                path = merged.get((line.number, number), row.path) if merged else row.path
+                tidy = tidy_row if path is row.path else labels.tidy_path(path)
                 yield Cell(  # By position, as keywords would take a twentieth of the whole job.
-                    title, row.path, column.path, value, unit, flag, period, total, line.code, text, notes, base,
-                    base_unit, tidy_row, tidy_column, score, sheet.name, letters + digits, sheet.xpath, page,
+                    title, path, column.path, value, unit, flag, period, total, line.code, text, notes, base,
+                    base_unit, tidy, tidy_column, score, sheet.name, letters + digits, sheet.xpath, page,
                 )  # fmt: skip
 
     def _content(self, values: dict[int, Value], column: int, style: Style) -> tuple[Content, str | None]:

@@ -1,6 +1,7 @@
 """A PDF's tables as sheets. One that goes on over pages is one sheet, so its rows keep their header and parents."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -12,12 +13,14 @@ from saguru.extractors.base import Refused
 from saguru.extractors.pdf.areas import Page, lay_out
 from saguru.extractors.pdf.content import read_pages
 from saguru.extractors.pdf.cutting import Cell, Grid
-from saguru.extractors.pdf.shapes import clusters
+from saguru.extractors.pdf.markup import HEADING_SIZE
+from saguru.extractors.pdf.shapes import SNAP, clusters
 from saguru.extractors.pdf.text import Line, is_figure, is_number, is_spaced_out, joined, middle
 from saguru.extractors.tables import labels
 from saguru.extractors.tables.grid import THIN, Allowance, Box, Sheet, Style
 from saguru.extractors.tables.readers import Tab
 from saguru.extractors.tables.readers.notation import settle_notation
+from saguru.extractors.tables.terms import read_term
 from saguru.extractors.text import fold, has_japanese
 
 MAX_JOINED_CELLS = 20_000  # A longer table starts a new sheet under the same header, which bounds memory.
@@ -25,6 +28,7 @@ LINES_AROUND = 4
 SAME_EDGE_EMS = 0.15
 INDENT_EMS = 0.3
 MAX_INDENT = 80
+MAX_CENTRED_INDENT_EMS = 5  # A label that only happens to be in the middle is no further in.
 SAME_COLUMN_POINTS = 4
 _PAGE_MARK = re.compile(r"[-(]?(?:\d+(?:頁|ページ)|page\d+(?:of\d+)?|\b\d+/\d+$|つづき|続き|continued|cont'?d\.?)[-)]?")
 _PAGES = re.compile(r"([1-9]\d{0,5})(?:[-~〜–]([1-9]\d{0,5}))?")
@@ -83,10 +87,10 @@ def _parts(page: Page) -> Iterator[_Part]:
     for place, grid in enumerate(page.blocks):
         if isinstance(grid, Grid) and _holds_data(grid):
             count += 1
-            before = _lines(page.blocks[:place][::-1], grid)[:LINES_AROUND][::-1]
-            below = [joined(line).text for line in _lines(page.blocks[place + 1 :], grid)[:LINES_AROUND]]
+            before = _lines(page.blocks[:place][::-1], grid, page)[:LINES_AROUND][::-1]
+            below = [joined(line).text for line in _lines(page.blocks[place + 1 :], grid, page)[:LINES_AROUND]]
             name = f"page {page.number}" + f" table {count}" * (count > 1)
-            title, grid = _without_title(grid)
+            title, grid = _without_title(_with_unit_rows(grid))
             is_fold = count > 1 and not (before or title) and _is_under(grid, page.blocks[place - 1])
             above = above if is_fold else _captions(before, title)
             yield _Part(grid, page.number, name, above, below)
@@ -121,15 +125,63 @@ def _without_title(grid: Grid) -> tuple[list[str], Grid]:
     )
 
 
-def _lines(blocks: list[Line | Grid], grid: Grid) -> list[Line]:
-    """The lines up to the next table, less those that stand beside this one."""
-    lines = (block for block in takewhile(lambda block: not isinstance(block, Grid), blocks) if isinstance(block, list))
-    return [line for line in lines if not grid.area.top < middle(line) < grid.area.bottom]
+def _with_unit_rows(grid: Grid) -> Grid:
+    """Units that share their boxes with the figures under them get a row of their own."""
+    stacked = {}
+    for place, cell in enumerate(grid.cells):
+        unit, _, figure = cell.text.partition("\n")
+        if figure and labels.bare_unit(unit) and is_figure(figure):
+            stacked[place] = unit, figure
+    starts = sorted({grid.cells[place].rows.start for place in stacked})
+    if not starts:
+        return grid
+
+    def lower(row: int) -> int:
+        return row + bisect_right(starts, row)
+
+    cells = []
+    for place, cell in enumerate(grid.cells):
+        rows = range(lower(cell.rows.start), lower(cell.rows[-1]) + 1)
+        if place in stacked:
+            cells.append(replace(cell, rows=range(rows.start - 1, rows.start), text=stacked[place][0]))
+        cells.append(replace(cell, rows=rows, text=stacked[place][1] if place in stacked else cell.text))
+    return replace(
+        grid,
+        height=grid.height + len(starts),
+        header=min(grid.header, starts[0]) + (starts[0] <= grid.header),
+        cells=sorted(cells, key=lambda cell: (cell.rows.start, cell.columns.start)),
+        ruled_left={(n, column) for row, column in grid.ruled_left for n in range(lower(row - 1) + 1, lower(row) + 1)},
+        ruled_top={(lower(row - 1) + 1, column) for row, column in grid.ruled_top},
+    )
+
+
+def _lines(blocks: list[Line | Grid], grid: Grid, page: Page) -> list[Line]:
+    """The lines up to the next table. If something stands beside this one, what is over that is not its own."""
+    others = takewhile(lambda block: isinstance(block, list) or _is_beside(block, grid), blocks)
+    lines = [block for block in others if isinstance(block, list) and not _is_beside(block, grid)]
+    if not any(block is not grid and _is_beside(block, grid) for block in page.blocks):
+        return lines
+    left, right = grid.area.left, grid.area.right
+    own = ([text for text in line if left - text.size < text.right and text.left < right] for line in lines)
+    heading = HEADING_SIZE * grid.cells[0].size
+    shared = (line if _is_title(line) or line[0].size >= heading else [] for line in lines)
+    return [part or line for part, line in zip(own, shared, strict=True) if part or line]
+
+
+def _is_title(line: Line) -> bool:
+    return labels.is_title(joined(line).text)
+
+
+def _is_beside(block: Line | Grid, grid: Grid) -> bool:
+    if isinstance(block, Grid):
+        return block.area.top < grid.area.bottom - SNAP and grid.area.top < block.area.bottom - SNAP
+    return grid.area.top < middle(block) < grid.area.bottom
 
 
 def _captions(lines: list[Line], inside: list[str]) -> list[str]:
     """The title first, then the units and dates. Of prose, only a last line that names the table is its title."""
-    asides = [text.text for line in lines for text in line if _is_aside(text.text)]
+    terms, lines = _without_term(lines)
+    asides = terms + [text.text for line in lines for text in line if _is_aside(text.text)]
     rest = [texts for line in lines if (texts := [text for text in line if not _is_aside(text.text)])]
     rest = [line for line in rest if not is_figure(joined(line).text.strip("- "))]
     if title := " ".join(text for text in inside if not _is_aside(text)):
@@ -137,11 +189,20 @@ def _captions(lines: list[Line], inside: list[str]) -> list[str]:
     if not rest:
         return [*asides, *inside]
     asides += inside
-    numbered = [place for place, line in enumerate(rest) if labels.is_title(joined(line).text)]
+    numbered = [place for place, line in enumerate(rest) if _is_title(line)]
     if numbered:
         return [" ".join(joined(line).text for line in rest[numbered[-1] :]), *asides]
     largest = max(reversed(rest), key=lambda line: round(max(text.size for text in line)))
-    return [*dict.fromkeys(joined(line).text for line in (largest, rest[-1])), *asides]
+    return [joined(largest).text, *asides, *[joined(rest[-1]).text] * (rest[-1] is not largest)]
+
+
+def _without_term(lines: list[Line]) -> tuple[list[str], list[Line]]:
+    """The dates of accounts may take two lines: 自…, and under it 至…."""
+    for count in (1, 2):
+        for start in range(len(lines) - count + 1):
+            if read_term(text := " ".join(joined(line).text for line in lines[start : start + count])):
+                return [text], lines[:start] + lines[start + count :]
+    return [], lines
 
 
 def _is_aside(text: str) -> bool:
@@ -285,7 +346,8 @@ def _alignments(cells: list[Cell], xs: list[float]) -> Iterator[str]:
     for cell, place, (has_left, _, has_right) in zip(cells, places, shared, strict=True):
         is_centred = abs(place[1] - (xs[cell.columns.start] + xs[cell.columns.stop]) / 2) < 2 * tolerance
         is_vertical = cell.ink.bottom - cell.ink.top > 1.5 * cell.size and "\n" not in cell.text
-        stands_out = not (has_left or has_right) and (not left or labels.is_total(cell.text))
+        is_far_in = cell.ink.left - xs[cell.columns.start] > MAX_CENTRED_INDENT_EMS * cell.size
+        stands_out = is_far_in or (not (has_left or has_right) and (not left or labels.is_total(cell.text)))
         if is_vertical or (is_centred and (stands_out or not is_left)):
             yield "center"
         elif is_left or 2 * max(centre, right) < len(cells):

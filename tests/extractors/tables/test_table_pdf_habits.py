@@ -1,0 +1,92 @@
+"""How Japanese reports and accounts print their tables."""
+
+import pytest
+from printing import pdf, rule, table, text
+from sheets import paths, workbook
+
+import saguru
+
+TOWNS = [["地区", "世帯", "人口"], ["東区", "1,200", "2,950"], ["西区", "860", "1,930"]]
+
+
+def cells(*pages):
+    return {("/".join(c.row_path), "/".join(c.column_path)): c.value for c in saguru.tables(pdf(*pages))}
+
+
+def test_a_unit_in_the_first_figures_box_is_its_columns():
+    rows = [
+        ["品目", "重さ", "価格", "順位"],
+        ["りんご", "", "", "2"],
+        ["^", "^", "^", "^"],
+        ["もも", "250", "410", "1"],
+    ]
+    stacked = [(216, "ｇ", "320"), (286, "円", "180")]
+    page = table(rows) + "".join(text(x, 130, a, align="right") + text(x, 148, b, align="right") for x, a, b in stacked)
+    assert [(*c.row_path, *c.column_path, c.value, c.unit) for c in saguru.tables(pdf(page))] == [
+        ("りんご", "重さ", 320, "ｇ"),
+        ("りんご", "価格", 180, "円"),
+        ("りんご", "順位", 2, None),
+        ("もも", "重さ", 250, "ｇ"),
+        ("もも", "価格", 410, "円"),
+        ("もも", "順位", 1, None),
+    ]
+
+
+MARKS = [["教科", "分野", "正答率", "全体"], ["国語", "知識", 69.5, 66.9], [None, "活用", 57.2, None]]
+MARKS += [["算数", "知識", 73.5, 67.7], [None, "活用", 58.1, None]]
+
+
+def test_a_figure_merged_over_a_parents_rows_is_the_parents():
+    found = cells(table([[str(value or "^") for value in row] for row in MARKS]))
+    assert (len(found), found["国語", "全体"], found["算数/活用", "正答率"]) == (6, 66.9, 58.1)
+    found = paths(workbook(MARKS, merges="A2:A3 A4:A5 D2:D3"))
+    assert (found["D2"], found["D4"]) == ("国語 | 全体", "算数/知識 | 全体")
+
+
+def test_ranges_written_downwards_are_captions():
+    rows = [["地区", "", ""], *[["^"] * 3] * 4, *TOWNS[1:]]
+    downwards = (
+        (x, n, letter) for x, label in [(185, "１～９人"), (255, "１０～１９人")] for n, letter in enumerate(label)
+    )
+    page = table(rows) + "".join(text(x, 115 + 11 * n, letter, align="center") for x, n, letter in downwards)
+    assert list(cells(page))[:2] == [("東区", "１～９人"), ("東区", "１０～１９人")]
+
+
+def test_tables_side_by_side_have_their_own_captions():
+    page = text(40, 70, "世帯と人口", size=14) + table(TOWNS) + table(TOWNS, left=320, top=99.5)
+    page += text(40, 92, "昼間") + text(290, 92, "（単位：人）", align="right")
+    page += text(320, 92, "夜間") + text(570, 92, "（単位：千人）", align="right")
+    assert [(cell.title, cell.unit) for cell in saguru.tables(pdf(page))[1::4]] == [
+        ("世帯と人口 昼間", "人"),
+        ("世帯と人口 夜間", "千人"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "term",
+    [["自 令和4年4月1日", "至 令和5年3月31日"], ["(自)令和4年4月1日(至)令和5年3月31日"]],
+    ids=["two lines", "one"],
+)
+def test_the_dates_under_a_title_give_the_period(term):
+    page = text(100, 50, "損益計算書") + "".join(text(100, 66 + 13 * n, line) for n, line in enumerate(term))
+    page += table([["科目", "金額"], ["売上高", "9,100"], ["売上原価", "6,200"]])
+    assert {(cell.title[:5], cell.period) for cell in saguru.tables(pdf(page))} == {("損益計算書", "FY2022")}
+
+
+def test_a_banner_under_a_boxed_header_heads_the_first_rows():
+    def section(top, name, gap):
+        rows = [[row[0], *row[1:], "4,400"] for row in TOWNS[1:]]
+        return text(200, top + 13, name) + text(220 + gap, top + 13, "(概数)") + table(rows, top=top + 18, rules="none")
+
+    page = table([[*TOWNS[0], "面積"]]) + section(118, "昼間", 8) + section(172, "夜間", 5)
+    assert list(cells(page))[::6] == [("昼間 (概数)/東区", "世帯"), ("夜間 (概数)/東区", "世帯")]
+
+
+def test_the_values_of_a_bar_chart_are_no_table():
+    bars = list(zip(range(60, 400, 50), [30, 95, 80, 62, 45, 28, 12], strict=True))
+    page = rule(40, 300, 420, 300) + rule(40, 180, 40, 300)
+    for x, height in bars:
+        top = 300 - height
+        page += rule(x, top, x, 300) + rule(x + 20, top, x + 20, 300) + rule(x, top, x + 20, top)
+        page += text(x, top - 3, f"{height}.5")
+    assert saguru.tables(pdf(page)) == []
