@@ -18,6 +18,7 @@ from saguru.extractors.recipes.candidates import Candidate, settings
 from saguru.extractors.recipes.details import details_of
 from saguru.extractors.recipes.export import as_schema_org
 from saguru.extractors.recipes.findings import Ingredient, Recipe
+from saguru.extractors.recipes.foods import foods_of
 from saguru.extractors.recipes.gathering import find_candidates
 from saguru.extractors.recipes.headings import read_heading
 from saguru.extractors.recipes.ingredients import parse_ingredient
@@ -128,14 +129,18 @@ def _about_keyword(recipes: list[Recipe], keyword: str) -> tuple[list[Recipe], l
 
     If none has any, all stay with a lower score: dishes have too many spellings to be sure.
     """
-    names = [Name(word) for word in keyword.split()]
-    texts = ([recipe.title or "", *(found.name for found in recipe.ingredients)] for recipe in recipes)
-    counts = [sum(any(map(name.found_in, text)) for name in names) for text in texts]
+    names = [(Name(word), set(foods_of(word))) for word in keyword.split()]
+    counts = [sum(_mentions(recipe, *name) for name in names) for recipe in recipes]
     most = max(counts, default=0)
     if names and not most:
         return [replace(recipe, score=round(recipe.score * OFF_TOPIC, 3)) for recipe in recipes], []
     ranked = list(zip(recipes, counts, strict=True))
     return [recipe for recipe, count in ranked if count == most], [recipe for recipe, count in ranked if count < most]
+
+
+def _mentions(recipe: Recipe, name: Name, foods: set[str]) -> bool:
+    listed = (foods.intersection(found.foods) or name.found_in(found.name) for found in recipe.ingredients)
+    return name.found_in(recipe.title or "") or any(listed)
 
 
 def _place(layout: Layout, candidate: Candidate) -> str:

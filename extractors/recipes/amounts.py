@@ -16,10 +16,12 @@ _FRACTION = rf"(?:\d{{1,3}} ?/ ?\d{{1,2}}|{_VULGAR}|(?:\d|{_KANJI})分の(?:\d|{
 _DECIMAL = r"(?:\d{1,5}(?:[.,]\d{1,3})?|(?<![^ ])\.\d{1,2})"
 _FIGURE = rf"(?:(?:\d{{1,3}} ?(?:と|・|\+|&|and|-(?=\d/))? ?)??{_FRACTION}|{_DECIMAL})"
 _NUMBER = rf"(?:{_FIGURE}|{_KANJI}|半)"
+_COMMA = f"(?:{'|'.join(f'(?<={low})、(?={low + 1})' for low in range(1, 9))})"  # 2、3本
 _MIXED = re.compile(rf"(?:(\d+)(?: ?(?:と|・|\+|&|and|-) ?| |(?={_VULGAR})))?({_FRACTION})")
 _NUMBER_WORDS = {"半": 0.5, "ひと": 1, "ふた": 2, "half": 0.5, "half a": 0.5, "a": 1, "an": 1, "one": 1, "two": 2}
 _NUMBER_WORDS |= {"three": 3, "four": 4, "five": 5, "six": 6, "et": 1, "en": 1, "une": 1, "un": 1, "eine": 1}
 _ROUGHLY = r"(?:分|半|弱|強|程度|程|ほど|くらい|ぐらい|位|前後|ずつ|づつ|以上|目安|山盛り?)"
+_ALSO_FOODS = ("clove", "cloves")
 _DITTO = re.compile(r"(?:〃|同上|々)\s*$")
 
 
@@ -54,7 +56,9 @@ def find_western(text: str) -> Amount | None:
     """An amount that opens the line, or else one that closes it."""
     leading, trailing, vague = _western()
     match = leading.match(text)
-    if match and (match["unit"] or match["low"].lower() not in ("a", "an", "et", "en", "un")):
+    if match and match["unit"] in _ALSO_FOODS and not any(map(str.isalpha, mask_brackets(text)[match.end() :])):
+        return _read(match)._replace(end=match.start("unit") - 1, unit=None, sure=False)  # 3 cloves
+    if match and (match["unit"] or match["dozen"] or match["low"].lower() not in ("a", "an", "et", "en", "un")):
         return _read(match)._replace(sure=bool(match["unit"]))
     if match := trailing.search(mask_brackets(text)):
         return _read(match)._replace(sure=bool(match["unit"]))
@@ -83,14 +87,21 @@ def is_unit(text: str) -> bool:
 
 def _read(match: re.Match[str]) -> Amount:
     parts = {name.rstrip("_"): value for name, value in match.groupdict().items() if value}
-    low, high = _value(parts.get("low")), _value(parts.get("high"))
+    low, high = quantity_of(parts.get("low")), quantity_of(parts.get("high"))
     if low and parts.get("roughly", "").startswith("半") and not parts["roughly"].startswith("半分"):
         low += 0.5
+    if low and "dozen" in parts:
+        low, high = low * 12, high and high * 12
+    if low and "more" in parts:  # Parts in one unit add up. Of two units, the first gives the quantity.
+        more = (find_western if parts["more"].isascii() else find_japanese)(
+            parts["more"].strip(" +").removeprefix("plus ")
+        )
+        low += more.quantity or 0 if more and more.unit == parts.get("unit") else 0
     return Amount(match.start(), match.end(), low, high, parts.get("unit"))
 
 
 @lru_cache(maxsize=1024)
-def _value(text: str | None) -> int | float | None:
+def quantity_of(text: str | None) -> int | float | None:
     if text is None:
         return None
     if text.lower() in _NUMBER_WORDS:
@@ -134,15 +145,16 @@ def _japanese() -> re.Pattern[str]:
     before, after, vague = (any_of(words(f"recipes/{name}")) for name in ("units_before", "units_after", "vague"))
     counted = (
         rf"(?:[大中小] ?)?(?<![\d/])(?<!\d\.)(?P<low>{_NUMBER}|ひと|ふた)"
-        rf"(?: ?{after}? ?[~-] ?(?P<high>{_NUMBER}))? ?(?P<unit>{after})"
+        rf"(?:(?: ?{after}? ?[~-] ?|{_COMMA})(?P<high>{_NUMBER}))? ?(?P<unit>{after})"
     )
     spooned = (
         rf"(?P<unit_>{before}) ?(?:各|約|山盛り?|すりきり|軽く)? ?(?P<low_>{_NUMBER})"
-        rf"(?: ?[~-] ?{before}?(?P<high_>{_NUMBER}))?(?: ?杯)?"
+        rf"(?:(?: ?[~-] ?{before}?|{_COMMA})(?P<high_>{_NUMBER}))?(?: ?杯)?"
     )
     # What follows tells 三つ and 70g from 三つ葉 and 70g瓶.
     boundary = r"(?![\w/]|\.\d|(?<=cm) [角幅厚])|(?=[/x]\D|x\d|or|また|を)"
-    amount = rf"(?:各 ?)?(?:約|およそ|正味)? ?(?:{spooned}|{counted}|{vague})(?P<roughly>{_ROUGHLY}{{0,2}})"
+    more = rf"(?P<more> ?\+ ?(?:{before} ?{_NUMBER}|{_NUMBER} ?{after}))?"  # 大さじ2+大さじ3
+    amount = rf"(?:各 ?)?(?:約|およそ|正味)? ?(?:{spooned}|{counted}|{vague})(?P<roughly>{_ROUGHLY}{{0,2}}){more}"
     # Looking at one character first spares most places the rest.
     start = rf"(?=[\d.¼-¾⅐-⅞{_openings()}])"
     return re.compile(
@@ -161,10 +173,13 @@ def _western() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     unit = rf"(?P<unit>{any_of(_units())})(?:\(s\))?(?![\w'’-])\.?"
     spelled = any_of(word for word in _NUMBER_WORDS if word.isascii())
     span = rf"(?: ?(?:-|~|to|or|à|bis) ?(?P<high>{_FIGURE}))?"
-    size = rf"(?: ?\([^()]{{1,30}}\)| (?:x )?{_FIGURE}[ -]?(?:ounce|oz|g|ml|inch|pound|lb)\.?(?= ))?"
+    weight = rf" (?:x )?{_FIGURE}[ -]?(?:ounce|oz|k?g|ml|inch|pound|lb)s?\.?(?= )"  # of each: 1 3 lb. duck
+    size = rf"(?: ?\([^()]{{1,30}}\)|{weight})?"
     size += rf"(?: {any_of(words('recipes/modifiers'))})?"
+    more = rf"(?P<more> (?:plus|\+) {_FIGURE} ?{any_of(_units())}\b\.?)?"
     leading = (
-        rf"(?:about |approx\.? |ca\.? )?(?P<low>{_FIGURE}|{spelled}\b){span}(?:(?:{size})? ?-?{unit}|(?![\w:/%.-]))"
+        rf"(?:about |approx\.? |ca\.? )?(?P<low>{_FIGURE}|{spelled}\b){span}(?P<dozen> dozen\b)?"
+        rf"(?:(?:{size})? ?-?{unit}{more}|{weight}|(?![\w:/%.-]))"
     )
     trailing = rf"(?<=[ :\0])(?P<low>{_FIGURE}){span} ?(?:{unit})?(?=[ \0]*$)"
     vague = rf"\b{any_of(words('recipes/vague_phrases'))}(?!\w)"

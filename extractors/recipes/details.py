@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from saguru.extractors.page.markup import as_list
 from saguru.extractors.page.tidy import Element
+from saguru.extractors.recipes.amounts import quantity_of
 from saguru.extractors.recipes.candidates import Candidate, Setting
 from saguru.extractors.recipes.headings import read_heading
 from saguru.extractors.recipes.layout import Layout
@@ -25,7 +26,7 @@ _SERVINGS = re.compile(
     re.IGNORECASE,
 )
 _LENGTH = re.compile(
-    r"[\W約]*(?:(\d{1,2}(?:\.\d)?) ?(?:時間|hours?|hrs?|h)(半)?(?: hours?)?\W*)?"
+    r"(?:[^\w]|約)*(?:(\d{1,2}(?:\.\d\d?)?)??[ -]?(\d/[1-9]|[¼½¾])? ?(?<=[\d¼½¾ ])(?:時間|hours?|hrs?|h)(半)?(?: hours?)?\W*)?"
     r"(?:(?:\d{1,3} ?[~-] ?)?(\d{1,4}) ?(?:分|min|m\b))?",
     re.I,
 )
@@ -80,7 +81,9 @@ def minutes(text: str) -> int | None:
         days, hours, mins, seconds = (float(part or 0) for part in iso.groups())
         return round(days * 1440 + hours * 60 + mins + seconds / 60) or None
     match = _LENGTH.match(narrow(text[:MAX_ROW]))
-    return (round(float(match[1] or 0) * 60 + 30 * bool(match[2]) + int(match[3] or 0)) or None) if match else None
+    assert match
+    hours = float(match[1] or 0) + (quantity_of(match[2]) or 0) + 0.5 * bool(match[3])
+    return round(hours * 60 + int(match[4] or 0)) or None
 
 
 def _texts(layout: Layout, candidate: Candidate, floor: int) -> list[str]:

@@ -11,6 +11,7 @@ from saguru.extractors.text import squash
 class Ingredient:
     text: str  # the name and amount as the page shows them
     name: str
+    foods: tuple[str, ...] = ()  # the usual name of each food that it lists: にんじん for 人参
     amount: str | None = None  # as written: 大さじ1と1/2, 少々
     quantity: int | float | None = None  # the amount's number, or the low end of its range
     quantity_max: int | float | None = None  # the high end of a range
@@ -58,7 +59,9 @@ class Recipe(Finding):
             "steps": "\n".join(f"{number}. {step}" for number, step in enumerate(record["steps"], 1)),
             "tastes": "、".join(record["tastes"]),
         }
-        return {name: cells.get(name, value) for name, value in record.items() if name != "position"}
+        foods = dict.fromkeys(food for ingredient in record["ingredients"] for food in ingredient.get("foods", ()))
+        row = {name: cells.get(name, value) for name, value in record.items() if name != "position"}
+        return row | {"foods": "、".join(foods)}
 
 
 def heading_of(ingredient: dict[str, Any]) -> str | None:

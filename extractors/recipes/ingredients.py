@@ -7,6 +7,7 @@ from functools import cache
 
 from saguru.extractors.recipes.amounts import Amount, find_japanese, find_western
 from saguru.extractors.recipes.findings import Ingredient
+from saguru.extractors.recipes.foods import foods_of
 from saguru.extractors.recipes.vocabulary import mask_brackets, narrow
 from saguru.extractors.text import has_japanese
 from saguru.models.wordlists import words
@@ -79,7 +80,7 @@ def parse_list(entries: Iterable[tuple[str, str | None]]) -> tuple[Ingredient, .
             above = found[-1]
             ingredient = replace(ingredient, quantity=above.quantity, quantity_max=above.quantity_max, unit=above.unit)
         elif ingredient.name == "〃" and found:
-            ingredient = replace(ingredient, name=found[-1].name)
+            ingredient = replace(ingredient, name=found[-1].name, foods=found[-1].foods)
         found.append(ingredient)
     return tuple(found)
 
@@ -127,6 +128,7 @@ def _parse(line: IngredientLine, group: str | None) -> Ingredient:
     return Ingredient(
         text=line.text,
         name=name,
+        foods=foods_of(name),
         amount=written or None,
         quantity=amount.quantity,
         quantity_max=amount.quantity_max,

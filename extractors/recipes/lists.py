@@ -78,7 +78,7 @@ def _with_cells(found: Ingredient, row: Row | None) -> Ingredient:
     if row.japanese and row.cells == 2 and first.amount is None and row.text.startswith(row.line.text):
         written = row.text.removeprefix(row.line.text).strip()
         if found.amount is None or found.name != first.name:
-            found = replace(found, name=first.name, amount=written or None)
+            found = replace(found, name=first.name, foods=first.foods, amount=written or None)
     if found.quantity is not None and found.unit is None:
         found = replace(found, unit=bracketed_unit(f"{row.narrowed} {_column_heads(row)}"))
     return replace(found, note="; ".join(filter(None, [found.note, row.note])) or None)

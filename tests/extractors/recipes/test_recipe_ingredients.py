@@ -38,6 +38,16 @@ Two lemons|lemons|2|
 Pepper, to taste|Pepper||
 Sugar: 50 g|Sugar|50|g
 1,5 kg Kartoffeln|Kartoffeln|1.5|kg
+ごぼう 2、3本|ごぼう|2|本
+酒 大さじ1、2|酒|1|大さじ
+♥バター 大さじ2+大さじ3(60g)|バター|5|大さじ
+水 1カップ＋大さじ2|水|1|カップ
+1 4 lb. goose|goose|1|
+2 cups plus 1 tbsp milk|milk|2|cups
+2 dozen oysters|oysters|24|
+A dozen eggs|eggs|12|
+4 cloves|cloves|4|
+4 cloves garlic|garlic|4|cloves
 1/0 cup nonsense|nonsense||cup
 """
 
@@ -70,3 +80,28 @@ def test_a_mark_on_every_line_is_no_group():
 
 def test_an_alternative_is_not_a_second_ingredient():
     assert len(parse_list([("バター 10g または油 大さじ1", None)])) == 1
+
+
+@pytest.mark.parametrize("line", ["♥バター 大さじ2+大さじ3(60g)", "牛乳 100ml + 50ml", "ごぼう 2、3本"])
+def test_an_amount_in_two_parts_is_one_ingredients(line):
+    assert len(parse_list([(line, None)])) == 1
+
+
+@pytest.mark.parametrize(
+    ("names", "foods"),
+    [
+        ("にんじん|ニンジン|人参|ﾆﾝｼﾞﾝ|人参(小)|人参のみじん切り", ("にんじん",)),
+        ("醤油|しょうゆ|薄口しょう油|★お醤油", ("しょうゆ",)),
+        ("バター|無塩バター|バター（食塩不使用）|溶かしバター", ("バター",)),
+        ("塩コショウ|塩・胡椒|塩、こしょう", ("塩", "こしょう")),
+        ("ピーナッツバター", ("ピーナッツバター",)),
+        ("生クリーム", ("生クリーム",)),
+        ("ゴマ油|胡麻油", ("ごま油",)),
+        ("パルミジャーノ・レッジャーノ", ("パルミジャーノ・レッジャーノ",)),
+        ("Carrots|large carrot", ("carrot",)),
+        ("butter|unsalted butter", ("butter",)),
+        ("molasses", ("molasses",)),
+    ],
+)
+def test_the_spellings_of_a_food_have_one_name(names, foods):
+    assert {parse_ingredient(name).foods for name in names.split("|")} == {foods}

@@ -119,10 +119,22 @@ def test_the_keyword_picks_among_recipes_but_never_empties_a_page():
     assert doubted.score < plain.score
 
 
+def test_the_keyword_finds_an_ingredient_in_any_spelling():
+    assert [recipe.title for recipe in extract(SPICY + SOUR, keyword="胡瓜")] == ["きゅうりの酢の物"]
+
+
+@pytest.mark.parametrize(
+    ("time", "minutes"), [("1 1/2 hours", 90), ("1¼ hrs", 75), ("1/2 hour", 30), ("12 hours 5 min", 725)]
+)
+def test_a_fraction_of_an_hour(time, minutes):
+    assert extract(f"<p>Cook time: {time}</p>{SOUR}")[0].cook_minutes == minutes
+
+
 def test_row_and_export():
     record = json.loads(json.dumps(asdict(extract(SPICY)[0])))
     row = recipes.Recipe.row(record)
     assert row["ingredients"] == "豆腐 1丁\n豚ひき肉 100g\n[たれ]\n豆板醤 大さじ1\nラー油 小さじ1"
+    assert row["foods"] == "豆腐、豚ひき肉、豆板醤、ラー油"
     assert row["steps"].startswith(f"1. {STEPS[0]}\n2. ")
     exported = recipes.as_schema_org(record)
     assert (exported["totalTime"], exported["recipeIngredient"][2]) == ("PT1H10M", "豆板醤 大さじ1 (たれ)")
