@@ -59,21 +59,28 @@ def boxes_of(words: list[Text], xs: Edges, ys: Edges) -> list[Box]:
     boxes: list[Box] = []
     owners: list[list[Box]] = []
     above: dict[tuple[int, int], Box] = {}
+    bends: list[tuple[Box, Box]] = []  # the two arms of an L, the upper first
     for top, bottom in pairwise(ys.at):
         walls = [place for place, x in enumerate(xs.at[1:-1], 1) if xs.is_ruled(x, (top + bottom) / 2)]
         here = {}
         for first, stop in pairwise([0, *walls, len(xs.at) - 1]):
             box = above.get((first, stop))
             left, right = xs.at[first], xs.at[stop]
-            if box and not any(min(rule.end, right) - max(rule.start, left) > DOUBLE_RULE for rule in ys.rules_at(top)):
+            is_open = not any(min(rule.end, right) - max(rule.start, left) > DOUBLE_RULE for rule in ys.rules_at(top))
+            if box and is_open:
                 box.area = box.area._replace(bottom=bottom)
             else:
                 boxes.append(box := Box(Area(left, top, right, bottom)))
+                if is_open and owners and (upper := owners[-1][first]).area.left == left and upper.area.right > right:
+                    bends.append((upper, box))
             here[first, stop] = box
         owners.append([box for (first, stop), box in here.items() for _ in range(first, stop)])
         above = here
     for word in words:
         owners[slot(ys.at, word.y)][slot(xs.at, word.x)].words.append(word)
+    for upper, lower in bends:  # A caption heads the columns under the upper arm, even if that is too thin to hold it.
+        if lower.words and not upper.words and upper.area.bottom - upper.area.top < lower.words[0].size:
+            upper.words, lower.words = lower.words, []
     for box in boxes:
         box.lines = list(filter(None, map(phrases_of, lines_of(box.words))))
     return boxes

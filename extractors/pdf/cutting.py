@@ -241,7 +241,8 @@ class _Cutter:
             return True
         if level and max(level) - min(level) < len(lines) <= len(rows) / 2:  # huddled in a tall box
             return False
-        return len(level.intersection(rows)) > 1 and 2 * len(level) >= len(lines)
+        labels_each_row = len(rows) > 2 and level.issuperset(rows)  # The other lines are headings.
+        return labels_each_row or (len(level.intersection(rows)) > 1 and 2 * len(level) >= len(lines))
 
     @staticmethod
     def _is_centred(line: Line, box: Box) -> bool:

@@ -12,10 +12,15 @@ from saguru.extractors.text import squash
 from saguru.extractors.values import ERA
 
 _YEAR = rf"(?:{ERA}(?:\d\d?|元)|(?:FY ?)?(?:19|20)\d\d)(?:年度?)?"
+_NUMBER = r"(?:\d+|[Ⅰ-Ⅻ]|[IVX]+(?![a-z]))"
 _TABLE_NUMBER = re.compile(
-    r"^(?:第?\d+(?:[-‐−.の]\d+)*表|(?:表|table) ?\d+(?:[-‐−.]\d+)*|\d+(?:[-‐−]\d+)+)[.: ]*", re.I
+    rf"^(?:\(参考\) ?)?(?:第?{_NUMBER}(?:[-‐−.の]\d+)*表|(?:[図付別]?表|table)[ -]?{_NUMBER}(?:[-‐−.]\d+)*"
+    r"|\d+(?:[-‐−]\d+)+)[.: ]*",
+    re.I,
 )
-_DATES = re.compile(rf"{_YEAR}(?: ?[~〜–-] ?(?:{_YEAR}|\d\d?(?:年度?)?))?(?:\d\d?月(?:\d\d?日)?)?(?:版|末|現在)*")
+_DATES = re.compile(
+    rf"{_YEAR}(?: ?[~〜–,、・-] ?(?:{_YEAR}|\d\d?(?:年度?|(?!\d))))*(?:\d\d?月(?:\d\d?日)?)?(?:版|末|現在)*"
+)
 _DOTTED = re.compile(r"\d\d?\.\d\d?(?:\.\d\d?)?(?:\(.*\))?")
 
 
@@ -53,7 +58,7 @@ def _observations(cells: Iterable[Cell], edition: int) -> Iterator[Observation]:
         tables[cell.sheet, cell.title].append(cell)
     for (sheet, title), own in tables.items():
         name = _DATES.sub("", _TABLE_NUMBER.sub("", tidy_path((title or sheet,))))
-        name = re.sub(r"\([ ,、]*\)", "", name).strip(" ,、")
+        name = re.sub(r"\([ ,、]*\)|\((?:続き|つづき|continued)\)", "", name).strip(" ,、")
         rows, columns = _undated({c.row_path for c in own}), _undated({c.column_path for c in own})
         for cell in own:
             if cell.period and cell.base_value is not None:

@@ -87,11 +87,10 @@ class Tidied:
     @property
     def is_chart(self) -> bool:
         """The values that are printed in a PDF's chart fall into a grid too, but have no labels."""
-        is_bare = not any(line.path for line in self.columns) and 2 * sum(bool(r.path) for r in self.rows) <= len(
-            self.rows
-        )
+        is_bare = all(2 * sum(bool(line.path) for line in axis) <= len(axis) for axis in (self.rows, self.columns))
         filled = sum(len(column.values) for column in self.table.panel.data)
-        return bool(self._sheet.pages) and is_bare and filled < CHART_SHARE * len(self.rows) * len(self.columns)
+        is_sparse = filled < CHART_SHARE * len(self.rows) * len(self.columns)
+        return bool(self._sheet.pages) and is_bare and is_sparse
 
     def text(self) -> str:
         """All its words."""

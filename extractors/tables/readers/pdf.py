@@ -91,9 +91,16 @@ def _parts(page: Page) -> Iterator[_Part]:
             below = [joined(line).text for line in _lines(page.blocks[place + 1 :], grid, page)[:LINES_AROUND]]
             name = f"page {page.number}" + f" table {count}" * (count > 1)
             title, grid = _without_title(_with_unit_rows(grid))
-            is_fold = count > 1 and not (before or title) and _is_under(grid, page.blocks[place - 1])
-            above = above if is_fold else _captions(before, title)
+            own = _captions(before, title)
+            is_sequel = count > 1 and all(map(_is_aside, own)) and _is_under(grid, page.blocks[place - len(before) - 1])
+            above = _carried(above, own) if is_sequel else own
             yield _Part(grid, page.number, name, above, below)
+
+
+def _carried(before: list[str], own: list[str]) -> list[str]:
+    """A table under another, with only a date or a unit between them, has the rest of its captions."""
+    kinds = {labels.states_unit(text) for text in own}
+    return [text for text in before if not _is_aside(text) or labels.states_unit(text) not in kinds] + own
 
 
 def _is_under(grid: Grid, block: Line | Grid) -> bool:
@@ -261,8 +268,15 @@ def _sheet(run: list[_Part]) -> Sheet:
         if len(cell.rows) > 1 or len(cell.columns) > 1:
             sheet.merge(Box(row, column, cell.rows[-1], cell.columns[-1]))
     _set_units_aside(sheet, [cell for cell in cells if cell.rows.stop <= run[0].grid.header])
-    _indent(sheet, [cell for cell in cells if cell.rows.start >= run[0].grid.header], run[0].grid.xs)
+    start = _body_start(run[0].grid)
+    _indent(sheet, [cell for cell in cells if cell.rows.start >= start], run[0].grid.xs)
     return settle_notation(sheet)
+
+
+def _body_start(grid: Grid) -> int:
+    """Rows with a label alone may come between the header and the first figures."""
+    ends = [cell.rows.stop for cell in grid.cells if cell.rows.start < grid.header and cell.columns.stop > 1]
+    return min(max(ends, default=grid.header), grid.header)
 
 
 def _set_units_aside(sheet: Sheet, captions: list[Cell]) -> None:
@@ -347,7 +361,7 @@ def _alignments(cells: list[Cell], xs: list[float]) -> Iterator[str]:
         is_centred = abs(place[1] - (xs[cell.columns.start] + xs[cell.columns.stop]) / 2) < 2 * tolerance
         is_vertical = cell.ink.bottom - cell.ink.top > 1.5 * cell.size and "\n" not in cell.text
         is_far_in = cell.ink.left - xs[cell.columns.start] > MAX_CENTRED_INDENT_EMS * cell.size
-        stands_out = is_far_in or (not (has_left or has_right) and (not left or labels.is_total(cell.text)))
+        stands_out = not (has_left or has_right) and (not left or is_far_in or labels.is_total(cell.text))
         if is_vertical or (is_centred and (stands_out or not is_left)):
             yield "center"
         elif is_left or 2 * max(centre, right) < len(cells):

@@ -49,7 +49,7 @@ def _outermost_part(first: Label, chains: list[Chain], body: Body, lane: int) ->
     if not labels.is_total(first.text):
         return first
     parts = takewhile(body.data_lanes.__contains__, range(lane + 2, lane + 4))
-    leaves = [first, *(label for part in parts for label in chains[part][-1:])]
+    leaves = [first, *(label for part in parts for label in chains[part][-1:] if not labels.is_total(label.text))]
     return min(leaves, key=lambda label: (label.depth, label.indent))
 
 

@@ -204,3 +204,10 @@ def test_editions_of_one_year_each_keep_their_numbered_rows():
         ("0", "男", "2020", 10),
         ("0", "男", "2021", 11),
     ]
+
+
+def test_editions_match_whatever_numbers_and_years_their_titles_have():
+    titles = ["第Ⅲ表 転入（平成23年，24年）", "（参考）表－2 転入（平成24年，25年）", "第4表 転入（続き）"]
+    editions = [f"{title}\n年,男,女\n{year}年,10,12\n" for year, title in enumerate(titles, 2012)]
+    series = saguru.time_series(*map(saguru.tables, editions))
+    assert [(one.table, one.period) for one in series[:3]] == [("転入", "2012"), ("転入", "2013"), ("転入", "2014")]

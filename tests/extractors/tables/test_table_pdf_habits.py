@@ -90,3 +90,33 @@ def test_the_values_of_a_bar_chart_are_no_table():
         page += rule(x, top, x, 300) + rule(x + 20, top, x + 20, 300) + rule(x, top, x + 20, top)
         page += text(x, top - 3, f"{height}.5")
     assert saguru.tables(pdf(page)) == []
+
+
+def test_headings_above_the_first_figures_keep_their_indents():
+    labels = ["資産の部", "　流動資産", "　　現金", "　　未収金", "負債の部", "　流動負債", "　　借入金"]
+    rows = [[label, *(["9,100", "6,200"] if label.startswith("　　") else ["", ""])] for label in labels]
+    found = cells(table([["科目", "期首", "期末"], *rows], rules="down"))
+    assert [row for row, _ in found][::2] == [
+        "資産の部/流動資産/現金",
+        "資産の部/流動資産/未収金",
+        "負債の部/流動負債/借入金",
+    ]
+
+
+def test_a_caption_in_a_bent_box_heads_the_boxes_inside_the_bend():
+    page = table([["地区", "", "男", "女"], ["東区", "2,950", "1,450", "1,500"]], rules="none")
+    page += table([["", "", "", ""]], top=118) + text(165, 110, "人口")
+    page += rule(40, 93, 360, 93) + rule(220, 100, 360, 100) + rule(220, 100, 220, 118) + rule(290, 100, 290, 118)
+    page += "".join(rule(x, 93, x, 118) for x in (40, 150, 360))
+    assert [column for _, column in cells(page)] == ["人口", "人口/男", "人口/女"]
+
+
+def test_a_table_under_another_with_only_a_year_between_has_its_title_and_unit():
+    page = (
+        text(40, 70, "図表3 世帯と人口") + text(40, 92, "（令和4年度）") + text(290, 92, "（単位：人）", align="right")
+    )
+    page += table(TOWNS) + text(40, 192, "（令和5年度）") + table(TOWNS, top=200)
+    assert [(cell.title, cell.unit, cell.period) for cell in saguru.tables(pdf(page))[1::4]] == [
+        ("図表3 世帯と人口", "人", "FY2022"),
+        ("図表3 世帯と人口", "人", "FY2023"),
+    ]

@@ -77,6 +77,11 @@ def test_a_step_does_its_own_job_and_leaves_its_input_alone(step, labels, expect
     assert shown(chains) == before
 
 
+def test_a_heading_whose_only_part_is_its_total_is_no_section():
+    labels = ["Assets.", "  Cash", "  Land.", "    Total land", "  Total fixed", "Total assets", "Loans"]
+    assert 2 not in find_sections(*stub(*labels))
+
+
 def test_a_marked_row_without_figures_is_a_section():
     sections = find_sections(*stub("Figs", "Nuts:.", "Pecans", "Dates.", "Plums"))
     assert {lane: entry.label.text for lane, entry in sections.items()} == {1: "Nuts:"}
