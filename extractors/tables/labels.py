@@ -22,7 +22,8 @@ _UNIT_OPENING = re.compile(
 )
 _BRACKETED = re.compile(r"[(（\[〔【<〈]([^()（）\[\]〔〕【】<>〈〉]{1,40})[)）\]〕】>〉]")
 _TITLE = re.compile(
-    r"(?:(?:参考|付)?第?[\divx]+(?:[-‐−.の][\d]+)*表|[付別附参]?考?表[\divx]|第[\divx]+[章節]|(?:table|tab\.|figure|exhibit)[a-z]?[.:]?\d)"
+    r"(?:\(参考\))?(?:(?:参考|付)?第?[\divx]+(?:[-‐−.の][\d]+)*表|[付別附参図]?考?表[-‐−]?[\divx]|第[\divx]+[章節]"
+    r"|(?:table|tab\.|figure|exhibit)[a-z]?[.:]?\d)"
 )
 _AS_OF = re.compile(r"現在|時点|^asof|^asat|^\(?各年|調べ?\)?$|^\(.*[年月].*\)$|^\(?[上下]段")
 _NOTE_TAIL = re.compile(r"s?(?:[^\w]|\d|$)")
