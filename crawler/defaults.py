@@ -37,7 +37,10 @@ DOWNLOADING: dict[str, Any] = {
     "SAGURU_TURNS": "saguru.crawler.net.pace.Turns",
     "DOWNLOAD_DELAY": 1.0,
     "DOWNLOAD_DELAY_JITTER": 0,
-    "DOWNLOAD_SLOTS": {"search": {"delay": 0}},  # Searches have a pace of their own.
+    "DOWNLOAD_SLOTS": {
+        "search": {"delay": 0},  # Searches have a pace of their own.
+        "browser": {"delay": 0, "concurrency": 24},
+    },
     "CONCURRENT_REQUESTS": 32,
     "CONCURRENT_REQUESTS_PER_DOMAIN": 2,
     "DOWNLOAD_TIMEOUT": 30,

@@ -7,4 +7,8 @@ from saguru.pipelines.errors import CannotRun
 
 def require(module: str, extra: str, purpose: str) -> None:
     if find_spec(module) is None:
-        raise CannotRun(f'{purpose} needs {module}. In saguru\'s folder, run: pip install ".[{extra}]"')
+        raise CannotRun(f"{purpose} needs {module}. {how_to_install(extra)}")
+
+
+def how_to_install(extra: str) -> str:
+    return f'In saguru\'s folder, run: pip install ".[{extra}]"'

@@ -15,7 +15,7 @@ logger = logging.getLogger(__name__)
 
 _PREFIX = "SAGURU_"
 _KINDS: dict[str, tuple[Callable[[BaseSettings, str], Any], str]] = {
-    "1 or 0": (BaseSettings.getbool, "ONLY_NEW REPORT_GONE"),
+    "1 or 0": (BaseSettings.getbool, "ONLY_NEW REPORT_GONE DISTRUST_SEEDS"),
     "a whole number": (BaseSettings.getint, "WORKERS"),
     "a number of seconds": (BaseSettings.getfloat, "SEARCH_DELAY PAGE_TIMEOUT"),
     "a JSON object": (BaseSettings.getdict, "EXTRACTORS OPTIONS ATTRIBUTE_WORDS SEARCH_BACKENDS KEYGRAPH"),

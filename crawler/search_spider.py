@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import aclosing
 from dataclasses import replace
 from datetime import timedelta
 from functools import cached_property
@@ -14,6 +15,7 @@ from scrapy.crawler import Crawler
 from saguru.crawler.arguments import Argument, one_of, whole_number
 from saguru.crawler.base_spider import BaseSpider
 from saguru.crawler.net.fetcher import Fetcher
+from saguru.crawler.rendering import RENDER, Renderer
 from saguru.crawler.search.backend import SearchStopped
 from saguru.crawler.search.budget import budget_of, requests_for
 from saguru.crawler.search.query import Query, language_of, present, site_name
@@ -70,6 +72,7 @@ class SearchSpider(BaseSpider):
         "sites": Argument("only results from these domains", _sites),
         "exclude_sites": Argument("no results from these domains", _sites),
         "language": Argument("ja or en, where the seed does not show it", one_of("ja", "en")),
+        "render": RENDER,
         "max_queries": Argument("stop after this many search requests (1000 for brave)", whole_number(0)),
     }
 
@@ -136,6 +139,7 @@ class SearchSpider(BaseSpider):
     async def _work(self) -> None:
         self.ledger = Ledger.of(self.crawler)
         self.fetcher = Fetcher(self.crawler)
+        self.renderer = Renderer(self.crawler, self.fetcher, self.given.get("render"))
         self.ledger.count("seeds/total", self.seeds.count)
         self.ledger.count("seeds/bad_rows", self.seeds.bad_rows)
         self._stopped: str | None = None
@@ -147,7 +151,8 @@ class SearchSpider(BaseSpider):
         except CannotRun as error:
             self._stopped = str(error)
         else:
-            await self._visit_all()
+            async with aclosing(self.renderer):
+                await self._visit_all()
         if self._stopped:
             stop_crawl(self.crawler, self._stopped)
 

@@ -6,7 +6,7 @@ __all__ = ["FEED_EXPORTERS"]
 
 BOT_NAME = "saguru"
 SPIDER_MODULES = ["saguru.crawler.spiders"]
-COMMANDS_MODULE = "saguru.crawler.commands"
+COMMANDS_MODULE = "saguru.commands"
 LOG_LEVEL = "WARNING"
 LOG_FORMAT = "%(asctime)s %(levelname)s: %(message)s"
 TELNETCONSOLE_ENABLED = False

@@ -10,6 +10,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
+from saguru.crawler.extras import how_to_install
 from saguru.crawler.feeds.outputs import FAILED_SUFFIX, local_path
 from saguru.crawler.feeds.publisher import Publisher
 from saguru.crawler.outcome import exit_code
@@ -20,7 +21,18 @@ from saguru.pipelines.ledger import Account, Ledger, seed_completed
 
 LISTED_SEEDS = 20
 LISTED_DOCUMENTS = 5
-_COUNTS = ("queries", "own_sites", "pages", "unread", "cut_lists", "records", "unchanged", "resumed_records")
+_COUNTS = (
+    "queries",
+    "own_sites",
+    "pages",
+    "rendered",
+    "not_rendered",
+    "unread",
+    "cut_lists",
+    "records",
+    "unchanged",
+    "resumed_records",
+)
 
 
 def write_summary(settings: BaseSettings, facts: dict[str, Any]) -> None:
@@ -134,6 +146,8 @@ class Summary:
                 yield "  … and more: -s SAGURU_SUMMARY=summary.json lists them all."
                 break
             yield f"  {entry['seed']}: {entry['outcome']} ({entry['why']})"
+        if shells := facts["not_rendered"]:
+            yield f"{counted(shells, 'page')} could be read with a browser. {how_to_install('browser')}"
         if path := facts.get("failed_seeds_file"):
             yield f"To try the failed seeds again: -a seeds={path}"
         if facts["stopped"] or facts["status"] == "interrupted":
@@ -148,6 +162,7 @@ def _headline(facts: dict[str, Any]) -> str:
     parts += [f"{counted(seeds['bad_rows'], 'bad row')} skipped"] if seeds["bad_rows"] else []
     parts += [counted(facts["queries"], "query", "queries")] if facts["queries"] else []
     parts += [counted(facts["pages"], "page")] if seeds["total"] else []
+    parts += [f"{facts['rendered']:,} rendered"] if facts["rendered"] else []
     parts += [f"{counted(facts['unread'], 'document')} not read"] if facts["unread"] else []
     parts += [f"{counted(facts['cut_lists'], 'list')} cut short"] if facts["cut_lists"] else []
     parts += [counted(facts["records"], "record") + (f" ({facts['unchanged']:,} unchanged)" * bool(facts["unchanged"]))]

@@ -267,6 +267,32 @@ class Visit:
         return needs_name and not Name(self._seed.keyword).found_in(frame.text)
 
     async def _submit(self, lead: Lead, fetched: Fetched) -> Reading | None:
+        renderer = self._spider.renderer
+        if lead.collection:
+            return await self._submit_whole(lead, fetched)
+        if not renderer.must_render(fetched):
+            reading = await self._submit_whole(lead, fetched, may_be_rendered=renderer.renders_shells)
+            if not (reading and reading.is_shell):
+                return reading
+            if not renderer.renders_shells:
+                self._ledger.count("not_rendered", renderer.is_missing)
+                return reading
+        try:
+            fetched, faults = await renderer.render(fetched, self._spider.language(self._seed))
+            self._ledger.count("rendered")
+        except Unavailable as fault:
+            faults = [fault]
+        for missed in faults:
+            self._ledger.note_failure(self._account, f"rendering: {missed.reason}", passing=missed.passing)
+        reading = await self._submit_whole(lead, fetched, is_partial=bool(faults))
+        self._account.cut_short |= (
+            lead.typed and any(one.passing for one in faults) and bool(reading and reading.is_shell)
+        )
+        return reading
+
+    async def _submit_whole(
+        self, lead: Lead, fetched: Fetched, *, may_be_rendered: bool = False, is_partial: bool = False
+    ) -> Reading | None:
         framing = Framing(lead.collection or self._download_frame, self._needs_its_page if lead.is_listed else None)
         if not (lead.collection and "#" in lead.url):
             fetched = await framing.whole(fetched)
@@ -283,7 +309,8 @@ class Visit:
             rank=lead.rank,
             fetched_at=fetched.fetched_at,
             wants_links=lead.allowance.links > 0 and not (lead.collection and "#" in lead.url),
-            is_partial=bool(framing.faults),
+            is_partial=is_partial or bool(framing.faults),
+            may_be_rendered=may_be_rendered,
             ticket=(self._account.number, next(self._page_numbers)),
         )
         await self._spider.submit(replace(page, **lead.changes))

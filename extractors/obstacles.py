@@ -1,6 +1,9 @@
 """Pages that stand in for the one that was asked for."""
 
+import re
+
 from saguru.extractors.document import Document
+from saguru.extractors.page.lines import Box
 from saguru.models.wordlists import pattern
 
 CHALLENGE = "challenge page"
@@ -11,7 +14,12 @@ NEEDS_JAVASCRIPT = "needs JavaScript"
 # An article may be about errors or CAPTCHAs; a stand-in says little, even with the site's menus around it.
 _BARE_CHARACTERS = 600
 _SHORT_CHARACTERS = 3000
+# Of a shell's own text, beside the site's menus: at most; and so little that it cannot be the content.
 _SHELL_CHARACTERS = 200
+_EMPTY_CHARACTERS = 40
+_CONTAINERS = frozenset({"div", "main", "section", "article", "ul", "ol", "dl", "table", "tbody", "h1"})
+_WAITING = re.compile(r"loading|please wait|読み?込み?中|ロード中|お待ち", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"\{\{ ?[\w$]+[\w$.]* ?(?:\||\}\})")
 
 
 def replacement(document: Document) -> str | None:
@@ -40,6 +48,29 @@ def barrier(document: Document) -> str | None:
     asks_for_login = pattern("crawl/login").search(text) is not None
     if has_password + asks_for_login + bare >= 2:
         return LOGIN_WALL
-    if document.tidied.scripts and (len(text) <= _SHELL_CHARACTERS or (bare and "javascript" in text.lower())):
-        return NEEDS_JAVASCRIPT
     return None
+
+
+def is_shell(document: Document, *, gave_findings: bool = False) -> bool:
+    """Whether scripts have yet to write the page. A shell too can give findings, from the site's footer."""
+    if not document.tidied.scripts:
+        return False
+    own = ""
+    for line, region in zip(document.lines, document.page.regions, strict=True):
+        own += line.text * (region == "main")
+        if len(own) > _BARE_CHARACTERS:
+            return False
+    if _PLACEHOLDER.search(own):
+        return True
+    if len(own) > (_EMPTY_CHARACTERS if gave_findings else _SHELL_CHARACTERS):
+        return not gave_findings and len(document.text) <= _BARE_CHARACTERS and "javascript" in document.text.lower()
+    asks = not gave_findings and "javascript" in document.text.lower()
+    return not own or asks or bool(_WAITING.search(own)) or any(map(_is_left_empty, document.page.boxes))
+
+
+def _is_left_empty(box: Box) -> bool:
+    """A script finds its place by an id, or by an element of its own name."""
+    element = box.element
+    if not len(box) and box.tag in _CONTAINERS and element.get("id") and element.find(".//img") is None:
+        return True
+    return any("-" in str(child.tag) and not child.text and not len(child) for child in element)

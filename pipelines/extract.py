@@ -49,7 +49,7 @@ class ExtractPipeline:
         if not isinstance(item, Page):
             return item
         reading = await self._read_members(item.with_defaults(self.catalogue.options))
-        for document in reading.documents:
+        for document in () if reading.is_shell and item.may_be_rendered else reading.documents:
             if document.problem:
                 logger.warning("Refused %s: %s", document.url, document.problem)
             self._ledger.note_reading(document)

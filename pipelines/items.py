@@ -77,7 +77,8 @@ class Page:
     rank: int | None = None
     fetched_at: str = field(default_factory=now)
     wants_links: bool = False
-    is_partial: bool = False  # One of its frames could not be had.
+    is_partial: bool = False  # One of its frames, or what its scripts asked for, could not be had.
+    may_be_rendered: bool = False  # If it is a shell, its reading does not count: it will come again.
     ticket: Ticket | None = None
 
     @classmethod
@@ -162,6 +163,7 @@ class Reading:
     problem: str | None = None  # why the page could not be read, with the details
     fingerprint: str = ""  # the same for the same page under another URL
     mentions_keyword: bool = False
+    is_shell: bool = False  # Scripts have yet to write it.
     is_conclusive: bool = False  # What it lacks has gone, as against being hidden by a fault or a stand-in page.
     links: list[Link] = field(default_factory=list, repr=False)
     members: "list[Reading]" = field(default_factory=list, repr=False)  # of a ZIP

@@ -61,13 +61,21 @@ def _fill(reading: Reading, page: Page, extractors: list[Extractor]) -> None:
     if findings:
         reading.fingerprint = _fingerprint(document, site, findings[0])
     reading.reasons = [rejection.reason for rejection in rejections]
-    if is_page and not findings and not filtered_out and (barrier := obstacles.barrier(document)):
-        reading.reasons = [barrier]
+    if is_page:
+        _note_obstacle(reading, document, gave_findings=bool(findings or filtered_out))
     # A page that gives nothing at all may be a notice of maintenance.
     reading.is_conclusive = bool(findings or filtered_out) and not reading.problem and not page.is_partial
     if is_page and page.wants_links:
         reading.links = links_of(document)
         reading.mentions_keyword = _mentions(document, subject.keyword)
+
+
+def _note_obstacle(reading: Reading, document: Document, *, gave_findings: bool) -> None:
+    if not gave_findings and (barrier := obstacles.barrier(document)):
+        reading.reasons = [barrier]
+    elif obstacles.is_shell(document, gave_findings=gave_findings):
+        reading.is_shell = True
+        reading.reasons = reading.reasons if gave_findings else [obstacles.NEEDS_JAVASCRIPT]
 
 
 def _fingerprint(document: Document, site: str, finding: Finding) -> str:

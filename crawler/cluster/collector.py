@@ -39,7 +39,7 @@ class Collector(BaseSpider):
                 self._tally(_summary_of_failed(job))
 
     def _tally(self, facts: dict[str, Any]) -> None:
-        for name in ("queries", "pages", "unread", "own_sites"):
+        for name in ("queries", "pages", "rendered", "not_rendered", "unread", "own_sites"):
             self._ledger.count(name, facts.get(name, 0))
         for outcome in ("found", "empty", "failed"):
             self._ledger.count(f"seeds/{outcome}", facts["seeds"].get(outcome, 0))

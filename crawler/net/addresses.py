@@ -39,13 +39,8 @@ class AddressGuard:
         return cls(crawler.settings.getlist("SAGURU_ALLOWED_NETWORKS"))
 
     def permits(self, host: str, port: int, address: str) -> bool:
-        if (host, port) in self._typed:
-            return True
-        ip = ipaddress.ip_address(address)
-        if isinstance(ip, ipaddress.IPv6Address):
-            embedded = ipaddress.IPv4Address(int(ip) & 0xFFFFFFFF) if ip in _NAT64 else None
-            ip = ip.ipv4_mapped or ip.sixtofour or embedded or ip
-        return (ip.is_global and not ip.is_multicast) or any(ip in network for network in self._allowed)
+        ip = _plain(address)
+        return (host, port) in self._typed or _is_public(ip) or any(ip in network for network in self._allowed)
 
     async def process_request(self, request: Request) -> None:
         host, port = origin_of(request.url)
@@ -55,12 +50,31 @@ class AddressGuard:
             if request.meta.get("proxy"):  # Where only the proxy can resolve names, only it can judge them.
                 return
             raise CannotResolveHostError(str(error)) from error
+        # A script can send on what it reads, so only an intranet's own pages may have theirs read it.
+        if (page := request.meta.get("saguru_asked_by")) and not _is_public(_plain(address)):
+            page_address = page[0] if is_ip_address(page[0]) else await _resolve(page[0])
+            is_allowed = any(_plain(address) in network for network in self._allowed)
+            if _is_public(_plain(page_address)) or not (is_allowed or page == (host, port)):
+                raise Forbidden(PRIVATE)
         if self.permits(host, port, address):
             return
         # Only the host and port that the user typed: a redirect from there to another port is not trusted.
         if request.meta.get("saguru_typed") != (host, port):
             raise Forbidden(PRIVATE)
         self._typed.add((host, port))
+
+
+def _plain(address: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
+    """An IPv6 address that only wraps an IPv4 one is judged as that."""
+    ip = ipaddress.ip_address(address)
+    if isinstance(ip, ipaddress.IPv4Address):
+        return ip
+    embedded = ipaddress.IPv4Address(int(ip) & 0xFFFFFFFF) if ip in _NAT64 else None
+    return ip.ipv4_mapped or ip.sixtofour or embedded or ip
+
+
+def _is_public(ip: ipaddress.IPv4Address | ipaddress.IPv6Address) -> bool:
+    return ip.is_global and not ip.is_multicast
 
 
 def origin_of(url: str) -> tuple[str, int]:

@@ -59,6 +59,7 @@ class Fetcher:
         self._crawler = crawler
         self._places = asyncio.Semaphore(crawler.settings.getint("CONCURRENT_REQUESTS") or 1000)
         self._per_host = crawler.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
+        self._trusts_typed = not crawler.settings.getbool("SAGURU_DISTRUST_SEEDS")
         self._gates: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         self._recent: OrderedDict[str, Fetched] = OrderedDict()
         self._recent_bytes = 0
@@ -119,7 +120,7 @@ class Fetcher:
         timeouts, last = self._timeouts.get(host, (0, 0.0))
         if timeouts >= TIMEOUTS_TO_GIVE_UP and time.monotonic() - last < GIVE_UP_SECONDS:
             raise Unavailable("the site keeps timing out", passing=True)
-        meta = {"saguru_page": True, "saguru_typed": origin_of(url) if typed else None}
+        meta = {"saguru_page": True, "saguru_typed": origin_of(url) if typed and self._trusts_typed else None}
         headers = {"Accept-Language": "en,ja;q=0.5"} if language == "en" else {}
         if referer and self._referrals and (shown := self._referrals.referrer(referer, url)):
             headers["Referer"] = shown

@@ -81,6 +81,9 @@ class HostPace:
     async def process_request(self, request: Request) -> None:
         if request.meta.get("saguru_search"):
             return
+        if request.meta.get("saguru_asked_by"):  # A page's scripts and data come with it, as in any browser.
+            request.meta["download_slot"] = "browser"
+            return
         # Scrapy would leave a redirected request in the slot of the host that it came from.
         request.meta["download_slot"] = key = host_key(request.url)
         interval = max(self._delay, request.meta.get("saguru_crawl_delay", 0))

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import aclosing, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
@@ -13,8 +14,11 @@ from saguru.crawler.base_spider import BaseSpider
 from saguru.crawler.collections import Fetched, Folder, Unavailable, is_warc, path_of
 from saguru.crawler.frames import Framing
 from saguru.crawler.net.fetcher import Fetcher
+from saguru.crawler.rendering import Renderer
 from saguru.crawler.seeds.queue import is_url
 from saguru.extractors.base import Rejected
+from saguru.extractors.document import Document
+from saguru.extractors.obstacles import is_shell
 from saguru.pipelines.archives import members_of
 from saguru.pipelines.errors import CannotRun
 
@@ -28,33 +32,44 @@ class _Pages(BaseSpider):
         "FEEDS": {},
     }
 
-    def __init__(self, outcomes: dict[str, Fetched | Unavailable], language: str) -> None:
+    def __init__(self, outcomes: dict[str, Fetched | Unavailable], language: str, render: str | None) -> None:
         super().__init__()
-        self._outcomes, self._language = outcomes, language
+        self._outcomes, self._language, self._render = outcomes, language, render
 
     async def _work(self) -> None:
         fetcher = Fetcher(self.crawler)
-        for url in self._outcomes:
-            try:
-                async with fetcher.from_web(url, language=self._language, typed=True) as fetched:
-                    self._outcomes[url] = await Framing(partial(fetcher.frame, language=self._language)).whole(fetched)
-            except Unavailable as fault:
-                self._outcomes[url] = fault
+        async with aclosing(Renderer(self.crawler, fetcher, self._render)) as renderer:
+            for url in self._outcomes:
+                try:
+                    async with fetcher.from_web(url, language=self._language, typed=True) as fetched:
+                        if renderer.must_render(fetched) or (renderer.renders_shells and _is_shell(fetched)):
+                            fetched, _ = await renderer.render(fetched, self._language)
+                        framing = Framing(partial(fetcher.frame, language=self._language))
+                        self._outcomes[url] = await framing.whole(fetched)
+                except Unavailable as fault:
+                    self._outcomes[url] = fault
 
 
-def fetch(source: str, language: str, process: CrawlerProcessBase) -> Fetched:
-    pages, problems = fetch_all([source], language, process)
+def _is_shell(fetched: Fetched) -> bool:
+    document = Document(fetched.body, fetched.url, fetched.encoding)
+    with suppress(Rejected):
+        return document.format == "text" and is_shell(document)
+    return False
+
+
+def fetch(source: str, language: str, process: CrawlerProcessBase, render: str | None) -> Fetched:
+    pages, problems = fetch_all([source], language, process, render)
     if problems:
         raise CannotRun(problems[0])
     return pages[source]
 
 
 def fetch_all(
-    sources: Sequence[str], language: str = "ja", process: CrawlerProcessBase | None = None
+    sources: Sequence[str], language: str = "ja", process: CrawlerProcessBase | None = None, render: str | None = None
 ) -> tuple[dict[str, Fetched], list[str]]:
     """The documents by their sources, and a line for each that could not be had. A process can do this once."""
     urls = list(filter(is_url, sources))
-    downloads = _download(urls, language, process or AsyncCrawlerProcess(get_project_settings())) if urls else {}
+    downloads = _download(urls, process, language=language, render=render) if urls else {}
     pages, problems = {}, []
     for source in dict.fromkeys(sources):
         try:
@@ -86,9 +101,10 @@ def _read(source: str) -> Fetched:
     return asyncio.run(Framing(folder).whole(folder.get(path.as_uri())))
 
 
-def _download(urls: list[str], language: str, process: CrawlerProcessBase) -> dict[str, Fetched | Unavailable]:
+def _download(urls: list[str], process: CrawlerProcessBase | None, **how: Any) -> dict[str, Fetched | Unavailable]:
+    process = process or AsyncCrawlerProcess(get_project_settings())
     outcomes: dict[str, Fetched | Unavailable] = dict.fromkeys(urls, Unavailable("interrupted"))
-    crawling = process.crawl(_Pages, outcomes=outcomes, language=language)
+    crawling = process.crawl(_Pages, outcomes=outcomes, **how)
     process.start()
     if isinstance(crawling, asyncio.Future) and crawling.done() and not crawling.cancelled():
         crawling.result()

@@ -60,7 +60,8 @@ def obstacle(document: Document, verdicts: list[Verdict]) -> str | None:
     """What may stand between a reader and the page that was meant, such as a login wall."""
     if document.format == "text" and not any(verdict.taken for verdict in verdicts):
         with suppress(Rejected):
-            return obstacles.replacement(document) or obstacles.barrier(document)
+            shell = obstacles.NEEDS_JAVASCRIPT if obstacles.is_shell(document) else None
+            return obstacles.replacement(document) or obstacles.barrier(document) or shell
     return None
 
 

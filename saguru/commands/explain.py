@@ -61,7 +61,7 @@ class Command(PlainCommand):
         catalogue.check(names, subject.options)
         extractors = dict(zip(names, catalogue.paths_of(names), strict=True))
         language = given.get("language") or language_of(subject)
-        fetched = fetching.fetch(opts.source, language, self.crawler_process)
+        fetched = fetching.fetch(opts.source, language, self.crawler_process, given.pop("render", None))
         text, page = self._judged(fetched, subject, extractors)
         print(printable(text), flush=True)
         with pages.replacing(opts.output, [path_of(fetched.url)] if fetched.url.startswith("file:") else []) as file:

@@ -4,8 +4,8 @@ from typing import Any
 
 from scrapy import Spider
 
+from saguru.commands import crawl
 from saguru.crawler.cluster.command import open_redis
-from saguru.crawler.commands import crawl
 from saguru.pipelines.errors import CannotRun
 
 POLL_SECONDS = 1
