@@ -17,6 +17,7 @@ saguru turns a keyword into structured facts.
   saguru report FEED… -o report.html  one page to read; a crawl writes it with -O report.html
   saguru explain URL-or-FILE -a …     what is taken from one page, and why the rest is not
   saguru submit SPIDER -a seeds=…     share a seed file among machines, with `worker`, `status` and `collect`
+  saguru mcp                          serve the jobs to AI agents
   saguru schema KIND                  the JSON Schema of a kind of record
   saguru prune STORE --days N         forget old entries of a store
   saguru train MODEL …                train a model on your own examples

@@ -1,16 +1,19 @@
 """The extractors as plain functions, for scripts and notebooks. Nothing here imports Scrapy."""
 
+import json
 import os
+import re
 import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
 from saguru.extractors.base import PartlyRead, Refused, Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.pipelines.archives import members_of
 from saguru.pipelines.items import declared_encoding, split_list
 from saguru.pipelines.reading import admit
+from saguru.pipelines.records import plain
 from saguru.pipelines.registry import EXTRACTORS, check_options, load_extractor
 
 if TYPE_CHECKING:
@@ -18,11 +21,18 @@ if TYPE_CHECKING:
 
     from saguru.extractors.attributes.findings import Attribute
     from saguru.extractors.lists.findings import Entity
+    from saguru.extractors.opinions.findings import Opinion
     from saguru.extractors.recipes.findings import Recipe
     from saguru.extractors.reputation.findings import Review
 
 Source: TypeAlias = "bytes | str | os.PathLike[str] | Response"
 T = TypeVar("T")
+
+MAX_PATH = 4096
+_URL = re.compile(r"\s*https?://\S+\s*", re.IGNORECASE)
+_FORMATS = "[sxm]?html?|mht|txt|text|md|[ct]sv|jsonl?|ndjson|xls[xmb]?|ods|pdf|zip|gz|warc|php|aspx?|xml|docx?"
+# With a space or a web or mail address in it, only a known format makes a file's name of it.
+_FILE_NAME = re.compile(rf"(?!.*://).*\.(?i:{_FORMATS})|[^\s@:：。、]+\.(?:[a-z][a-z0-9]{{0,4}}|[A-Z]{{2,4}})")
 
 
 class Findings(list[T]):
@@ -32,6 +42,13 @@ class Findings(list[T]):
         super().__init__(findings)
         self.reason = reason
         self.unread = unread
+
+    def to_dicts(self) -> list[dict[str, Any]]:
+        return cast("list[dict[str, Any]]", plain(self))
+
+    def to_json(self, **options: Any) -> str:
+        """The options are those of ``json.dumps``."""
+        return json.dumps(self.to_dicts(), **{"ensure_ascii": False, **options})
 
 
 def attributes(
@@ -47,6 +64,13 @@ def reputation(source: Source, *, keyword: str = "", **options: Any) -> "Finding
     """What a page's writers say of the keyword. Options: ``since``, ``opinions`` and the two models."""
     allowed = ("since", "opinions", "reputation_model", "polarity_model")
     return _extract("reputation", source, Subject(keyword=keyword, options=_checked(options, allowed)))
+
+
+def opinions(text: str) -> "Findings[Opinion]":
+    """Each thing that one review's text judges, in its order."""
+    from saguru.extractors.opinions import opinions
+
+    return Findings(found := opinions(text), None if found else "nothing is judged")
 
 
 def recipes(source: Source, *, keyword: str = "", **options: Any) -> "Findings[Recipe]":
@@ -101,12 +125,30 @@ def _extract(name: str, source: Source, subject: Subject) -> Findings[Any]:
 
 
 def open_document(source: Source) -> Document:
-    """Text with no tag and no line break is taken for a path."""
-    if isinstance(source, str) and source.startswith(("http://", "https://")) and len(source.split()) == 1:
-        raise ValueError("this function downloads nothing: give it the page, or run `saguru crawl -a source=URL`")
-    if isinstance(source, os.PathLike) or (isinstance(source, str) and source and not {"<", "\n"} & set(source)):
-        path = Path(source).expanduser().absolute()
+    if is_url(source):
+        raise ValueError("this function downloads nothing: give it the page, or use saguru.crawl or saguru.extract")
+    if path := named_file(source):
         return Document(path.read_bytes(), path.as_uri())
     if isinstance(source, bytes | str):
         return Document(source)
-    return Document(source.body, source.url, declared_encoding(source))
+    response = cast("Response", source)
+    return Document(response.body, response.url, declared_encoding(response))
+
+
+def is_url(source: Source) -> bool:
+    return isinstance(source, str) and bool(_URL.fullmatch(source))
+
+
+def named_file(source: object) -> Path | None:
+    """A string is a path if there is such a file, or if it ends like a file's name.
+
+    >>> [bool(named_file(text)) for text in ("no such/page.html", "とても良い。", "Great.Thanks", "At www.aoba.jp")]
+    [True, False, False, False]
+    """
+    if isinstance(source, str):
+        if len(source) > MAX_PATH or {"<", "\n", "\0"} & set(source):
+            return None
+        path = os.path.expanduser(source)  # noqa: PTH111 - Path raises for a ~ that is no user's.
+        is_folder = os.path.isdir(path) and source.strip(".") != ""  # noqa: PTH112
+        return Path(path).absolute() if os.path.isfile(path) or is_folder or _FILE_NAME.fullmatch(path) else None  # noqa: PTH113
+    return Path(source).expanduser().absolute() if isinstance(source, os.PathLike) else None

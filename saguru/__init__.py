@@ -28,10 +28,12 @@ if TYPE_CHECKING:
     from saguru.extractors.base import Subject as Subject
     from saguru.extractors.document import Document as Document
     from saguru.extractors.links import Link as Link
-    from saguru.extractors.opinions import opinions as opinions
     from saguru.extractors.tables.series import time_series as time_series
+    from saguru.filling import extract as extract
+    from saguru.filling import extract_async as extract_async
     from saguru.pipelines.direct import attributes as attributes
     from saguru.pipelines.direct import lists as lists
+    from saguru.pipelines.direct import opinions as opinions
     from saguru.pipelines.direct import recipes as recipes
     from saguru.pipelines.direct import reputation as reputation
     from saguru.pipelines.direct import tables as tables
@@ -39,6 +41,9 @@ if TYPE_CHECKING:
     from saguru.pipelines.items import Post as Post
     from saguru.pipelines.items import Seed as Seed
     from saguru.pipelines.schemas import schema as schema
+    from saguru.running import CrawlFailed as CrawlFailed
+    from saguru.running import crawl as crawl
+    from saguru.running import crawl_async as crawl_async
 
 _HOMES = {
     "crawler.addon": ["Addon"],
@@ -53,10 +58,11 @@ _HOMES = {
     "extractors.document": ["Document"],
     "extractors.links": ["Link"],
     "extractors.tables.series": ["time_series"],
-    "extractors.opinions": ["opinions"],
-    "pipelines.direct": ["attributes", "reputation", "recipes", "tables", "lists"],
+    "filling": ["extract", "extract_async"],
+    "pipelines.direct": ["attributes", "reputation", "opinions", "recipes", "tables", "lists"],
     "pipelines.items": ["Page", "Post", "Seed"],
     "pipelines.schemas": ["schema"],
+    "running": ["crawl", "crawl_async", "CrawlFailed"],
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names}
 __all__ = sorted(_HOME_OF)

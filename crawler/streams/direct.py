@@ -1,11 +1,9 @@
 """KeyGraph for scripts and notebooks. Nothing here imports Scrapy."""
 
 import io
-import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any
 
 from saguru.crawler.streams.files import SAMPLED_RECORDS
@@ -15,6 +13,7 @@ from saguru.extractors.keygraph.options import Options
 from saguru.extractors.keygraph.stream import Stream, Timed
 from saguru.extractors.keygraph.summariser import Text
 from saguru.extractors.keygraph.words import read_all
+from saguru.pipelines.direct import Findings, named_file
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.items import Post
 from saguru.pipelines.posts.backlog import BATCH_POSTS, Backlog
@@ -40,11 +39,10 @@ class KeyGraph:
         self._stream.notes = self.notes
         self._reader = PostReader(self._options, self.notes)
 
-    def read(self, source: Any) -> list[Summary]:
+    def read(self, source: Any) -> Findings[Summary]:
         """All the summaries of a path, a file's bytes or text, a response, a DataFrame, or posts in any order.
 
-        A post is a ``saguru.Post``, a (time, text) pair, a mapping or a string. A string of one line that
-        ends like a file's name, or is a folder's with its slash, is taken for a path.
+        A post is a ``saguru.Post``, a (time, text) pair, a mapping or a string.
         """
         backlog = Backlog()
         try:
@@ -53,7 +51,7 @@ class KeyGraph:
                 backlog.add(post for post in batch if isinstance(post, tuple))
                 self._count([post for post in batch if isinstance(post, str)])
             backlog.introduce(self._stream)
-            return [summary for timed in backlog.in_order() for summary in self._count(timed)] + self.finish()
+            return Findings([one for timed in backlog.in_order() for one in self._count(timed)] + self.finish())
         except CannotRun as error:
             raise ValueError(str(error)) from None
         finally:
@@ -75,9 +73,9 @@ class KeyGraph:
         return self._stream.add(self._stream.placed(timed), read_all([post[1] for post in timed], self._options))
 
     def _posts(self, source: Any) -> Iterator[Timed | str]:
-        if isinstance(source, os.PathLike) or (isinstance(source, str) and _is_file_name(source)):
-            Path(source).expanduser().stat()  # A missing file is the caller's FileNotFoundError.
-            yield from Source(self._options, self.notes).of_path(Path(source).expanduser())
+        if path := named_file(source):
+            path.stat()  # A missing file is the caller's FileNotFoundError.
+            yield from Source(self._options, self.notes).of_path(path)
         elif hasattr(source, "to_dict"):
             yield from self._posts(source.to_dict("records") if hasattr(source, "columns") else list(source))
         elif isinstance(body := getattr(source, "body", source), bytes | str):
@@ -104,16 +102,3 @@ class KeyGraph:
                 yield self._reader.text(post.text) if post.time is None else self._reader.timed(post.time, post.text)
             else:
                 yield self._reader.text(layout.text_of(post) if layout else post)
-
-
-def _is_file_name(text: str) -> bool:
-    if text.endswith(("/", os.sep)) and Path(text).expanduser().is_dir():
-        return True
-    suffix = text.rpartition(".")[2]
-    return (
-        "\n" not in text
-        and "." in text
-        and suffix.isascii()
-        and suffix.removesuffix("2").isalpha()
-        and len(suffix) <= 6
-    )
