@@ -9,6 +9,11 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.3.0"
 
 if TYPE_CHECKING:
+    from saguru.api.filling import extract as extract
+    from saguru.api.filling import extract_async as extract_async
+    from saguru.api.running import CrawlFailed as CrawlFailed
+    from saguru.api.running import crawl as crawl
+    from saguru.api.running import crawl_async as crawl_async
     from saguru.crawler.addon import Addon as Addon
     from saguru.crawler.arguments import Argument as Argument
     from saguru.crawler.feeds import FEED_EXPORTERS as FEED_EXPORTERS
@@ -29,8 +34,6 @@ if TYPE_CHECKING:
     from saguru.extractors.document import Document as Document
     from saguru.extractors.links import Link as Link
     from saguru.extractors.tables.series import time_series as time_series
-    from saguru.filling import extract as extract
-    from saguru.filling import extract_async as extract_async
     from saguru.pipelines.direct import attributes as attributes
     from saguru.pipelines.direct import lists as lists
     from saguru.pipelines.direct import opinions as opinions
@@ -41,9 +44,6 @@ if TYPE_CHECKING:
     from saguru.pipelines.items import Post as Post
     from saguru.pipelines.items import Seed as Seed
     from saguru.pipelines.schemas import schema as schema
-    from saguru.running import CrawlFailed as CrawlFailed
-    from saguru.running import crawl as crawl
-    from saguru.running import crawl_async as crawl_async
 
 _HOMES = {
     "crawler.addon": ["Addon"],
@@ -58,11 +58,11 @@ _HOMES = {
     "extractors.document": ["Document"],
     "extractors.links": ["Link"],
     "extractors.tables.series": ["time_series"],
-    "filling": ["extract", "extract_async"],
+    "api.filling": ["extract", "extract_async"],
     "pipelines.direct": ["attributes", "reputation", "opinions", "recipes", "tables", "lists"],
     "pipelines.items": ["Page", "Post", "Seed"],
     "pipelines.schemas": ["schema"],
-    "running": ["crawl", "crawl_async", "CrawlFailed"],
+    "api.running": ["crawl", "crawl_async", "CrawlFailed"],
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names}
 __all__ = sorted(_HOME_OF)

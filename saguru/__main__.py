@@ -1,3 +1,3 @@
-from saguru.crawler.cli import main
+from saguru.cli import main
 
 main()

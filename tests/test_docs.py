@@ -17,7 +17,7 @@ from running import run
 from servers import redis_server
 
 ROOT = Path(__file__).parents[1]
-DEMO = ROOT / "crawler/demo"
+DEMO = ROOT / "saguru/demo"
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(?P<language>\w*)\n(?P<fenced>(?s:.*?))^```$|^\n(?P<indented>(?:    .*\n)+)", re.MULTILINE)
 SAVED_AS = re.compile(r"saved as `([^`]+)`")

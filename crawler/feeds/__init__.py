@@ -3,7 +3,7 @@
 FEED_EXPORTERS = {
     "csv": "saguru.crawler.feeds.spreadsheets.CsvExporter",
     "xlsx": "saguru.crawler.feeds.spreadsheets.XlsxExporter",
-    "html": "saguru.crawler.report.writer.HtmlExporter",
+    "html": "saguru.report.writer.HtmlExporter",
     "parquet": "saguru.crawler.feeds.parquet.ParquetExporter",
     "recipe_json": "saguru.crawler.feeds.recipes.RecipeExporter",
     "svg": "saguru.crawler.feeds.pictures.SvgExporter",

@@ -4,8 +4,8 @@ from typing import Any
 
 from scrapy import Spider
 
+from saguru.cluster.command import open_redis
 from saguru.commands import crawl
-from saguru.crawler.cluster.command import open_redis
 from saguru.pipelines.errors import CannotRun
 
 POLL_SECONDS = 1
@@ -27,8 +27,8 @@ class Command(crawl.Command):
         if self.crawler_process.settings.get("SAGURU_REPORT_GONE"):
             raise CannotRun("SAGURU_REPORT_GONE works on one machine only: batches do not say which pages they read.")
         redis = open_redis(self.crawler_process.settings)
-        from saguru.crawler.cluster.collector import Collector
-        from saguru.crawler.cluster.runs import Run
+        from saguru.cluster.collector import Collector
+        from saguru.cluster.runs import Run
 
         run = Run.load(redis, " ".join(args))
         while unfinished := (states := run.states(redis))["waiting"] + states["running"]:

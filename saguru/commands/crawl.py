@@ -11,10 +11,10 @@ from scrapy.commands import crawl
 from scrapy.exceptions import UsageError
 
 from saguru.crawler.collections import path_of
-from saguru.crawler.help import find_spider, spider_help
 from saguru.crawler.outcome import Exit, exit_code
 from saguru.crawler.summary import write_summary
 from saguru.crawler.terminal import printable
+from saguru.help import find_spider, spider_help
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.ledger import Ledger
 from saguru.pipelines.own_output import Head

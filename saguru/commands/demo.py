@@ -14,6 +14,6 @@ class Command(ScrapyCommand):
         return "Try every job on a small fictional web, and write the feeds into a folder (demo-output)"
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        from saguru.crawler.demo import run_demo
+        from saguru.demo import run_demo
 
         self.exitcode = run_demo(Path(args[0] if args else "demo-output"))

@@ -5,9 +5,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from saguru.command import PlainCommand
 from saguru.crawler.arguments import Argument, read_arguments
 from saguru.crawler.collections import Fetched, path_of
-from saguru.crawler.command import PlainCommand
 from saguru.crawler.own_settings import check_settings
 from saguru.crawler.terminal import printable
 from saguru.extractors.base import Subject
@@ -47,8 +47,8 @@ class Command(PlainCommand):
         parser.add_argument("-o", "-O", "--output", type=Path, default=Path("explain.html"), metavar="FILE")
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from saguru.crawler.report import fetching, pages
         from saguru.crawler.search.query import language_of
+        from saguru.report import fetching, pages
 
         assert self.crawler_process and self.settings
         if unnamed := args or [word for word in opts.given if "=" not in word]:
@@ -70,8 +70,8 @@ class Command(PlainCommand):
 
     def _judged(self, fetched: Fetched, subject: Subject, extractors: dict[str, str]) -> tuple[str, str]:
         """In a worker, as only a process can be stopped. Each extractor gets a crawl's time."""
-        from saguru.crawler.report.explanation import explain
         from saguru.extractors.document import Document
+        from saguru.report.explanation import explain
 
         assert self.settings
         factor = WORKBOOK_TIME_FACTOR if Document(fetched.body).format in ("workbook", "PDF") else len(extractors)

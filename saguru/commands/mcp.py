@@ -3,7 +3,7 @@ from pathlib import Path
 
 from scrapy.utils.conf import arglist_to_dict
 
-from saguru.crawler.command import PlainCommand
+from saguru.command import PlainCommand
 from saguru.crawler.extras import require
 from saguru.crawler.net.addresses import AddressGuard
 from saguru.pipelines.errors import CannotRun
@@ -37,6 +37,6 @@ class Command(PlainCommand):
         if opts.allow_network:
             AddressGuard(opts.allow_network)
             settings["SAGURU_ALLOWED_NETWORKS"] = ",".join(opts.allow_network)
-        from saguru.mcp_server import Jobs, server
+        from saguru.mcp.server import Jobs, server
 
         server(Jobs(folders, settings, opts.search, opts.max_characters, opts.seconds)).run()

@@ -2,7 +2,7 @@ import argparse
 import time
 from pathlib import Path
 
-from saguru.crawler.command import PlainCommand
+from saguru.command import PlainCommand
 from saguru.crawler.terminal import counted
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.store import Store

@@ -2,7 +2,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from saguru.crawler.command import PlainCommand
+from saguru.command import PlainCommand
 from saguru.crawler.terminal import counted, printable
 from saguru.pipelines.errors import CannotRun
 
@@ -21,9 +21,9 @@ class Command(PlainCommand):
         parser.add_argument("--title", help="the page's heading")
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from saguru.crawler.report.pages import replacing
-        from saguru.crawler.report.reader import Feed
-        from saguru.crawler.report.writer import TITLE, Report
+        from saguru.report.pages import replacing
+        from saguru.report.reader import Feed
+        from saguru.report.writer import TITLE, Report
 
         paths, output = [*opts.feeds, *map(Path, args)], opts.output
         if {".json", ".jsonl", ".jl"} & set(output.suffixes[-2:]) and output.suffix != ".html":

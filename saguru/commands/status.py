@@ -2,13 +2,13 @@ import argparse
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from saguru.crawler.cluster.command import ClusterCommand
+from saguru.cluster.command import ClusterCommand
 from saguru.crawler.terminal import counted, printable
 
 if TYPE_CHECKING:
     from redis import Redis
 
-    from saguru.crawler.cluster.runs import Run
+    from saguru.cluster.runs import Run
 
 
 class Command(ClusterCommand):
@@ -27,8 +27,8 @@ class Command(ClusterCommand):
     def run_on(self, redis: "Redis", args: list[str], opts: argparse.Namespace) -> None:
         from rq import Worker
 
-        from saguru.crawler.cluster.connection import queue_on
-        from saguru.crawler.cluster.runs import Run, state_of
+        from saguru.cluster.connection import queue_on
+        from saguru.cluster.runs import Run, state_of
 
         if opts.forget:
             Run.load(redis, opts.forget).forget(redis)
@@ -41,7 +41,7 @@ class Command(ClusterCommand):
 
 
 def _describe(run: "Run", redis: "Redis") -> str:
-    from saguru.crawler.cluster.runs import state_of, why_failed
+    from saguru.cluster.runs import state_of, why_failed
 
     states: Counter[str] = Counter()
     totals: Counter[str] = Counter()

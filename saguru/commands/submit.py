@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 from scrapy.spiderloader import get_spider_loader
 from scrapy.utils.conf import arglist_to_dict
 
+from saguru.cluster.command import ClusterCommand
 from saguru.crawler.arguments import whole_number
-from saguru.crawler.cluster.command import ClusterCommand
-from saguru.crawler.help import find_spider
 from saguru.crawler.search.brave import Brave
 from saguru.crawler.search.budget import budget_of, shares
 from saguru.crawler.search.searcher import BACKENDS
 from saguru.crawler.search_spider import SearchSpider
 from saguru.crawler.seeds.queue import SeedQueue
+from saguru.help import find_spider
 from saguru.pipelines.errors import CannotRun
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Command(ClusterCommand):
         parser.add_argument("--batch", type=whole_number(1), default=100, metavar="N", help="seeds per batch (100)")
 
     def run_on(self, redis: "Redis", args: list[str], opts: argparse.Namespace) -> None:
-        from saguru.crawler.cluster.runs import Run
+        from saguru.cluster.runs import Run
 
         assert self.settings is not None
         spider_class = find_spider(get_spider_loader(self.settings), args)

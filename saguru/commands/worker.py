@@ -3,8 +3,8 @@ from typing import TYPE_CHECKING
 
 from scrapy.utils.conf import arglist_to_dict
 
+from saguru.cluster.command import ClusterCommand
 from saguru.crawler.arguments import whole_number
-from saguru.crawler.cluster.command import ClusterCommand
 from saguru.pipelines.errors import CannotRun
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ class Command(ClusterCommand):
         parser.add_argument("--heartbeat", type=whole_number(1), default=15, metavar="S", help=about)
 
     def run_on(self, redis: "Redis", args: list[str], opts: argparse.Namespace) -> None:
-        from saguru.crawler.cluster.batches import work
+        from saguru.cluster.batches import work
 
         settings = arglist_to_dict(opts.set)
         for name in settings.keys() & {"SAGURU_STORE", "JOBDIR"}:

@@ -14,7 +14,7 @@ from loopback import Reply
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 import saguru
-from saguru.conversion import converted
+from saguru.api.conversion import converted
 
 QUICK = {"DOWNLOAD_DELAY": 0}
 PRODUCT = Path(__file__).parents[2] / "examples/products/hibari.html"

@@ -13,9 +13,9 @@ from loopback import Reply, redirect, shop
 from mcp import Client, StdioServerParameters
 from running import environment
 
-from saguru.mcp_answers import answer
+from saguru.mcp.answers import answer
 
-DEMO = Path(__file__).parents[2] / "crawler/demo"
+DEMO = Path(__file__).parents[2] / "saguru/demo"
 OPEN = ("--allow-network", "127.0.0.0/8")
 
 

@@ -8,10 +8,11 @@ from itertools import pairwise
 import pytest
 from loopback import Reply, in_turn, shop
 from redis import Redis
+from rq.job import Job
 from running import TEST_SETTINGS, read_lines, start
 from servers import redis_server
 
-from saguru.crawler.cluster.connection import queue_on
+from saguru.cluster.connection import queue_on
 
 pytestmark = pytest.mark.needs("redis-server")
 DELAY = 0.1
@@ -119,6 +120,17 @@ def test_jobs_are_json_and_hold_no_secret(saguru, redis, write):
         (job,) = queue_on(connection).jobs
         stored = zlib.decompress(connection.hget(job.key, "data"))
     assert json.loads(stored)[2][:3] == ["attributes", {"search": "local"}, {"SAGURU_KEYGRAPH": "{}"}]
+
+
+def test_a_batch_that_the_last_release_submitted_is_crawled(saguru, redis, write):
+    write("seeds.csv", f"source\n{write('shop.html', shop('青葉荘'))}\n")
+    run = saguru("submit", "attributes", "-a", "seeds=seeds.csv").stdout.strip()
+    job = Job.fetch(f"{run}-0", Redis.from_url(redis.url), serializer="json")
+    assert job.args  # read now, or saving would lose them
+    job.func_name = "saguru.crawler.cluster.batches.crawl_batch"
+    job.save()
+    saguru("worker", "--burst")
+    assert saguru("collect", run, "-O", "out.jsonl").values() == ["03-5550-0100"]
 
 
 def test_a_wrong_password_is_reported_at_once_and_not_shown(command, redis):

@@ -12,7 +12,7 @@ from running import read_lines, run
 
 import saguru
 
-DEMO = Path(__file__).parents[2] / "crawler/demo"
+DEMO = Path(__file__).parents[2] / "saguru/demo"
 LOCAL = {"search": "local", "settings": {"SAGURU_LOCAL_PATH": DEMO / "web"}}
 
 

@@ -8,14 +8,14 @@ from browsing import chromium, overflows, visiting  # noqa: F401
 from loopback import Reply, redirect, shop
 from printing import pdf, table
 
-from saguru.crawler.report.explanation import as_page, as_text
-from saguru.crawler.report.verdicts import judge
 from saguru.extractors.base import Loser, Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.pipelines.registry import EXTRACTORS, load_extractor
+from saguru.report.explanation import as_page, as_text
+from saguru.report.verdicts import judge
 
 # ruff: noqa: F811
-WEB = Path(__file__).parents[2] / "crawler/demo/web"
+WEB = Path(__file__).parents[2] / "saguru/demo/web"
 NAME = "喫茶こもれび"
 QUICK = ("-s", "DOWNLOAD_DELAY=0")
 

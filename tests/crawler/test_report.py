@@ -9,9 +9,9 @@ import pytest
 from browsing import chromium, overflows, visiting  # noqa: F401
 from loopback import Reply, shop
 
-from saguru.crawler.report.reader import Feed
-from saguru.crawler.report.writer import HtmlExporter, Report
 from saguru.pipelines.errors import CannotRun
+from saguru.report.reader import Feed
+from saguru.report.writer import HtmlExporter, Report
 
 # ruff: noqa: F811
 in_browser = pytest.mark.needs("chromium")

@@ -16,7 +16,7 @@ from saguru.extractors.text import squash
 from saguru.pipelines.records import make_records
 from saguru.pipelines.registry import EXTRACTORS, load_extractor
 
-WEB = Path(__file__).parents[2] / "crawler/demo/web"
+WEB = Path(__file__).parents[2] / "saguru/demo/web"
 CASES = {
     "attributes": ("hoshizora-seiki.example/company.html", "ほしぞら精機", lambda found: found.value),
     "reputation": ("tabi-koe.example/aobaso.html", "青葉荘", lambda found: found.text),

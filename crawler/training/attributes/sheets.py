@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from saguru.crawler.report.fetching import fetch_all
 from saguru.crawler.seeds.queue import is_url
 from saguru.crawler.training import read_records
 from saguru.extractors.base import Subject
 from saguru.extractors.document import Document
 from saguru.extractors.text import squash
+from saguru.report.fetching import fetch_all
 
 COLUMNS = ("page", "attribute", "value")
 _NAMES = {

@@ -4,12 +4,12 @@ import pytest
 from printing import SCAN, bar, dots, pdf, rule, table, text
 
 import saguru
-from saguru.crawler.report.explanation import explain
 from saguru.extractors.base import Refused, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.pdf import content, markup
 from saguru.extractors.tables.readers import pdf as reader
 from saguru.pipelines.registry import EXTRACTORS
+from saguru.report.explanation import explain
 
 HEAD = ["地区", "世帯", "人口"]
 ROWS = [["東区", "1,200", "2,950"], ["　北町", "300", "△740"], ["西区", "860", "1,930"]]

@@ -12,11 +12,11 @@ from itemadapter import ItemAdapter, is_item
 from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
 
-from saguru.crawler.report.pages import asset, opening
 from saguru.crawler.terminal import counted
 from saguru.pipelines.items import now
 from saguru.pipelines.ledger import Ledger
 from saguru.pipelines.records import Record, digest
+from saguru.report.pages import asset, opening
 
 TITLE = "saguru report"
 CHUNK_RECORDS = 2000

@@ -5,14 +5,14 @@ from html import escape
 from string import Template
 from urllib.parse import unquote
 
-from saguru.crawler.report.grids import MarkedBook
-from saguru.crawler.report.marking import Mark, MarkedPage
-from saguru.crawler.report.pages import asset, opening
-from saguru.crawler.report.verdicts import Verdict, judge, obstacle
 from saguru.extractors.base import Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.tables.readers import is_markup
 from saguru.pipelines.registry import load_extractor
+from saguru.report.grids import MarkedBook
+from saguru.report.marking import Mark, MarkedPage
+from saguru.report.pages import asset, opening
+from saguru.report.verdicts import Verdict, judge, obstacle
 
 LISTED_PARTS = 500  # of one extractor
 NEAREST_LOSERS = 12  # for each of its reasons

@@ -5,9 +5,9 @@ from typing import Any
 from redis import Redis
 from rq.job import Job
 
+from saguru.cluster.batches import records_of
+from saguru.cluster.runs import Run, state_of, why_failed
 from saguru.crawler.base_spider import BaseSpider
-from saguru.crawler.cluster.batches import records_of
-from saguru.crawler.cluster.runs import Run, state_of, why_failed
 from saguru.crawler.summary import Summary
 from saguru.pipelines.items import Batch
 from saguru.pipelines.ledger import Ledger

@@ -17,7 +17,7 @@ _POLICY = "default-src 'none'; img-src data:; base-uri 'none'; form-action 'none
 
 
 def asset(*names: str) -> str:
-    return "\n".join((files("saguru.crawler.report") / "assets" / name).read_text(encoding="utf-8") for name in names)
+    return "\n".join((files("saguru.report") / "assets" / name).read_text(encoding="utf-8") for name in names)
 
 
 def opening(title: str, styles: Sequence[str], script: str = "") -> str:

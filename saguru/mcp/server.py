@@ -14,10 +14,10 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from saguru import __version__
+from saguru.api.running import CrawlFailed, crawl_quietly, why_missing
 from saguru.extractors.text import fold
-from saguru.mcp_answers import ROWS, Row, answer
+from saguru.mcp.answers import ROWS, Row, answer
 from saguru.pipelines.direct import is_url
-from saguru.running import CrawlFailed, crawl_quietly, why_missing
 
 INSTRUCTIONS = """\
 saguru reads web pages, PDFs and spreadsheets, in Japanese or English, and gives structured facts with their sources.

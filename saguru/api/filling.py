@@ -5,7 +5,9 @@ import warnings
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from saguru.conversion import converted
+from saguru.api.conversion import converted
+from saguru.api.running import crawl, crawl_async, why_missing
+from saguru.api.schema_fields import Shape, Wanted, listed_shape, read_schema
 from saguru.extractors.attributes.labels import canonical_attribute
 from saguru.extractors.base import Refused
 from saguru.extractors.profiles import build_profile
@@ -17,8 +19,6 @@ from saguru.pipelines.items import Page, Seed
 from saguru.pipelines.reading import read
 from saguru.pipelines.records import Record, plain
 from saguru.pipelines.registry import EXTRACTORS, HELPERS
-from saguru.running import crawl, crawl_async, why_missing
-from saguru.schema_fields import Shape, Wanted, listed_shape, read_schema
 
 _NAMES = frozenset({"name", "title", "タイトル"})
 _LINKS = frozenset({"link", "url", "href", "リンク"})

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from scrapy.settings import BaseSettings
 
-from saguru.crawler.command import PlainCommand
+from saguru.command import PlainCommand
 from saguru.crawler.extras import require
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def open_redis(settings: BaseSettings) -> "Redis":
     require("rq", "redis", "Sharing a run among machines")
-    from saguru.crawler.cluster.connection import connect, redis_url
+    from saguru.cluster.connection import connect, redis_url
 
     return connect(redis_url(settings))
 

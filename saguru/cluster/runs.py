@@ -13,13 +13,13 @@ from redis import Redis
 from rq import Retry
 from rq.job import Job, JobStatus
 
-from saguru.crawler.cluster.connection import queue_on
+from saguru.cluster.connection import queue_on
 from saguru.crawler.seeds.queue import SeedQueue, as_row
 from saguru.pipelines.errors import CannotRun
 
 KEEP_SECONDS = 30 * 86_400
 RETRIES = 3
-_TASK = "saguru.crawler.cluster.batches.crawl_batch"
+_TASK = "saguru.cluster.batches.crawl_batch"
 _JOBS_AT_ONCE = 100
 _ENDED_BADLY = (JobStatus.FAILED, JobStatus.STOPPED, JobStatus.CANCELED)
 

@@ -15,7 +15,7 @@ from typing import Any, Self
 
 from saguru.crawler.extras import how_to_install
 
-_START = "import sys; sys.path[:] = sys.argv[1:]; from saguru.running import serve; serve()"
+_START = "import sys; sys.path[:] = sys.argv[1:]; from saguru.api.running import serve; serve()"
 _DONE, _SEEDS_FAILED = 0, 3
 SHOWN_SEEDS = 5
 LAST_LINES = 5
@@ -164,7 +164,7 @@ def _records(code: int, folder: Path) -> Records:
 
 def serve() -> None:
     """The child. It takes its command from its standard input, and ends when that closes, as its caller has gone."""
-    from saguru.crawler.cli import main
+    from saguru.cli import main
 
     caller = os.fdopen(os.dup(0), "rb", buffering=0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

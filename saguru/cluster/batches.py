@@ -15,7 +15,7 @@ from rq.job import Job
 from scrapy.cmdline import execute
 from scrapy.utils.project import get_project_settings
 
-from saguru.crawler.cluster.connection import queue_on
+from saguru.cluster.connection import queue_on
 from saguru.crawler.outcome import Exit
 from saguru.crawler.search.budget import BUDGET_SPENT, query_sent
 from saguru.pipelines.records import Record
@@ -42,7 +42,7 @@ def crawl_batch(
         seeds, feed, summary = (Path(name, file) for file in ("seeds.jsonl", "records.jsonl", "summary.json"))
         seeds.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
         settings = get_project_settings()
-        own = {"SAGURU_TURNS": "saguru.crawler.cluster.connection.SharedTurns", "SAGURU_SUMMARY": str(summary)}
+        own = {"SAGURU_TURNS": "saguru.cluster.connection.SharedTurns", "SAGURU_SUMMARY": str(summary)}
         settings.setdict(submitted | _worker_settings | own, "cmdline")
         words = [word for pair in (arguments | {"seeds": str(seeds)}).items() for word in ("-a", "=".join(pair))]
         try:
@@ -76,6 +76,13 @@ def records_of(result: dict[str, Any]) -> Iterator[Record]:
     return map(json.loads, gzip.decompress(base64.b64decode(result["records"])).splitlines())
 
 
+class _Batch(Job):
+    @property
+    def func(self) -> Any:
+        """Whatever a job names: its submitter may be of another version, and nothing else may run here."""
+        return crawl_batch
+
+
 class _Worker(Worker):
     def get_heartbeat_ttl(self, job: Job, working_time: float = 0.0) -> int:
         return int(MISSED_HEARTBEATS * self.job_monitoring_interval)
@@ -91,6 +98,7 @@ def work(redis: Redis, settings: dict[str, str], heartbeat: int, burst: bool) ->
         [queue_on(redis)],
         connection=redis,
         serializer="json",
+        job_class=_Batch,
         job_monitoring_interval=heartbeat,
         maintenance_interval=heartbeat,
         worker_ttl=heartbeat + _RQ_LISTEN_MARGIN,

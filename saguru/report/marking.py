@@ -14,10 +14,10 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from saguru.crawler.report.verdicts import Part
 from saguru.extractors.document import Document
 from saguru.extractors.page.lines import BLOCK_TAGS
 from saguru.extractors.page.tidy import Element
+from saguru.report.verdicts import Part
 
 _KEPT = frozenset(
     """blockquote caption dd dl dt h1 h2 h3 h4 h5 h6 li ol p pre table tbody td tfoot th thead tr ul

@@ -5,8 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from saguru.crawler.report.marking import Mark
-from saguru.crawler.report.verdicts import reading_of
 from saguru.crawler.terminal import counted
 from saguru.extractors.base import Refused
 from saguru.extractors.document import Document
@@ -15,6 +13,8 @@ from saguru.extractors.tables.findings import Cell
 from saguru.extractors.tables.grid import Box, Place, Sheet, address, column_letters, column_number
 from saguru.extractors.tables.readers import Tab, tabs_of
 from saguru.extractors.text import squash
+from saguru.report.marking import Mark
+from saguru.report.verdicts import reading_of
 
 SHOWN_SHEETS = 20
 SHOWN_COLUMNS = 60

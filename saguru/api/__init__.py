@@ -1,0 +1,1 @@
+"""A crawl, or a page into a schema, as one call."""

@@ -1,0 +1,1 @@
+"""The jobs as tools for AI agents."""
