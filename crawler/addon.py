@@ -11,6 +11,7 @@ from scrapy.utils.asyncio import sleep
 from saguru.crawler.feeds import FEED_EXPORTERS
 from saguru.crawler.own_settings import check_settings
 from saguru.pipelines.extract import PAGE_TIMEOUT
+from saguru.pipelines.scrapy_internals import items_in_flight
 
 # Below the 100 to 900 that projects use, so that their pipelines see our records and none of our own items.
 PIPELINES = {
@@ -75,5 +76,5 @@ class StartBackPressure:
     async def process_start(self, start: AsyncIterator[Any]) -> AsyncIterator[Any]:
         async for output in start:
             yield output
-            while (slot := self._crawler.engine.scraper.slot) and slot.itemproc_size >= START_ITEMS_IN_FLIGHT:
+            while items_in_flight(self._crawler) >= START_ITEMS_IN_FLIGHT:
                 await sleep(0.005)

@@ -24,12 +24,13 @@ from saguru.crawler.seeds.queue import SeedQueue
 from saguru.crawler.terminal import counted, say
 from saguru.crawler.visit import Visit
 from saguru.extractors.links import Link, named
-from saguru.pipelines.closing import is_closing, stop_crawl
+from saguru.pipelines.closing import stop_crawl
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.extract import ExtractPipeline
 from saguru.pipelines.items import Reading, Seed, split_list
 from saguru.pipelines.ledger import Account, Ledger
 from saguru.pipelines.mergers import Merger
+from saguru.pipelines.scrapy_internals import is_closing
 from saguru.pipelines.seen import SeenPipeline
 
 if TYPE_CHECKING:

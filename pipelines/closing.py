@@ -6,6 +6,8 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 from scrapy.utils.defer import deferred_from_coro
 
+from saguru.pipelines.scrapy_internals import is_closing
+
 STOPPED = "saguru_stopped"
 
 
@@ -23,20 +25,6 @@ def stop_crawl(crawler: Crawler, message: str) -> None:
         crawler.stats.set_value("saguru/stopped", f"{earlier}\n{message}".strip())
     if not earlier and not is_closing(crawler):
         deferred_from_coro(crawler.engine.close_spider_async(reason=STOPPED))
-
-
-def is_closing(crawler: Crawler) -> bool:
-    """True once Ctrl-C or a CLOSESPIDER setting has ended the crawl. Scrapy goes on reading ``start()`` regardless."""
-    engine = crawler.engine
-    busy = engine.downloader.needs_backout() or (engine.scraper.slot and engine.scraper.slot.needs_backout())
-    return engine.needs_backout() and not busy
-
-
-def let_scraper_close(crawler: Crawler) -> None:
-    """A closing scraper waits for its items, but notices the end only of those that came from a response."""
-    slot = crawler.engine.scraper.slot
-    if slot and slot.closing and not slot.closing.called and slot.is_idle() and crawler.spider:
-        slot.closing.callback(crawler.spider)
 
 
 def check_open(crawler: Crawler) -> None:

@@ -2,17 +2,15 @@
 
 from typing import Any, Self
 
-from pydispatch.dispatcher import getAllReceivers, liveReceivers
-from scrapy import signals
 from scrapy.crawler import Crawler
-from scrapy.extensions.corestats import CoreStats
 from scrapy.extensions.feedexport import FeedExporter
 from scrapy.utils.asyncio import create_looping_call
 
-from saguru.pipelines.closing import Consumed, let_scraper_close
+from saguru.pipelines.closing import Consumed
 from saguru.pipelines.items import Batch
 from saguru.pipelines.ledger import Ledger
 from saguru.pipelines.records import Record
+from saguru.pipelines.scrapy_internals import let_scraper_close, only_feeds_listen
 
 # A signal, sent once a batch's records have all been exported.
 batch_exported = object()
@@ -47,19 +45,12 @@ class EmitPipeline:
         if not records:
             return
         self._ledger.count("records", len(records))
-        if self.only_feeds_listen():
+        if only_feeds_listen(self._crawler):
             self._export_directly(records)
         else:
             for record in records:
                 await self._crawler.engine.scraper.start_itemproc_async(record, response=None)
         self._crawler.signals.send_catch_log(batch_exported)
-
-    def only_feeds_listen(self) -> bool:
-        pipelines = getattr(self._crawler.engine.scraper.itemproc, "middlewares", [None])
-        receivers = liveReceivers(getAllReceivers(self._crawler, signals.item_scraped))
-        return all(type(pipeline).__module__.startswith("saguru.") for pipeline in pipelines) and all(
-            isinstance(getattr(receiver, "__self__", None), CoreStats | FeedExporter) for receiver in receivers
-        )
 
     def _export_directly(self, records: list[Record]) -> None:
         """Scrapy's way through pipelines and signals costs more than extracting a cell does."""

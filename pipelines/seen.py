@@ -25,6 +25,7 @@ from saguru.pipelines.items import Batch
 from saguru.pipelines.last_run import Differences, LastRun
 from saguru.pipelines.ledger import Account, Ledger
 from saguru.pipelines.records import ENVELOPE, Record, is_placeholder
+from saguru.pipelines.scrapy_internals import only_feeds_listen
 from saguru.pipelines.store import Store
 
 logger = logging.getLogger(__name__)
@@ -100,7 +101,7 @@ class SeenPipeline:
     def _is_taken(self) -> bool:
         """A run with no feed, pipeline or listener exports nothing, so it must not use up any record."""
         emitter = self._crawler.get_item_pipeline(EmitPipeline)
-        return bool(self._crawler.get_extension(FeedExporter) or (emitter and not emitter.only_feeds_listen()))
+        return bool(self._crawler.get_extension(FeedExporter) or (emitter and not only_feeds_listen(self._crawler)))
 
     def _compare(self, account: Account | None, batch: Batch) -> Differences:
         if not (account and self._only_new and (self._reports_gone or account.merger.follows_edits)):

@@ -9,7 +9,8 @@ from typing import Any, Self
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
-from scrapy.extensions.feedexport import FeedExporter, FeedSlot, FileFeedStorage, ItemFilter
+from scrapy.extensions.feedexport import FeedSlot, FileFeedStorage, ItemFilter
+from scrapy.extensions.postprocessing import PostProcessingManager
 from scrapy.utils.defer import ensure_awaitable
 
 from saguru.crawler.extras import require
@@ -24,6 +25,7 @@ from saguru.pipelines.ledger import Account, Ledger, seed_completed
 from saguru.pipelines.own_output import Head
 from saguru.pipelines.records import is_placeholder
 from saguru.pipelines.registry import KINDS
+from saguru.pipelines.scrapy_internals import SlotCloser
 from saguru.pipelines.seen import feeds_published
 
 SILENT_SEEDS = 1000
@@ -38,11 +40,13 @@ class KindFilter(ItemFilter):
         return super().accepts(item) and (not kinds or (isinstance(item, dict) and item.get("kind") in kinds))
 
 
-class Publisher(FeedExporter):
+class Publisher(SlotCloser):
     def __init__(self, crawler: Crawler) -> None:
         feeds = _one_per_kind(crawler.settings.getdict("FEEDS"), getattr(crawler.spider, "kinds", ()))
         for uri, options in feeds.items():
             _check(str(uri), options)
+            if options.get("kinds"):
+                feeds[uri] = {"item_filter": KindFilter, **options}
         crawler.settings.set("FEEDS", feeds, crawler.settings.getpriority("FEEDS") or 0)
         try:
             super().__init__(crawler)
@@ -66,9 +70,6 @@ class Publisher(FeedExporter):
     def _note_seed(self, account: Account) -> None:
         if account.is_silent and len(self._silent) < SILENT_SEEDS:
             self._silent.append(account.seed)
-
-    def _load_filter(self, feed_options: dict[str, Any]) -> ItemFilter:
-        return super()._load_filter({"item_filter": KindFilter, **feed_options})
 
     def item_scraped(self, item: Any, spider: Spider) -> None:
         if self._held is not None:
@@ -95,7 +96,7 @@ class Publisher(FeedExporter):
         except OSError as error:
             self._fail("a feed", error)
 
-    async def _close_slot(self, slot: FeedSlot, spider: Spider) -> None:
+    async def close_slot(self, slot: FeedSlot) -> None:
         if not self._failed and (slot.itemcount or self._stores_empty(slot)):
             try:
                 slot.start_exporting()
@@ -117,7 +118,11 @@ class Publisher(FeedExporter):
     async def _store(self, slot: FeedSlot) -> None:
         result = "success"
         try:
-            await ensure_awaitable(slot.storage.store(self._get_file(slot)))
+            file: Any = slot.file
+            if isinstance(file, PostProcessingManager):
+                file.close()
+                file = file.file
+            await ensure_awaitable(slot.storage.store(file))
             self.stored.append(without_password(slot.uri))
         except Exception as error:
             result = "failed"
