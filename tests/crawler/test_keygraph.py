@@ -26,7 +26,7 @@ from websockets.sync.server import serve as serve_sockets
 import saguru
 from saguru.pipelines.records import plain
 
-FESTIVAL = files("saguru.crawler") / "demo/posts.jsonl"
+FESTIVAL = files("saguru.demo") / "posts.jsonl"
 LINES = FESTIVAL.read_text("utf-8").splitlines(keepends=True)
 STORE = {"SAGURU_STORE": "store.db"}
 IMPATIENT = {"DOWNLOAD_TIMEOUT": 1}

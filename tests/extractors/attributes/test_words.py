@@ -39,7 +39,7 @@ def test_many_pages_of_one_site_count_once():
 
 def test_one_sites_words_go_when_enough_are_shared():
     shared = [(site, word) for site in "ab" for word in ("幅", "色", "奥行", "高さ", "素材")]
-    assert "店長の一言" not in [one.word for one in rank_words([*shared, ("a", "店長の一言")], "机")]
+    assert {one.word for one in rank_words([*shared, ("a", "店長の一言")], "机")} == {word for _, word in shared}
 
 
 def test_title_phrases():

@@ -21,7 +21,7 @@ from saguru.extractors.keygraph.words import read_all
 from saguru.pipelines.posts.backlog import Backlog
 from saguru.pipelines.records import make_records, plain
 
-FESTIVAL = files("saguru.crawler") / "demo/posts.jsonl"
+FESTIVAL = files("saguru.demo") / "posts.jsonl"
 POSTS = [(post["time"], post["text"]) for post in map(json.loads, FESTIVAL.read_text("utf-8").splitlines())]
 NOON = 1_767_582_000  # 2026-01-05 in Japan
 
@@ -240,7 +240,9 @@ def test_bad_options(options):
 
 
 def test_records_fit_their_schema():
-    for record in make_records(saguru.KeyGraph().read(POSTS), saguru.Seed()):
+    records = make_records(saguru.KeyGraph().read(POSTS), saguru.Seed())
+    assert any(record["keywords"] for record in records)
+    for record in records:
         jsonschema.validate(record, saguru.schema("summary"))
 
 

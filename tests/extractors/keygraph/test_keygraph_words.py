@@ -61,4 +61,4 @@ def test_a_users_lists():
 
 @pytest.mark.parametrize("unit", ["あ", "ア", "ー", "a", "a.", "#", ":a", "@", "<a", "東京", "1", "😀‍"])
 def test_a_huge_post_gives_few_words(unit):
-    assert len(words(f"花火 @x {unit * 500_000}")) <= 200
+    assert 1 <= len(words(f"花火 @x {unit * 500_000}")) <= 200

@@ -98,7 +98,8 @@ def test_the_other_facts():
 
 
 def test_a_barcode_needs_its_check_digit():
-    assert "gtin" not in facts(page(f"<p>6,600円<p>JAN：4901234567890{BUY}"))
+    right, wrong = (facts(page(f"<p>6,600円<p>JAN：490123456789{digit}{BUY}")) for digit in "40")
+    assert ("gtin" in right, "gtin" in wrong) == (True, False)
 
 
 def test_the_name_is_not_the_shops():

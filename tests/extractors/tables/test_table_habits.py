@@ -120,7 +120,8 @@ def test_names_written_twice_are_not_joined():
         ["2019年", 30, 10, 20],
         ["2020年", 70, 25, 45],
     ]
-    assert "青葉市" not in paths(workbook(rows, drawing="abbb abcd #### ####"))["D3"]
+    path = paths(workbook(rows, drawing="abbb abcd #### ####"))["D3"]
+    assert ("若葉市" in path, "青葉市" in path) == (True, False)
 
 
 def test_a_title_on_each_page_is_no_table():
