@@ -26,6 +26,7 @@ MAX_FORM_DEPTH = 8
 PAGES_PER_OPENING = 50  # PDFium keeps all that it has parsed until the file is closed.
 WORD_GAP_EMS = 0.2
 MIDDLE_EMS = 0.35  # above the baseline
+MAX_UNKNOWN_SYMBOLS = 20
 MAX_STAMP_CHARACTERS = 40  # A scan may carry a page number or a running head as text.
 MAX_STAMP_SIZE = 14
 SCAN_SHARE = 0.3  # of the page, which pictures cover
@@ -148,7 +149,7 @@ def _glyphs(text: Any, visible: tuple[float, float, float, float]) -> Iterator[_
         raise Refused(TOO_LARGE, f"over {MAX_PAGE_CHARACTERS:,} characters")
     fonts: dict[bytes, _Font] = {}
     box, x, y = pdfium.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
-    after_space, unknown, known = False, 0, 0
+    after_space, unknown, known, letters = False, 0, 0, 0
     for index, character in _characters(text, count):
         if character.isspace():
             after_space = after_space or not pdfium.FPDFText_IsGenerated(text, index)
@@ -156,7 +157,7 @@ def _glyphs(text: Any, visible: tuple[float, float, float, float]) -> Iterator[_
         if not character.isprintable() or pdfium.FPDFText_HasUnicodeMapError(text, index) == 1:
             unknown += 1
             continue
-        known += 1
+        known, letters = known + 1, letters + character.isalpha()
         pdfium.FPDFText_GetLooseCharBox(text, index, box)
         pdfium.FPDFText_GetCharOrigin(text, index, x, y)
         owner = pdfium.FPDFText_GetTextObject(text, index)
@@ -167,7 +168,7 @@ def _glyphs(text: Any, visible: tuple[float, float, float, float]) -> Iterator[_
             corners = (box.left, box.bottom, box.right, box.top)
             yield _Glyph(character.translate(_RADICALS), corners, (x.value, y.value), font, after_space)
         after_space = False
-    if unknown > known:
+    if unknown > min(known, max(letters, MAX_UNKNOWN_SYMBOLS)):  # A table's digits are often in a font of their own.
         raise Refused("PDF text cannot be decoded", "its fonts do not say which characters they show")
 
 

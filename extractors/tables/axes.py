@@ -132,10 +132,13 @@ def _find_names(zone: Zone, depth: int) -> None:
     """団体 is a column's name beside 個人 and 法人, and a unit under a name of its own."""
     level = [label for label in zone.labels if label.depth == depth]
     units = [label for label in level if label.as_unit]
-    for label in units if 2 * len(units) < len(level) else ():
+    for label in units if 2 * len(units) <= len(level) else ():
         above = zone.outer(label.lane, depth)
         is_word = len(label.text) > 1 and label.text[0] not in "(（千百万億" and has_japanese(label.text)
-        label.is_name = is_word and (above is None or above.last_lane - above.lane > label.last_lane - label.lane)
+        is_spanned = above and above.last_lane - above.lane > label.last_lane - label.lane
+        beside = zone.at.get((label.last_lane + 1, depth))
+        shares_caption = beside and not beside.as_unit and not zone.outer(beside.lane, depth)  # as in a CSV file
+        label.is_name = is_word and bool(not above or is_spanned or shares_caption)
 
 
 def _numbers_the_columns(table: Table, row: int) -> bool:

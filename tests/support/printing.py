@@ -57,16 +57,17 @@ def table(rows, *, left=40, top=100, widths=(110, 70), rules="all", draw=rule):
     return "".join(ink)
 
 
-def pdf(*pages, turn=0, rotate=0, unicode=True, trailer=""):
-    """``turn`` turns the ink, and ``rotate`` asks the viewer to turn the page."""
+def pdf(*pages, turn=0, rotate=0, unicode=bool, trailer=""):
+    """``turn`` turns the ink, and ``rotate`` asks the viewer to. ``unicode`` picks the letters that can be decoded."""
     letters = sorted({letter for ink in pages for run in _RUN.findall(ink) for letter in run})
     codes = {letter: f"{code:02x}" for code, letter in enumerate(letters, 1)}
-    pairs = "".join(f"1 beginbfchar <{codes[one]}> <{one.encode('utf-16-be').hex()}> endbfchar\n" for one in letters)
+    mapped = list(filter(unicode, letters)) if unicode else []
+    pairs = "".join(f"1 beginbfchar <{codes[one]}> <{one.encode('utf-16-be').hex()}> endbfchar\n" for one in mapped)
     cmap = f"begincmap 1 begincodespacerange <00> <ff> endcodespacerange\n{pairs}endcmap"
     font = (  # of Type 3, so that no font need be installed
         f"<</Type/Font/Subtype/Type3/FontMatrix[.001 0 0 .001 0 0]/FontBBox[0 -120 1000 880]/FirstChar 1"
         f"/LastChar {len(letters)}/Widths[{' '.join(str(int(width(one, 1000))) for one in letters)}]"
-        f"/Encoding<</Differences[1{'/box' * len(letters)}]>>/CharProcs<</box 5 0 R>>{'/ToUnicode 3 0 R' * unicode}>>"
+        f"/Encoding<</Differences[1{'/box' * len(letters)}]>>/CharProcs<</box 5 0 R>>{'/ToUnicode 3 0 R' * bool(unicode)}>>"
     )
     kids = " ".join(f"{6 + 2 * n} 0 R" for n in range(len(pages)))
     objects = [b"<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>".encode()]

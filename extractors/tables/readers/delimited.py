@@ -17,6 +17,7 @@ from saguru.extractors.text import decode, has_japanese
 SEPARATORS = "\t;|,"  # Of those that split the rows as evenly, the first wins: commas are also in numbers.
 SAMPLE_ROWS = 200
 MAX_STRAY_NULS = 3
+_DECIMAL_COMMA = re.compile(r"\d,\d\d?(?:;|\r?$)", re.MULTILINE)
 _DECLARED = re.compile(r'"?sep=(.)"?\r?\n')
 
 
@@ -55,7 +56,9 @@ def _read(text: str) -> Sheet:
     except (csv.Error, ValueError) as error:
         raise Refused("CSV is damaged", f"near row {row + 1}: {error}") from error
     # Semicolons are what Excel writes where the comma is the decimal mark.
-    return settle_notation(sheet, point_is_usual=separator != ";" or has_japanese(text[:100_000]))
+    start = text[:100_000]
+    is_continental = separator == ";" and (not has_japanese(start) or bool(_DECIMAL_COMMA.search(start)))
+    return settle_notation(sheet, point_is_usual=not is_continental)
 
 
 def _check_quotes(fields: list[str], separator: str, row: int) -> None:

@@ -211,3 +211,12 @@ def test_editions_match_whatever_numbers_and_years_their_titles_have():
     editions = [f"{title}\n年,男,女\n{year}年,10,12\n" for year, title in enumerate(titles, 2012)]
     series = saguru.time_series(*map(saguru.tables, editions))
     assert [(one.table, one.period) for one in series[:3]] == [("転入", "2012"), ("転入", "2013"), ("転入", "2014")]
+
+
+def test_a_counter_beside_a_name_under_one_caption_is_a_name():
+    found = saguru.tables("区分,住民基本台帳,\n地区,世帯,人口\n東区,1200,2950\n西区,860,1930\n")
+    assert [cell.tidy_column for cell in found[:2]] == ["住民基本台帳 > 世帯", "住民基本台帳 > 人口"]
+
+
+def test_semicolons_with_decimal_commas_may_have_japanese_labels():
+    assert [cell.value for cell in saguru.tables("地区;面積\n東区;2950,5\n西区;1930,25\n")] == [2950.5, 1930.25]

@@ -120,3 +120,9 @@ def test_a_table_under_another_with_only_a_year_between_has_its_title_and_unit()
         ("図表3 世帯と人口", "人", "FY2022"),
         ("図表3 世帯と人口", "人", "FY2023"),
     ]
+
+
+def test_a_page_whose_digits_alone_can_be_decoded_is_refused():
+    rows = [["地区", "世帯", "人口"], *([name, "1,200", "2,950"] for name in ["東部地域", "西部地域", "南部地域"] * 6)]
+    with pytest.raises(saguru.Refused, match="cannot be decoded"):
+        saguru.tables(pdf(table(rows), unicode=str.isascii))
