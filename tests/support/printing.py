@@ -67,7 +67,8 @@ def pdf(*pages, turn=0, rotate=0, unicode=bool, trailer=""):
     font = (  # of Type 3, so that no font need be installed
         f"<</Type/Font/Subtype/Type3/FontMatrix[.001 0 0 .001 0 0]/FontBBox[0 -120 1000 880]/FirstChar 1"
         f"/LastChar {len(letters)}/Widths[{' '.join(str(int(width(one, 1000))) for one in letters)}]"
-        f"/Encoding<</Differences[1{'/box' * len(letters)}]>>/CharProcs<</box 5 0 R>>{'/ToUnicode 3 0 R' * bool(unicode)}>>"
+        f"/Encoding<</Differences[1{'/box' * len(letters)}]>>/CharProcs<</box 5 0 R>>"
+        f"{'/ToUnicode 3 0 R' * bool(unicode)}>>"
     )
     kids = " ".join(f"{6 + 2 * n} 0 R" for n in range(len(pages)))
     objects = [b"<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>".encode()]
