@@ -88,9 +88,10 @@ class Tidied:
     def is_chart(self) -> bool:
         """The values that are printed in a PDF's chart fall into a grid too, but have no labels."""
         is_bare = all(2 * sum(bool(line.path) for line in axis) <= len(axis) for axis in (self.rows, self.columns))
-        filled = sum(len(column.values) for column in self.table.panel.data)
-        is_sparse = filled < CHART_SHARE * len(self.rows) * len(self.columns)
-        return bool(self._sheet.pages) and is_bare and is_sparse
+        if not (self._sheet.pages and is_bare):
+            return False
+        filled = sum(column.number in self._sheet.values[row.number] for row in self.rows for column in self.columns)
+        return filled < CHART_SHARE * len(self.rows) * len(self.columns)
 
     def text(self) -> str:
         """All its words."""

@@ -126,3 +126,8 @@ def test_a_page_whose_digits_alone_can_be_decoded_is_refused():
     rows = [["地区", "世帯", "人口"], *([name, "1,200", "2,950"] for name in ["東部地域", "西部地域", "南部地域"] * 6)]
     with pytest.raises(saguru.Refused, match="cannot be decoded"):
         saguru.tables(pdf(table(rows), unicode=str.isascii))
+
+
+def test_a_long_full_table_without_labels_is_no_chart():
+    page = table([[f"{(7 * row + 3 * column) % 11}.5" for column in range(3)] for row in range(36)], top=40)
+    assert len(saguru.tables(pdf(*[page] * 10))) == 1080
