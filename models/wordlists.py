@@ -56,3 +56,9 @@ def whole_words(entries: Iterable[str]) -> str:
 def pattern(name: str) -> re.Pattern[str]:
     """Finds any entry of a list, in any letter case."""
     return re.compile(alternatives(words(name)), re.IGNORECASE)
+
+
+@cache
+def cues(name: str) -> re.Pattern[str]:
+    """Finds a list's entries in folded text: the English ones as whole words."""
+    return re.compile(whole_words(words(name)))

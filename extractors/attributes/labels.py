@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 
 from saguru.extractors.text import fold, has_japanese, squash
-from saguru.models.wordlists import rows, whole_words, words
+from saguru.models.wordlists import rows, words
 
 # How far the lists take a label for an attribute. An ambiguous word as often heads a section or a menu.
 UNKNOWN, LIKELY, AMBIGUOUS, SURE = range(4)
@@ -121,12 +121,6 @@ def vocabulary() -> frozenset[str]:
 @cache
 def listed(name: str) -> frozenset[str]:
     return frozenset(map(squash, words(f"attributes/{name}")))
-
-
-@cache
-def cues(name: str) -> re.Pattern[str]:
-    """Finds a list's entries in folded text: the English ones as whole words."""
-    return re.compile(whole_words(words(f"attributes/{name}")))
 
 
 @cache

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from saguru.extractors.attributes.candidates import Candidate
-from saguru.extractors.attributes.labels import SURE, cues, familiarity, keys_of, kind_of, meaning, shipped_words
+from saguru.extractors.attributes.labels import SURE, familiarity, keys_of, kind_of, meaning, shipped_words
 from saguru.extractors.attributes.texts import forms_of, value_text
 from saguru.extractors.base import Subject
 from saguru.extractors.document import Document
 from saguru.extractors.names import Name, bare
 from saguru.extractors.page.lines import HEADING_RANKS
 from saguru.extractors.text import fold, squash
-from saguru.models.wordlists import words
+from saguru.models.wordlists import cues, words
 
 MAX_MENTIONS = 50  # of the short lines that have the name
 MAX_NAMING_LINE = 120
@@ -116,11 +116,15 @@ class Question:
         )
 
     def _use(self, text: str, before: str, after: str) -> int:
-        if cues("beside").search(after[:8]) or cues("elsewhere").search(after[:4]) or self._only_locates(after):
+        if (
+            cues("attributes/beside").search(after[:8])
+            or cues("attributes/elsewhere").search(after[:4])
+            or self._only_locates(after)
+        ):
             return LEADS_ELSEWHERE
         if _PARTICLE.match(after) or _LEADS_IN.search(before) or "。" in before:
             return IN_A_CLAUSE
-        if cues("sections").search(after[:12]) or after.strip() == fold(self.subject.hypernym):
+        if cues("attributes/sections").search(after[:12]) or after.strip() == fold(self.subject.hypernym):
             return WITH_A_SECTION_WORD
         if not (_ATTACHED.match(after) and self.name.runs_on_in(text)):
             return WITH_OTHER_WORDS
@@ -131,7 +135,9 @@ class Question:
         if self.kind == "宿" or not self.keyword.strip().endswith(words("attributes/places")):
             return False
         word = re.match(r"\W{0,3}([^\Wのa-z]\w{1,13})(?!\w)", after)
-        describes = word and (word[1].endswith(words("attributes/descriptions")) or cues("sections").search(word[1]))
+        describes = word and (
+            word[1].endswith(words("attributes/descriptions")) or cues("attributes/sections").search(word[1])
+        )
         return bool(word and not describes and not familiarity(word[1]))
 
     @cached_property

@@ -11,7 +11,6 @@ from saguru.extractors.attributes.labels import (
     NOTE,
     SURE,
     WEEKDAY,
-    cues,
     familiarity,
     keys_of,
     listed,
@@ -22,6 +21,7 @@ from saguru.extractors.attributes.question import Question
 from saguru.extractors.attributes.texts import FORMS
 from saguru.extractors.names import has_legal_form
 from saguru.extractors.text import fold, squash
+from saguru.models.wordlists import cues
 
 Names = tuple[str, ...]
 
@@ -200,7 +200,10 @@ def heading_features(role: str, text: str, kind: str) -> Names:
     parts = folded.split() if folded.isascii() else [key[start : start + 2] for start in range(len(key) - 1)]
     names = [f"{role} has {part}" for part in dict.fromkeys(parts)]
     names += [f"{role} is {key}", f"{role} ends in {key[-1:]}", f"{role} ends in {key[-2:]} for {kind}"]
-    return (*names, *(f"{role} is among {name}" for name in ("sections", "elsewhere") if cues(name).search(folded)))
+    return (
+        *names,
+        *(f"{role} is among {name}" for name in ("sections", "elsewhere") if cues(f"attributes/{name}").search(folded)),
+    )
 
 
 def after_features(after: str) -> Names:
@@ -213,9 +216,11 @@ def is_section(text: str) -> bool:
     """Whether a heading names a part of a page, such as 店舗情報, rather than a thing."""
     if len(text) > 40 or has_legal_form(text):
         return False
-    return bool(cues("sections").search(fold(text)) or (len(text) < 20 and squash(text) and familiarity(text)))
+    return bool(
+        cues("attributes/sections").search(fold(text)) or (len(text) < 20 and squash(text) and familiarity(text))
+    )
 
 
 @lru_cache(maxsize=4096)
 def leads_elsewhere(text: str) -> bool:
-    return len(text) <= _MAX_HEADING and cues("elsewhere").search(fold(text)) is not None
+    return len(text) <= _MAX_HEADING and cues("attributes/elsewhere").search(fold(text)) is not None

@@ -1,8 +1,8 @@
 """The entries of a page's main list: generous candidates, named features, a learned scorer and a simple decoder.
 
 - ``candidates`` finds slots, the lines that one place of a template wrote, and the entry around each such line.
-- ``kinds``, ``wording`` and ``features`` describe them. ``scorer`` holds the weights, and ``choose`` applies them:
-  to the slots, then to the lines of the best slots, and last to the parts of each line that may be its name.
+- ``kinds``, ``wording``, ``listing`` and ``features`` describe them. ``scorer`` holds the weights, and ``choose``
+  applies them: to the slots, then to the lines of the best slots, and last to the parts of each line that may be its name.
 - ``fields`` reads the rest of an entry, with the candidates and models of the attributes extractor.
 - ``paging`` and ``details`` serve a crawl that reads on, and ``merging`` makes one entity of several entries.
 
@@ -26,14 +26,15 @@ from saguru.extractors.base import Filtered, Loser, Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.lists import choose, paging, scorer
 from saguru.extractors.lists.choose import Name
-from saguru.extractors.lists.features import Listing, slot_features
+from saguru.extractors.lists.features import slot_features
 from saguru.extractors.lists.fields import read_fields, read_links
 from saguru.extractors.lists.findings import Entity, Pager
-from saguru.extractors.lists.kinds import cues
+from saguru.extractors.lists.listing import Listing
 from saguru.extractors.lists.merging import is_elsewhere, lined_up, value_of
 from saguru.extractors.text import fold
 from saguru.extractors.values.addresses import address_parts
 from saguru.models.linear import probability
+from saguru.models.wordlists import cues
 
 __all__ = ["Entity", "explain", "extract", "grounds", "is_listing", "relevant"]
 
@@ -48,7 +49,7 @@ OF_ANOTHER_TOPIC = "not of the keyword's place or topic"
 def relevant(document: Document, subject: Subject) -> bool:
     """A keyword more often names one thing than a list's topic."""
     title = fold("".join(document.page.about.title[:1]))
-    return not subject.keyword and bool(subject.hypernym or cues("listing").search(title))
+    return not subject.keyword and bool(subject.hypernym or cues("lists/listing").search(title))
 
 
 def extract(document: Document, subject: Subject) -> list[Any]:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from saguru.extractors.lists.candidates import Slot, read_slots
-from saguru.extractors.lists.features import Features, Listing, line_features, sample, slot_features
+from saguru.extractors.lists.features import line_features, sample, slot_features
+from saguru.extractors.lists.listing import Features, Listing
 from saguru.extractors.lists.scorer import Scorer
 from saguru.extractors.lists.wording import cuts_of
 from saguru.extractors.page.lines import Box
@@ -17,7 +18,7 @@ from saguru.models.network import Network
 MIN_WORDING = -7.0  # the log-odds of a slot's lines, by text and by setting together, below which it is not described
 MIN_SLOT = -4.0
 RIVALS = 12  # slots whose lines are scored
-MIN_SCORE = 0.29  # of a list's second best name
+MIN_SCORE = 0.32  # of a list's second best name
 DOUBLED = 0.8  # With this share of its names twice, a page has its list once for wide screens and once for narrow.
 MIN_SHARE = 0.45  # of that score, for the other names
 

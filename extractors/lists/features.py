@@ -1,171 +1,30 @@
 """What is known of a slot, and of a line in one, in the words that ``explain`` shows."""
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from statistics import fmean, median
 
-from saguru.extractors.attributes.labels import AMBIGUOUS, SURE, familiarity, undecorated
-from saguru.extractors.attributes.tables import text_of
-from saguru.extractors.attributes.texts import FORMS, forms_of
-from saguru.extractors.document import Document
-from saguru.extractors.lists.candidates import MAX_LABEL, MAX_NAME, Slot
-from saguru.extractors.lists.kinds import cues, kind_in, kind_of, kinds
-from saguru.extractors.lists.wording import Names, setting_features, text_features
-from saguru.extractors.page.lines import HEADING_RANKS, Box
-from saguru.extractors.page.markup import types_of
-from saguru.extractors.text import fold, squash
-from saguru.models.linear import BIAS, Weights
-
-Features = dict[str, float]
+from saguru.extractors.attributes.labels import AMBIGUOUS
+from saguru.extractors.attributes.texts import FORMS
+from saguru.extractors.lists.candidates import Slot
+from saguru.extractors.lists.kinds import kinds
+from saguru.extractors.lists.listing import HEADER, MAX_HEADING, NEAR, Features, Listing
+from saguru.extractors.page.lines import HEADING_RANKS
+from saguru.extractors.text import squash
+from saguru.models.wordlists import cues
 
 SAMPLE = 8  # of a slot's lines
 LOOKED_AT = 12  # lines of an entry
-HEADER = "\n"  # in place of the header over a header
-NEAR = 4  # lines
-MAX_HEADING = 40
-_ONE_THING = frozenset({"Product", "Recipe", "Article", "BlogPosting", "NewsArticle", "JobPosting", "ProductGroup"})
-_MANY_THINGS = frozenset({"ItemList", "CollectionPage", "SearchResultsPage", "OfferCatalog"})
+AROUND = 15  # lines before and after a list, where its controls are
 _EMPHASIS = frozenset({"b", "strong", "em", "big", "font"})
+_ID = re.compile(r"\d{3}|[?&]\w*id=|(?:-\w+){3}")
 
 
 def sample(items: Sequence[int]) -> Sequence[int]:
     return items[:: -(-len(items) // SAMPLE)]
-
-
-class Listing:
-    """One page as one hypernym sees it. Sums over lines are kept, so that a long entry costs no more than a short."""
-
-    def __init__(self, document: Document, hypernym: str, wording: Weights, settings: Weights) -> None:
-        self.document, self.page = document, document.page
-        self.hypernym = fold(hypernym).strip()
-        self.kind = kind_of(hypernym) or kind_in(self.title)
-        self.kind_name = self.kind.name if self.kind else ""
-        self.models = wording, settings
-        self._margins: dict[int, tuple[float, float]] = {}
-        page = self.page
-        self.counts = Counter(page.folded)
-        self.forms = [forms_of(line.text) for line in page.lines]
-        self.levels = [familiarity(undecorated(line.text)) if len(line.text) <= MAX_LABEL else 0 for line in page.lines]
-        images = Counter(number for number, _ in page.images)
-        self.alts = {squash(image.get("alt", "")) for _, image in page.images} - {""}
-        by_line: dict[str, Iterable[float]] = {
-            **{name: [forms >> bit & 1 for forms in self.forms] for bit, name in enumerate(FORMS) if bit},
-            "a picture": [images[line.number] for line in page.lines],
-            "a link": [line.link_share > 0 for line in page.lines],
-            "a label": [level == SURE for level in self.levels],
-            "a heading": [line.box.tag in HEADING_RANKS for line in page.lines],
-            "a field to fill in": [line.number in page.fields for line in page.lines],
-            "a line that others have too": [self.counts[text] > 1 for text in page.folded],
-            "the hypernym": [bool(self.hypernym) and self.hypernym in text[:60] for text in page.folded],
-            "words of the kind": [bool(self.kind and self.kind.entries.search(text[:60])) for text in page.folded],
-        }
-        self.sums = {name: [0, *accumulate(values)] for name, values in by_line.items()}
-        sizes = (
-            min(len(line.text), 100) * (region == "main") for line, region in zip(page.lines, page.regions, strict=True)
-        )
-        self.letters = [0, *accumulate(sizes)]
-
-    @cached_property
-    def title(self) -> str:
-        """Folded, without the site's name, and with the main heading."""
-        about = self.page.about
-        return fold(f"{''.join(about.title[:1])} {about.heading.text[:MAX_HEADING] if about.heading else ''}")
-
-    def words_of(self, number: int) -> tuple[Names, Names]:
-        line = self.page.lines[number]
-        return text_features(line.text, self.kind_name), setting_features(self.page, line, self.header_over(line.box))
-
-    def margins(self, number: int) -> tuple[float, float]:
-        """The log-odds that a line is a name: by its text, and by what is around it."""
-        if number not in self._margins:
-            text, setting = (
-                model.get(BIAS, 0) + model.weigh(names)
-                for model, names in zip(self.models, self.words_of(number), strict=True)
-            )
-            self._margins[number] = text, setting
-        return self._margins[number]
-
-    def lead(self, number: int, entry: range) -> float:
-        """How much more like a name a line is than the best of its entry's lines nearby."""
-        near = range(max(entry.start, number - NEAR), min(entry.stop, number + NEAR + 1))
-        others = (
-            line
-            for line in near
-            if self.page.folded[line] != self.page.folded[number] and len(self.page.folded[line]) <= MAX_NAME
-        )
-        return sum(self.margins(number)) - max((sum(self.margins(line)) for line in others), default=-3)
-
-    def is_under_heading(self, number: int, entry: range) -> bool:
-        """Whether its own entry has a heading above it."""
-        return self.sums["a heading"][number] > self.sums["a heading"][entry.start]
-
-    @cached_property
-    def headers(self) -> dict[Box, str]:
-        """By cell, its column's header."""
-        headers: dict[Box, str] = {}
-        for table in (box for box in self.page.boxes if box.tag == "table" and len(box) > 3):
-            first, *rows = [row for row in self.page.grid(table) if len(row) > 1] or [[]]
-            labels = sum(self.levels[cell.box.start] >= AMBIGUOUS for cell in first if len(cell.box))
-            if all(cell.box.tag == "th" for cell in first) or labels > max(len(first) / 2, 1):
-                texts = {cell.column: text_of(self.page, cell) for cell in first}
-                headers |= {cell.box: texts.get(cell.column, "") for row in rows for cell in row}
-                headers |= dict.fromkeys((cell.box for cell in first), HEADER)
-        return headers
-
-    def header_over(self, box: Box) -> str:
-        return self.headers.get(box) or self.headers.get(box.parent or box, "")
-
-    def topic(self, text: str) -> tuple[bool, bool, bool]:
-        """Whether a folded text has the hypernym, a word for lists of its kind, and one for lists of another kind."""
-        own = bool(self.kind and self.kind.headings.search(text))
-        other = not own and any(kind.headings.search(text) for kind in kinds())
-        return bool(self.hypernym) and self.hypernym.removesuffix("s") in text, own, other
-
-    def headings_over(self, entry: range, name: int) -> list[str]:
-        """Folded, nearest first. A short line just above an entry may be one too."""
-        heading = self.page.heading_over[min(entry.start, name)]
-        return [fold(one.text[:MAX_HEADING]) for one in heading.path()[:3]] if heading else []
-
-    @cached_property
-    def of_page(self) -> Features:
-        page, about, title = self.page, self.page.about, self.title
-        types = [name for thing in self.document.json_ld for name in types_of(thing)]
-        has_word, has_own, has_other = self.topic(title)
-        wording, subject = self.models[0], text_features(about.subject[:MAX_NAME] or "-", self.kind_name)
-        main = sum(region == "main" for region in page.regions)
-        labels = Counter(
-            text
-            for text, level, region in zip(page.folded, self.levels, page.regions, strict=True)
-            if level == SURE and region == "main"
-        )
-        return {
-            "a hypernym is given": bool(self.hypernym),
-            "the hypernym is of a known kind": bool(kind_of(self.hypernym)),
-            **{
-                f"{name}s are asked for": self.kind_name == name
-                for name in ("event", "person", "job", "product", "company", "office")
-            },
-            "the title has the hypernym": has_word,
-            "the title suits the hypernym": has_own,
-            "the title suits another kind of list": has_other,
-            "the whole title suits the hypernym": self.topic(fold(self.document.title))[1],
-            "the title announces a list": bool(cues("listing").search(title)),
-            "the title is of news or the like": bool(cues("asides").search(title)),
-            "the page's heading reads like a name": wording.get(BIAS, 0) + wording.weigh(subject),
-            "the page's heading has words of such names": bool(
-                self.kind and self.kind.names.search(fold(about.subject))
-            ),
-            "the page's heading is long": len(about.subject) / 10,
-            "the markup describes one thing": sum(name in _ONE_THING for name in types) == 1,
-            "the markup describes a list": not _MANY_THINGS.isdisjoint(types),
-            "the page is shared as a product": "product" in page.meta.get("og:type", ""),
-            "the page has many labels once each": sum(count == 1 for count in labels.values()),
-            "the page is long": min(main, 1000) / 20,
-            "the page is in Japanese": self.document.is_japanese,
-        }
 
 
 def slot_features(listing: Listing, slot: Slot) -> Features:
@@ -199,6 +58,9 @@ def slot_features(listing: Listing, slot: Slot) -> Features:
     suits, others = [word or own for word, own, _ in topics], [other for _, _, other in topics]
     rank = median(HEADING_RANKS.get(line.box.tag, 0) for line in lines)
     subject, kind = page.about.heading, listing.kind
+    anchors = [anchor for anchor in map(listing.link_on, numbers) if anchor is not None]
+    targets = [anchor.get("href", "") for anchor in anchors]
+    counted, paged, buying = listing.controls.values()
     top = min(subject.body if subject else 0, first.start)
     return {
         "there are many": min(count, 60) / 2,
@@ -215,6 +77,11 @@ def slot_features(listing: Listing, slot: Slot) -> Features:
         "they are elsewhere on the page too": share(listing.counts[text] > 1 for text in texts),
         "they are long": median(map(len, texts)) / 5,
         "they are links": share(line.link_share > 0.5 for line in lines),
+        "they link to pages of their own": share({target.partition("#")[0] for target in targets}),
+        "they link to numbered or long addresses": share(map(_ID.search, targets)),
+        "they link into one folder": 3 * max(Counter(map(_folder, targets)).values(), default=0) / size,
+        "other links lead where theirs do": share(listing.targets[target] > 1 for target in targets),
+        "the markup lists them": share(squash(text) in listing.marked_names for text in texts),
         "they are headings": share(line.box.tag in HEADING_RANKS for line in lines),
         "they are minor headings": rank,
         "they are emphasised": share(line.runs[0][1].tag in _EMPHASIS for line in lines),
@@ -236,7 +103,9 @@ def slot_features(listing: Listing, slot: Slot) -> Features:
         "they have words of other kinds of name": max(
             share(map(one.names.search, texts)) for one in kinds() if one is not kind
         ),
-        "they have words of headings": share(cues("asides").search(text) or listing.topic(text)[1] for text in texts),
+        "they have words of headings": share(
+            cues("lists/asides").search(text) or listing.topic(text)[1] for text in texts
+        ),
         "they open their entries": share(number == entry.start for number, entry in zip(numbers, entries, strict=True)),
         "they come late in their entries": median(
             number - entry.start for number, entry in zip(numbers, entries, strict=True)
@@ -270,6 +139,9 @@ def slot_features(listing: Listing, slot: Slot) -> Features:
             f"between the page's heading and them: {name}": listing.sums[name][first.start] - listing.sums[name][top]
             for name in ("a label", "an address", "a price", "a time", "words of the kind")
         },
+        "a count or a sort order is above": counted[first.start] > counted[max(first.start - AROUND, 0)],
+        "a pager is below": paged[min(last.stop + AROUND, len(page.lines))] > paged[last.stop],
+        "a buy button comes before them": buying[first.start] > buying[top],
         "the page's heading is just above": bool(subject and 0 <= first.start - subject.body < 6),
         "one of them is the page's subject": any(squash(text) == squash(page.about.subject) for text in texts),
         "the heading above has the hypernym": has_word,
@@ -279,10 +151,14 @@ def slot_features(listing: Listing, slot: Slot) -> Features:
         "only some of them are under a heading of another kind": any(others) and not all(others),
         "a heading further up suits the hypernym": any(listing.topic(" ".join(over[1:]))[:2]),
         "a line just above suits the hypernym": any(listing.topic(above)[:2]),
-        "the heading above announces a list": bool(cues("listing").search(f"{near} {above}")),
-        "the heading above is of news, related items or the like": bool(cues("asides").search(f"{near} {above}")),
+        "the heading above announces a list": bool(cues("lists/listing").search(f"{near} {above}")),
+        "the heading above is of news, related items or the like": bool(cues("lists/asides").search(f"{near} {above}")),
         **listing.of_page,
     }
+
+
+def _folder(target: str) -> str:
+    return target.partition("?")[0].rstrip("/").rpartition("/")[0]
 
 
 _REGIONS = {
@@ -356,7 +232,7 @@ def line_features(
                     "it is outside the main text": page.regions[number] != "main",
                     "it is less of a link than its fellows": usual["they are links"] / 3 - (line.link_share > 0.5),
                     "it has words of such names": bool(listing.kind and listing.kind.names.search(text)),
-                    "it has words of headings": bool(cues("asides").search(text) or listing.topic(text)[1]),
+                    "it has words of headings": bool(cues("lists/asides").search(text) or listing.topic(text)[1]),
                     "its entry is longer than its fellows'": 2
                     * (len(entry) - 1 - usual["the entries are long"])
                     / (len(entry) + usual["the entries are long"] + 1),
@@ -365,7 +241,9 @@ def line_features(
                     ),
                     "the heading above it suits the hypernym": has_word or has_own,
                     "the heading above it suits another kind of list": has_other,
-                    "the heading above it is of news, related items or the like": bool(cues("asides").search(near)),
+                    "the heading above it is of news, related items or the like": bool(
+                        cues("lists/asides").search(near)
+                    ),
                     **{name: usual[name] for name in _SHARED},
                 },
             )

@@ -16,8 +16,8 @@ from saguru.extractors.attributes.question import Question
 from saguru.extractors.attributes.texts import DIGIT, PRICE, SENTENCE, forms_of
 from saguru.extractors.lists.candidates import MAX_LABEL
 from saguru.extractors.lists.choose import Name
-from saguru.extractors.lists.features import HEADER, Listing
 from saguru.extractors.lists.findings import Field, field_of
+from saguru.extractors.lists.listing import HEADER, Listing
 from saguru.extractors.page.lines import Line
 from saguru.extractors.page.model import PageModel
 from saguru.extractors.page.tidy import Element

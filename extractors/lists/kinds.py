@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from saguru.extractors.text import fold
-from saguru.models.wordlists import rows, whole_words, words
+from saguru.models.wordlists import rows, whole_words
 
 
 class Kind(NamedTuple):
@@ -41,8 +41,3 @@ def kind_in(title: str) -> Kind | None:
     """What a folded title says that its list is of: 「スタッフ募集」 is of jobs."""
     ends = {kind: found[-1].end() for kind in kinds() if (found := list(kind.headings.finditer(title)))}
     return max(ends, key=ends.__getitem__, default=None)
-
-
-@cache
-def cues(name: str) -> re.Pattern[str]:
-    return re.compile(whole_words(words(f"lists/{name}")))

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 
 from saguru.extractors.attributes.labels import familiarity
 from saguru.extractors.attributes.texts import FORMS, forms_of, value_text
@@ -19,6 +20,7 @@ _Cut = tuple[str, str, str, str, list[str]]  # how, the text, what is before and
 
 MAX_PIECES = 6  # of a line, that a cut may fall between
 MAX_JOINED = 3  # lines of one name
+MAX_ANCESTORS = 6  # whose classes may say carousel, related or results
 _READ = 60  # characters
 _SCRIPTS = re.compile(r"([一-龥々]+)|([ぁ-ん]+)|([ァ-ヶー]+)|([A-Z][A-Za-z]*)|([a-z]+)|(\d+)|(\s+)|[^\w]")
 _DIGITS = re.compile(r"\d+")
@@ -77,6 +79,8 @@ def setting_features(page: PageModel, line: Line, column: str) -> Names:
     names += [f"line {min(number - box.start, 2)} of {box.tag}"]
     names += [f"class {word}" for element in (line.block, owner) for word in _class_words(element)]
     names += [f"in class {word}" for one in (parent, parent.parent or parent) for word in _class_words(one.element)]
+    further = islice(parent.element.iterancestors(), 1, MAX_ANCESTORS)
+    names += [f"within class {word}" for element in further for word in _class_words(element)[:4]]
     for side, other in (("after", number - 1), ("before", min(number + 1, len(page.lines) - 1))):
         text = _DIGITS.sub("0", page.folded[other][:20])
         names += [

@@ -16,8 +16,9 @@ from saguru.crawler.training.lists.generating import MADE, NEEDS_HYPERNYM
 from saguru.extractors.document import Document
 from saguru.extractors.lists import choose
 from saguru.extractors.lists.candidates import Slot, read_slots
-from saguru.extractors.lists.features import Listing, sample
+from saguru.extractors.lists.features import sample
 from saguru.extractors.lists.kinds import kind_of
+from saguru.extractors.lists.listing import Listing
 from saguru.extractors.lists.scorer import Scorer
 from saguru.extractors.lists.wording import cut_texts, cuts_of
 from saguru.models.linear import Weights
@@ -181,7 +182,7 @@ def _fit_slots(examples: list[Example]) -> Fitted[Network]:
                 rows.add(
                     features, False, example.weight * (1 - good) * min(1, 40 / len(slots)) ** 0.5, example.case.site
                 )
-    fitted = rows.fit_network(members=4, units=48, epochs=16, alpha=0.375, dropout=0.25)
+    fitted = rows.fit_network(members=6, units=48, epochs=32, alpha=0.375, dropout=0.25)
     for example, slots in described.items():
         example.names = choose.describe_names(example.listing, slots, fitted.without(example.case.site))
     return fitted
@@ -205,7 +206,7 @@ def _fit_lines(examples: list[Example]) -> Fitted[Network]:
                     example.weight * step * min(1, 5 / len(name.slot.lines)) ** 0.8,
                     example.case.site,
                 )
-    fitted = rows.fit_network(members=4, units=48, epochs=10, alpha=0.175, dropout=0.25)
+    fitted = rows.fit_network(members=6, units=48, epochs=20, alpha=0.175, dropout=0.25)
     for example in examples:
         choose.score_names(example.names, fitted.without(example.case.site))
     return fitted
