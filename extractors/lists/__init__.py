@@ -2,7 +2,7 @@
 
 - ``candidates`` finds slots, the lines that one place of a template wrote, and the entry around each such line.
 - ``kinds``, ``wording``, ``listing`` and ``features`` describe them. ``scorer`` holds the weights, and ``choose``
-  applies them: to the slots, then to the lines of the best slots, and last to the parts of each line that may be its name.
+  applies them: to the slots, then to the lines of the best slots, and last to the parts that may be each name.
 - ``fields`` reads the rest of an entry, with the candidates and models of the attributes extractor.
 - ``paging`` and ``details`` serve a crawl that reads on, and ``merging`` makes one entity of several entries.
 
