@@ -9,19 +9,16 @@ from saguru.extractors.document import Document
 from saguru.extractors.names import Name
 from saguru.extractors.page.about import About, lies_under
 from saguru.extractors.profiles.findings import Identity
+from saguru.extractors.profiles.naming import NOTICE_WORDS, subject_of
 from saguru.extractors.text import fold, squash
 from saguru.extractors.values import find_phones
 from saguru.extractors.values.addresses import BRANCH, HEAD_OFFICE, towns_in
-from saguru.models.wordlists import pattern, rows, whole_words
+from saguru.models.wordlists import rows, whole_words
 
 ACCOMPANIES = True
 MAX_CLUES = 30
 _INDEX = re.compile(r"(?:index|default|home|top)\.\w+$")
 _NO_BRANCH = re.compile("一覧|(?:[おの当来商開閉売門理茶務]|^)店$")
-_GREETING = re.compile(
-    r"^(?:Welcome to |ようこそ)|(?:の?(?:公式)?(?:ホームページ|サイト))?(?:へようこそ\W*)?$|の(?:口コミ|評判).*"
-)
-_NOTICE_WORDS = re.compile(r"copyright|\(c\)|all rights? reserved|\d")
 
 
 def relevant(document: Document, subject: Subject) -> bool:
@@ -46,7 +43,7 @@ def extract(document: Document, subject: Subject) -> list[Identity]:
         is_japanese=document.is_japanese,
         publisher=_publisher(about, section) if is_saved else "",
         linked_files=_linked_files(document) if is_saved else (),
-        subject="" if subject.keyword else _subject(about),
+        subject="" if subject.keyword else subject_of(about, is_home=bool(document.url) and section == "top"),
     )
     return [identity]
 
@@ -68,13 +65,6 @@ def _section(document: Document, subject: Subject) -> str:
     return "" if section == "branch" and is_no_branch else section
 
 
-def _subject(about: About) -> str:
-    """A page that is headed 会社概要 or the like is about whoever the site is."""
-    pieces = (about.subject, *about.title, about.site_name, *about.logos)
-    names = filter(squash, (_GREETING.sub("", name) for name in pieces))
-    return next((name for name in names if not pattern("profiles/page_names").fullmatch(squash(name))), "")
-
-
 def _path(url: str) -> str:
     return fold(unquote(re.sub(r"^(?:\w+://)?[^/]*|[?#].*", "", url)))
 
@@ -86,7 +76,7 @@ def _sections() -> list[tuple[str, re.Pattern[str]]]:
 
 def _publisher(about: About, section: str) -> str:
     titles = about.title[-1:] if len(about.title) > 1 or section == "top" else []
-    notices = (_NOTICE_WORDS.sub("", fold(notice)) for notice in about.notices)
+    notices = (NOTICE_WORDS.sub("", fold(notice)) for notice in about.notices)
     return next(filter(None, map(squash, [*notices, about.site_name, *titles])), "")
 
 

@@ -25,6 +25,8 @@ _LINKS = frozenset({"link", "url", "href", "リンク"})
 _TEXTS = frozenset({"text", "description", "summary", "説明"})
 _CURRENCIES = frozenset({"currency", "pricecurrency", "通貨"})
 _SEED_ARGUMENTS = ("keyword", "hypernym")
+_OPTIONS = ("method", "attributes_model")
+_OF_A_CRAWL = ("settings", "follow", "render", "opinions")
 
 
 class Evidence(NamedTuple):
@@ -107,7 +109,11 @@ def _read(source: Source, job: _Job) -> list[Record]:
     document, given = open_document(source), {name: one for name, one in job.arguments.items() if one is not None}
     facts = {name: given.pop(name, "") for name in _SEED_ARGUMENTS}
     seed = Seed(**facts, attributes=tuple(dict.fromkeys(given.pop("attributes"))))
-    options = {name: str(value) for name, value in given.items()} | {"unlabelled": "yes"}
+    for name in given.keys() - {*_OPTIONS, *_OF_A_CRAWL}:
+        raise TypeError(
+            f"unknown argument {name!r} for a page in hand; there are {', '.join(_SEED_ARGUMENTS + _OPTIONS)}"
+        )
+    options = {name: str(value) for name, value in given.items() if name in _OPTIONS} | {"unlabelled": "yes"}
     is_text = isinstance(document.body, str)
     body = document.body.encode(errors="replace") if isinstance(document.body, str) else document.body
     names = ("lists",) if job.spider == "lists" else ("attributes", "products", "identity")
@@ -153,6 +159,8 @@ def _of_profile(record: Record) -> dict[str, _Stated]:
     if record["keyword"] and record["status"] == "found":
         url = next((one.evidence.url for one in stated.values()), "")
         stated.setdefault("name", _Stated(Evidence(record["keyword"], "", url, None)))
+        if url:
+            stated.setdefault("url", _Stated(Evidence(url, "", url, None)))
     return stated
 
 

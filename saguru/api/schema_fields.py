@@ -6,12 +6,26 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date, datetime
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    NamedTuple,
+    NotRequired,
+    Required,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+    is_typeddict,
+)
 
 MAX_DEPTH = 5  # of objects within objects; a schema may refer to itself
 MAX_LABEL = 30  # A longer description explains a field, and is no label that a page would use.
 _JSON_TYPES = {"string": str, "integer": int, "number": float, "boolean": bool}
 _JSON_FORMATS = {"date": date, "date-time": datetime}
+# What programmers put around a field's name. No unit is among them, as none is converted.
+_AFFIXES = re.compile(r"^(?:is|has|num|n) | (?:year|date|amount|value|text|list)$", re.IGNORECASE)
 _WORD_BREAK = re.compile(r"_+|(?<=[a-z])(?=[A-Z])")
 
 
@@ -50,15 +64,17 @@ def read_schema(schema: Any) -> Shape | list[Shape]:
     if isinstance(schema, list) and len(schema) == 1:
         found: Any = [read_schema(schema[0])]
     else:
-        found = _of_json(schema, schema, 0) if isinstance(schema, Mapping) else _of_hint(schema, 0)
+        is_json = isinstance(schema, Mapping) and not any(map(callable, schema.values()))
+        found = _of_json(schema, schema, 0) if is_json else _of_hint(schema, 0)
     if not (shape := found if isinstance(found, Shape) else listed_shape(found)) or not shape.fields:
-        raise TypeError("a schema is a dataclass, a Pydantic model, a JSON Schema with properties, or a list of one")
+        raise TypeError("a schema is a dataclass, Pydantic model, JSON Schema or dict of types, or a list of one")
     return found if isinstance(found, Shape) else [shape]
 
 
 def _wanted(name: str, kind: Any, *labels: Any, description: Any = None) -> Wanted:
     short = description if isinstance(description, str) and len(description) <= MAX_LABEL else None
-    texts = (_WORD_BREAK.sub(" ", text).strip() for text in (*labels, name, short) if isinstance(text, str))
+    texts = [_WORD_BREAK.sub(" ", text).strip() for text in (*labels, name, short) if isinstance(text, str)]
+    texts += [_AFFIXES.sub("", text) for text in texts]
     return Wanted(name, tuple(dict.fromkeys(filter(None, (re.sub(r"[,，、;；|\s]+", " ", t) for t in texts)))), kind)
 
 
@@ -70,7 +86,7 @@ def _check_depth(depth: int) -> None:
 def _of_hint(hint: Any, depth: int) -> Any:
     _check_depth(depth)
     origin, inner = get_origin(hint), [one for one in get_args(hint) if one is not NoneType]
-    if origin in (Annotated, Union, UnionType):
+    if origin in (Annotated, Union, UnionType, Required, NotRequired):
         return _of_hint(inner[0], depth)
     if (origin or hint) in (list, tuple, set, frozenset):
         return [_of_hint(inner[0], depth) if inner else str]
@@ -80,15 +96,19 @@ def _of_hint(hint: Any, depth: int) -> Any:
             for name, one in hint.model_fields.items()
         )
         return Shape(tuple(fields), lambda values: _validated(hint, values))
+    if isinstance(hint, Mapping):
+        return _of_hints(hint, dict, depth)
+    if is_typeddict(hint):
+        return _of_hints(get_type_hints(hint, include_extras=True), dict, depth)
     if isinstance(hint, type) and dataclasses.is_dataclass(hint):
         hints = get_type_hints(hint, include_extras=True)
-        fields = (
-            _wanted(one.name, _of_hint(hints[one.name], depth + 1), *getattr(hints[one.name], "__metadata__", ()))
-            for one in dataclasses.fields(hint)
-            if one.init
-        )
-        return Shape(tuple(fields), lambda values: hint(**values))
+        return _of_hints({one.name: hints[one.name] for one in dataclasses.fields(hint) if one.init}, hint, depth)
     return hint
+
+
+def _of_hints(hints: Mapping[str, Any], build: Callable[..., Any], depth: int) -> Shape:
+    fields = (_wanted(name, _of_hint(one, depth + 1), *getattr(one, "__metadata__", ())) for name, one in hints.items())
+    return Shape(tuple(fields), lambda values: build(**values))
 
 
 def _validated(model: Any, values: dict[str, Any]) -> Any:

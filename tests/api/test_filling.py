@@ -7,7 +7,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from enum import Enum
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NotRequired, TypedDict
 
 import pytest
 from loopback import Reply
@@ -180,3 +180,33 @@ class Contract(Enum):
 )
 def test_a_value_has_the_type_asked_for_or_is_none(text, kind, expected):
     assert converted(text, None, kind) == expected
+
+
+def test_fields_may_be_named_and_typed_as_programmers_do():
+    class Firm(TypedDict):
+        foundedYear: int
+        has_parking: NotRequired[bool]
+
+    expected = {"foundedYear": 1956, "has_parking": False}
+    assert (
+        saguru.extract(COMPANY, Firm) == saguru.extract(COMPANY, {"foundedYear": int, "has_parking": bool}) == expected
+    )
+    with pytest.raises(TypeError, match="keywrod"):
+        saguru.extract(COMPANY, Firm, keywrod="青葉精機")
+
+
+@pytest.mark.parametrize(
+    ("title", "heading", "notice", "name"),
+    [
+        ("みなも歯科｜訪問診療", "住み慣れた街で、ずっと。", "", "みなも歯科"),
+        ("青葉駅近くの歯医者｜みなも歯科", "青葉駅近くの歯医者", "© 2026 みなも歯科", "みなも歯科"),
+        ("青葉市の外壁塗装ならアオバ塗装へ", "", "© Aoba Paint", "アオバ塗装"),
+        ("株式会社若葉｜建設", "株式会社若葉の3つの強み", "© 株式会社若葉", "株式会社若葉"),
+        ("青葉荘｜宿ナビ", "青葉荘", "© 宿ナビ", "青葉荘"),
+        ("宿ナビ", "青葉荘", "© 宿ナビ", "青葉荘"),
+    ],
+)
+def test_the_name_of_a_page_is_not_its_slogan(title, heading, notice, name):
+    facts = "<p>住所：東京都港区芝1-2-3<br>TEL：03-5550-0100"
+    page = f"<title>{title}</title><h1>{heading}</h1>{facts}<footer>{notice}</footer>"
+    assert saguru.extract(page, {"name": str}) == {"name": name}
