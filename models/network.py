@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import chain
 from operator import itemgetter
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 DIGITS = 4  # of a stored weight
 
@@ -37,7 +39,9 @@ class Network:
         return self.margins_of(inputs_of(rows, self.names)).tolist() if rows else []
 
     def margins_of(self, inputs: Floats) -> Floats:
-        margins: Floats = np.maximum(inputs @ self.hidden + self.offsets, 0) @ self.out + self.bias
+        # On products this small, BLAS's threads spend far longer waiting for each other than working.
+        with _thread_pools().limit(limits=1, user_api="blas"):
+            margins: Floats = np.maximum(inputs @ self.hidden + self.offsets, 0) @ self.out + self.bias
         return margins
 
     def effects(self, row: Row) -> list[tuple[str, bool, float]]:
@@ -61,6 +65,7 @@ class Network:
 
 
 _ARRAYS = ("usual", "hidden", "offsets", "out")
+_thread_pools = cache(ThreadpoolController)
 
 
 def inputs_of(rows: Sequence[Row], names: Sequence[str]) -> Floats:
