@@ -90,7 +90,7 @@ class ProfileMerger(Merger):
         return []
 
     def finish(self, account: Account) -> list[Record]:
-        from saguru.extractors.profiles import build_profile
+        from saguru.extractors.profiles.building import build_profile
 
         profile = build_profile(account.seed.subject({}), self._pages)
         if profile.status == "empty" and account.findings:
@@ -124,7 +124,7 @@ class SubjectMerger(ProfileMerger):
         return self._records(pages_of_subject(self._pages), self._seed.source, **failure)
 
     def _records(self, pages: Sequence["SourcePage"], source: str, **changes: Any) -> list[Record]:
-        from saguru.extractors.profiles import build_profile
+        from saguru.extractors.profiles.building import build_profile
         from saguru.extractors.profiles.subjects import name_of_subject
 
         profile = build_profile(self._seed.subject({}), pages)

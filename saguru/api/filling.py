@@ -10,7 +10,7 @@ from saguru.api.running import crawl, crawl_async, why_missing
 from saguru.api.schema_fields import Shape, Wanted, listed_shape, read_schema
 from saguru.extractors.attributes.labels import canonical_attribute
 from saguru.extractors.base import Refused
-from saguru.extractors.profiles import build_profile
+from saguru.extractors.profiles.building import build_profile
 from saguru.extractors.profiles.findings import source_pages
 from saguru.extractors.profiles.subjects import name_of_subject
 from saguru.extractors.text import squash

@@ -1,5 +1,5 @@
 from saguru.extractors.base import Subject
-from saguru.extractors.profiles import build_profile
+from saguru.extractors.profiles.building import build_profile
 from saguru.extractors.profiles.findings import Identity, SourcePage
 
 TEXTS = ["こもれびのプリンはカラメルが苦めです。窓際の席でした。", "カラメルのかかったプリンを注文。こもれびは久々。"]

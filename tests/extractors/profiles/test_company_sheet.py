@@ -7,7 +7,8 @@ import pytest
 
 from saguru.extractors.base import Subject
 from saguru.extractors.document import Document
-from saguru.extractors.profiles import build_profile, identity
+from saguru.extractors.profiles import identity
+from saguru.extractors.profiles.building import build_profile
 from saguru.extractors.profiles.findings import Profile, SourcePage
 from saguru.extractors.values import normalize
 from saguru.pipelines.records import plain

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from saguru.extractors.base import Subject
-from saguru.extractors.profiles import build_profile
+from saguru.extractors.profiles.building import build_profile
 from saguru.extractors.profiles.findings import Identity, SourcePage
 from saguru.extractors.values import normalize
 from saguru.pipelines.records import plain
