@@ -12,6 +12,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from loopback import shop
 from printing import pdf, table
 from running import run
 from servers import redis_server
@@ -44,11 +45,13 @@ def examples(page):
 
 
 @pytest.fixture
-def env(write, tmp_path):
+def env(write, serve, tmp_path):
+    site = serve({"/": shop("ほしぞら精機")})
     shutil.copytree(DEMO / "web", tmp_path / "saved_pages")
     shutil.copytree(ROOT / "examples/products", tmp_path / "examples/products")
     for name in ("seeds.csv", "posts.jsonl"):
         shutil.copy(DEMO / name, tmp_path)
+    write("companies.csv", f"会社名,URL\nほしぞら精機,{site.url}/\n")
     write("report.pdf", pdf(*[table([["地区", "世帯", "人口"], ["東区", "12", "29"], ["西区", "86", "193"]])] * 7))
     for year in (2022, 2023, 2024):
         shutil.copy(next(DEMO.rglob("*.xlsx")), tmp_path / f"yearbook{year}.xlsx")
