@@ -16,7 +16,6 @@ from saguru.crawler.feeds.publisher import Publisher
 from saguru.crawler.outcome import exit_code
 from saguru.crawler.seeds.queue import as_row
 from saguru.crawler.terminal import counted, say
-from saguru.pipelines.items import Seed
 from saguru.pipelines.ledger import Account, Ledger, seed_completed
 
 LISTED_SEEDS = 20
@@ -41,10 +40,6 @@ def write_summary(settings: BaseSettings, facts: dict[str, Any]) -> None:
         Path(path).write_text(json.dumps(facts, ensure_ascii=False, indent=2) + "\n", encoding="utf-8")
 
 
-def unanswered(seed: Seed, outcome: str, why: str) -> dict[str, Any]:
-    return {"seed": seed.label, "outcome": outcome, "why": why, "row": as_row(seed)}
-
-
 class Summary:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
@@ -58,12 +53,14 @@ class Summary:
 
     def _note(self, account: Account) -> None:
         if account.outcome != "found":
-            self.add_unanswered(unanswered(account.seed, account.outcome, account.why))
+            entry = {"seed": account.seed.label, "outcome": account.outcome, "why": account.why}
+            reasons = [{"url": url, "reason": reason} for url, reason in account.why_by_page]
+            self.add_unanswered(entry | {"reasons": reasons, "row": as_row(account.seed)})
 
     def add_unanswered(self, entry: dict[str, Any]) -> None:
         print(json.dumps(entry), file=self._unanswered)
 
-    def _entries(self) -> Iterator[dict[str, Any]]:
+    def unanswered(self) -> Iterator[dict[str, Any]]:
         self._unanswered.seek(0)
         return map(json.loads, self._unanswered)
 
@@ -73,7 +70,7 @@ class Summary:
             try:
                 facts["failed_seeds_file"] = self._write_failed_seeds(facts["feeds"])
                 if self._crawler.settings.get("SAGURU_SUMMARY"):
-                    write_summary(self._crawler.settings, facts | {"seeds_without_records": list(self._entries())})
+                    write_summary(self._crawler.settings, facts | {"seeds_without_records": list(self.unanswered())})
             except OSError as error:
                 say(self._crawler, f"Cannot write {error.filename}: {error.strerror}")
             say(self._crawler, "\n".join(self._lines(facts)))
@@ -105,7 +102,7 @@ class Summary:
         default = beside.with_name(f"{beside.name}{FAILED_SUFFIX}") if beside else self._default_path()
         path = Path(self._crawler.settings.get("SAGURU_FAILED_SEEDS") or default)
         rows = (
-            entry["row"] | {"seed_failure": entry["why"]} for entry in self._entries() if entry["outcome"] == "failed"
+            entry["row"] | {"seed_failure": entry["why"]} for entry in self.unanswered() if entry["outcome"] == "failed"
         )
         ledger = Ledger.of(self._crawler)
         seed_file = getattr(getattr(self._crawler.spider, "seeds", None), "path", None)
@@ -141,7 +138,7 @@ class Summary:
         yield from (f"  {url}: {problem}" for url, problem in list(facts["refused"].items())[:LISTED_DOCUMENTS])
         if len(facts["refused"]) > LISTED_DOCUMENTS:
             yield "  … and more: -s SAGURU_SUMMARY=summary.json lists them."
-        for number, entry in enumerate(self._entries()):
+        for number, entry in enumerate(self.unanswered()):
             if number == LISTED_SEEDS:
                 yield "  … and more: -s SAGURU_SUMMARY=summary.json lists them all."
                 break

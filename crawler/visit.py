@@ -230,14 +230,14 @@ class Visit:
             ) as fetched:
                 return await self._submit(lead, fetched)
         except (Skipped, LeftOut) as skip:
-            self._ledger.note_nothing(self._account, skip.reason)
+            self._ledger.note_nothing(self._account, skip.reason, url=lead.url)
         except Unavailable as fault:
             is_unread = fault.reason == TOO_LARGE or lead.collection is not None
             logger.log(logging.WARNING if is_unread else logging.INFO, "Refused %s: %s", lead.url, fault.reason)
             if is_unread:
-                self._ledger.note_unread(self._account, fault.reason)
+                self._ledger.note_unread(self._account, fault.reason, lead.url)
             else:
-                self._ledger.note_failure(self._account, fault.reason, passing=fault.passing)
+                self._ledger.note_failure(self._account, fault.reason, passing=fault.passing, url=lead.url)
             if fault.reason in REMOVED:
                 self._account.known_pages.add(safe_url_string(lead.url))
             if fault.passing and (copy := self._last_copy(lead.url)):
@@ -283,7 +283,8 @@ class Visit:
         except Unavailable as fault:
             faults = [fault]
         for missed in faults:
-            self._ledger.note_failure(self._account, f"rendering: {missed.reason}", passing=missed.passing)
+            reason = f"rendering: {missed.reason}"
+            self._ledger.note_failure(self._account, reason, passing=missed.passing, url=fetched.url)
         reading = await self._submit_whole(lead, fetched, is_partial=bool(faults))
         self._account.cut_short |= (
             lead.typed and any(one.passing for one in faults) and bool(reading and reading.is_shell)
@@ -297,7 +298,7 @@ class Visit:
         if not (lead.collection and "#" in lead.url):
             fetched = await framing.whole(fetched)
         for fault in framing.faults:
-            self._ledger.note_failure(self._account, f"a frame: {fault.reason}", passing=fault.passing)
+            self._ledger.note_failure(self._account, f"a frame: {fault.reason}", passing=fault.passing, url=fetched.url)
         page = Page(
             url=fetched.url,
             body=fetched.body,

@@ -19,6 +19,7 @@ Outcome = Literal["found", "empty", "failed"]
 # Signals. ``seed_completed`` is sent with ``account`` after the seed's last record.
 seed_completed = object()
 LISTED_UNREAD = 1000
+LISTED_PAGES = 20  # of one seed
 
 
 @dataclass(slots=True, eq=False)
@@ -33,6 +34,7 @@ class Account:
     findings: int = 0
     reasons: Counter[str] = field(default_factory=Counter)  # why pages or searches gave nothing
     failures: Counter[str] = field(default_factory=Counter)  # why they could not be had
+    pages_reasons: dict[str, list[str]] = field(default_factory=dict)  # those of both that belong to a page, by URL
     worth_retrying: bool = False
     cut_short: bool = False  # Its search or its one source failed, so what it did find is not the answer.
     is_conclusive: bool = False  # Some page has shown what it holds, even if that is nothing.
@@ -48,6 +50,13 @@ class Account:
     def fail(self, reason: str, *, passing: bool) -> None:
         self.failures[reason] += 1
         self.worth_retrying |= passing
+
+    def note_page(self, url: str, reason: str) -> None:
+        """Keeps the first URLs in their own order, so that the list does not depend on timing."""
+        if url:
+            self.pages_reasons.setdefault(url, []).append(reason)
+            if len(self.pages_reasons) > LISTED_PAGES:
+                del self.pages_reasons[max(self.pages_reasons)]
 
     @property
     def outcome(self) -> Outcome:
@@ -68,8 +77,19 @@ class Account:
 
     @property
     def why(self) -> str:
-        counts = self.failures.most_common() + self.reasons.most_common()
-        return "; ".join(f"{reason} ×{n}" if n > 1 else reason for reason, n in counts) or "nothing found"
+        return "; ".join(_counted(self.failures) + _counted(self.reasons)) or "nothing found"
+
+    @property
+    def why_by_page(self) -> list[tuple[str | None, str]]:
+        """The reasons that no listed page accounts for, then each page's URL with its first reason."""
+        listed = Counter(itertools.chain.from_iterable(self.pages_reasons.values()))
+        others = _counted(self.failures + self.reasons - listed)
+        pages = [(url, reasons[0]) for url, reasons in sorted(self.pages_reasons.items())]
+        return [*((None, reason) for reason in others), *pages]
+
+
+def _counted(reasons: Counter[str]) -> list[str]:
+    return [f"{reason} ×{n}" if n > 1 else reason for reason, n in reasons.most_common()]
 
 
 class Ledger:
@@ -116,22 +136,24 @@ class Ledger:
             self.count(f"seeds/{account.outcome}")
             self._crawler.signals.send_catch_log(seed_completed, account=account)
 
-    def note_nothing(self, account: Account | None, reason: str, pages: int = 1) -> None:
+    def note_nothing(self, account: Account | None, reason: str, pages: int = 1, url: str = "") -> None:
         self.count(f"nothing/{reason}", pages)
         if account:
             account.reasons[reason] += pages
+            account.note_page(url, reason)
 
-    def note_failure(self, account: Account | None, reason: str, *, passing: bool) -> None:
+    def note_failure(self, account: Account | None, reason: str, *, passing: bool, url: str = "") -> None:
         self.count(f"failures/{reason}")
         if account:
             account.fail(reason, passing=passing)
+            account.note_page(url, reason)
 
-    def note_unread(self, account: Account | None, problem: str) -> None:
+    def note_unread(self, account: Account | None, problem: str, url: str = "") -> None:
         """A document was there and could not be read, or not all of it, so the feed is not the whole answer."""
         self.count("unread")
         if account:
             account.has_unread = True
-        self.note_failure(account, problem.partition(" (")[0], passing=False)
+        self.note_failure(account, problem.partition(" (")[0], passing=False, url=url)
 
     def note_refused(self, url: str, problem: str) -> None:
         if len(self.refused) < LISTED_UNREAD:
@@ -146,17 +168,17 @@ class Ledger:
         account = self.accounts[reading.ticket[0]] if reading.ticket else None
         findings = len(reading.records)
         if OUTAGE in reading.reasons:
-            self.note_failure(account, OUTAGE, passing=not reading.url.startswith("file:"))
+            self.note_failure(account, OUTAGE, passing=not reading.url.startswith("file:"), url=reading.url)
             return
         if reading.problem:
-            self.note_unread(account, reading.problem)
+            self.note_unread(account, reading.problem, reading.url)
             self.note_refused(reading.url, reading.problem)
             if not findings:
                 return
         self.count("pages")
         if not findings:
             for reason in dict.fromkeys(reading.reasons or ["nothing found"]):
-                self.note_nothing(account, reason)
+                self.note_nothing(account, reason, url=reading.url)
         if account:
             account.pages += 1
             account.is_conclusive |= reading.is_conclusive

@@ -96,9 +96,17 @@ class ProfileMerger(Merger):
         if profile.status == "empty" and account.findings:
             account.findings = 0
             account.reasons["only namesakes were found"] += 1
-        if account.outcome != "found":
-            profile = replace(profile, status=account.outcome, note=account.why)
-        return make_records([profile], account.seed)
+        return make_records([replace(profile, **_lack_of(account))], account.seed)
+
+
+def _lack_of(account: Account) -> dict[str, Any]:
+    """The fields in which a profile says why it has nothing."""
+    from saguru.extractors.profiles.findings import Reason
+
+    if account.outcome == "found":
+        return {}
+    reasons = tuple(Reason(url=url, reason=reason) for url, reason in account.why_by_page)
+    return {"status": account.outcome, "note": account.why, "reasons": reasons}
 
 
 class SubjectMerger(ProfileMerger):
@@ -120,8 +128,7 @@ class SubjectMerger(ProfileMerger):
 
         if self._each_page and account.findings:
             return []
-        failure = {} if account.outcome == "found" else {"status": account.outcome, "note": account.why}
-        return self._records(pages_of_subject(self._pages), self._seed.source, **failure)
+        return self._records(pages_of_subject(self._pages), self._seed.source, **_lack_of(account))
 
     def _records(self, pages: Sequence["SourcePage"], source: str, **changes: Any) -> list[Record]:
         from saguru.extractors.profiles.building import build_profile

@@ -16,6 +16,8 @@ from saguru.pipelines.mergers import Merger, ProfileMerger, SubjectMerger
 if TYPE_CHECKING:
     from saguru.extractors.profiles.guide import Guide
 
+OPTIONS = {"unlabelled": "yes"}
+
 
 class ProfilesSpider(attributes.AttributesSpider):
     """One record per seed: its attributes and its reputation, merged across pages. Also a product's price."""
@@ -30,7 +32,7 @@ class ProfilesSpider(attributes.AttributesSpider):
 
     @cached_property
     def options(self) -> dict[str, str]:
-        return super().options | {"unlabelled": "yes"}
+        return super().options | OPTIONS
 
     def queries(self, seed: Seed) -> Iterable[Query]:
         return [*super().queries(seed), *review_queries(seed, self.language(seed), by_name=1)]

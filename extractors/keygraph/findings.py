@@ -54,6 +54,7 @@ class Summary(Finding):
     edges: tuple[Edge, ...]
     stop_words: tuple[str, ...]  # those that TFIG has found
     complete: bool  # False if the stream ended first
+    sample: tuple[str, ...] = ()  # its posts, or if they are many, some that show its commonest words
 
     def about(self) -> str:
         return f"{self.start} {self.end}"
@@ -90,4 +91,4 @@ class Summary(Finding):
             "edges": ", ".join(f"{edge['source']}–{edge['target']}" for edge in record["edges"]),
             "stop_words": ", ".join(record["stop_words"]),
         }
-        return record | shown
+        return {name: shown.get(name, value) for name, value in record.items() if name != "sample"}

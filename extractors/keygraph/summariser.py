@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from itertools import chain
+from itertools import chain, product
 from typing import Any
 
 from saguru.extractors.keygraph import batch, keywords
@@ -23,6 +23,7 @@ SAMPLE_CHARACTERS = 280
 INTERVAL_TERMS = 1200  # four times the candidates for keywords
 REMEMBERED_POSTS = 20_000  # in which to notice copies
 SHORT_POST_WORDS = 2
+QUOTED_POSTS, QUOTES_PER_TERM = 200, 3
 
 
 class Interval:
@@ -64,6 +65,20 @@ class Interval:
             for term in among(own):
                 holders[term].add(number)
         return holders
+
+    def quotations(self, terms: Iterable[str]) -> tuple[str, ...]:
+        places = self._covering(terms) if len(self.sample) > QUOTED_POSTS else range(len(self.sample))
+        return tuple(dict.fromkeys(" ".join(self.sample[place][0].split()) for place in places))
+
+    def _covering(self, terms: Iterable[str]) -> list[int]:
+        """Each term gets a post, the commonest first, before any gets a second. Posts with many terms go furthest."""
+        holders = self.holders(terms)
+        fullness = Counter(chain.from_iterable(holders.values()))
+        chosen: set[int] = set()
+        for wanted, places in product(range(1, QUOTES_PER_TERM + 1), holders.values()):
+            if len(chosen) < QUOTED_POSTS and len(places & chosen) < min(wanted, len(places)):
+                chosen.add(max(sorted(places - chosen), key=fullness.__getitem__))
+        return sorted(chosen)
 
     def state(self) -> dict[str, Any]:
         return vars(self) | {"terms": self.terms.state()}
@@ -135,6 +150,7 @@ class Summariser:
             edges=(*_edges(graph), *edges),
             stop_words=tuple(sorted(stop_words)),
             complete=complete,
+            sample=interval.quotations(candidates),
         )
         whole = {word: names.get(word, word) for word in chain(self._listed, graph.roofs, *graph.clusters)}
         cased = self._case.usual(dict.fromkeys(whole.values()), sample) | self._users_forms

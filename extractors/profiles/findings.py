@@ -153,6 +153,14 @@ class Namesake:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Reason:
+    """Why a page gave nothing, or with no URL, why the seed did."""
+
+    url: str | None
+    reason: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Profile(Finding):
     kind: ClassVar[str] = "profile"
     rank_columns: ClassVar[Mapping[str, str]] = {"reputation_rank": "reputation_score"}
@@ -164,6 +172,7 @@ class Profile(Finding):
     topics: tuple[ReviewTopic, ...] = ()
     status: str  # found, empty or failed
     note: str | None
+    reasons: tuple[Reason, ...] = ()  # of one that is empty or failed
     ambiguous: bool
     namesakes: tuple[Namesake, ...]
     sites: int

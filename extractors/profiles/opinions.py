@@ -16,6 +16,7 @@ from saguru.extractors.text import squash
 Review = dict[str, Any]
 
 PASSAGES_PER_POLARITY = 3
+ALL_KEPT = ("negative", "mixed")  # Someone has to read each complaint.
 QUOTATIONS_PER_POLARITY = 2
 READABLE_CHARACTERS = 400
 CONFIDENCE_Z = 1.96
@@ -123,6 +124,6 @@ def _representative(reviews: list[Review], polarity: str) -> list[Passage]:
         if review["polarity"] == polarity:
             ranked.append((turns[review["site"]], review))
             turns[review["site"]] += 1
-    best = sorted(ranked, key=lambda pair: pair[0])[:PASSAGES_PER_POLARITY]
+    best = sorted(ranked, key=lambda pair: pair[0])[: None if polarity in ALL_KEPT else PASSAGES_PER_POLARITY]
     names = ("text", "polarity", "rating", "date", "site", "url", "xpath")
     return [Passage(**{name: review[name] for name in names}) for _, review in best]
