@@ -3,7 +3,7 @@ import asyncio
 import sys
 from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from saguru.command import PlainCommand
 from saguru.crawler.arguments import Argument, read_arguments
@@ -12,15 +12,18 @@ from saguru.crawler.own_settings import check_settings
 from saguru.crawler.terminal import printable
 from saguru.extractors.base import Subject
 from saguru.pipelines.catalogue import Catalogue
-from saguru.pipelines.errors import CannotRun
+from saguru.pipelines.errors import CannotRun, unknown
 from saguru.pipelines.extract import PAGE_TIMEOUT, TOO_SLOW, WORKBOOK_TIME_FACTOR
 from saguru.pipelines.items import split_list
-from saguru.pipelines.registry import EXTRACTORS
+from saguru.pipelines.registry import EXTRACTORS, HELPERS
 from saguru.pipelines.workers import WorkerLost, Workers
+
+if TYPE_CHECKING:
+    from saguru.report.profiling import Profiling
 
 _SPIDERS = ("attributes", "reputation", "recipes", "tables", "lists")
 _ABOUT_THE_CRAWL = ("seeds", "source", "search", "results", "follow", "sites", "exclude_sites", "max_queries", "trees")
-_EXTRACTORS = (*EXTRACTORS, "products")
+_EXTRACTORS = (*EXTRACTORS, "products", "profiles")
 _SUBJECT = ("keyword", "hypernym", "phone", "address", "corporate_number", "url")
 
 
@@ -57,26 +60,45 @@ class Command(PlainCommand):
         check_settings(self.settings)
         catalogue = Catalogue(self.settings)
         subject = _subject(given, catalogue.options)
-        names = split_list(given.get("extract")) or tuple(dict.fromkeys((*catalogue.paths, *_for_profiles(subject))))
+        asked = split_list(given.get("extract"))
+        known = {*catalogue.paths, "products", "profiles"}
+        for name in set(asked) - known - HELPERS.keys():
+            raise unknown("extractor", name, known)
+        names = [name for name in asked or (*catalogue.paths, *_for_profiles(subject)) if name != "profiles"]
         catalogue.check(names, subject.options)
-        extractors = dict(zip(names, catalogue.paths_of(names), strict=True))
+        extractors = {name: catalogue.paths_of([name])[0] for name in names}
+        wants_profile = "profiles" in asked or (not asked and {"attributes", "reputation"} <= extractors.keys())
+        job = self._profiling(catalogue, subject, is_asked_for=bool(asked)) if wants_profile else None
         language = given.get("language") or language_of(subject)
         fetched = fetching.fetch(opts.source, language, self.crawler_process, given.pop("render", None))
-        text, page = self._judged(fetched, subject, extractors)
+        text, page = self._judged(fetched, subject, extractors, job)
         print(printable(text), flush=True)
         with pages.replacing(opts.output, [path_of(fetched.url)] if fetched.url.startswith("file:") else []) as file:
             file.write(page.encode("utf-8", "replace"))
         print(printable(f"Page: {opts.output}"), file=sys.stderr)
 
-    def _judged(self, fetched: Fetched, subject: Subject, extractors: dict[str, str]) -> tuple[str, str]:
+    def _profiling(self, catalogue: Catalogue, subject: Subject, *, is_asked_for: bool) -> "Profiling":
+        from saguru.crawler.spiders.profiles import OPTIONS, ProfilesSpider
+        from saguru.extractors.attributes.words import shipped_words
+        from saguru.report.profiling import Profiling
+
+        assert self.settings
+        paths = dict(zip(ProfilesSpider.extract, catalogue.paths_of(ProfilesSpider.extract), strict=True))
+        own_words = split_list(self.settings.getdict("SAGURU_ATTRIBUTE_WORDS").get(subject.hypernym))
+        return Profiling(paths, OPTIONS, own_words or shipped_words(subject.hypernym), is_asked_for)
+
+    def _judged(
+        self, fetched: Fetched, subject: Subject, extractors: dict[str, str], job: "Profiling | None"
+    ) -> tuple[str, str]:
         """In a worker, as only a process can be stopped. Each extractor gets a crawl's time."""
         from saguru.extractors.document import Document
         from saguru.report.explanation import explain
 
         assert self.settings
-        factor = WORKBOOK_TIME_FACTOR if Document(fetched.body).format in ("workbook", "PDF") else len(extractors)
+        runs = len(extractors) + (len(job.paths) if job else 0)
+        factor = WORKBOOK_TIME_FACTOR if Document(fetched.body).format in ("workbook", "PDF") else runs
         seconds = self.settings.getfloat("SAGURU_PAGE_TIMEOUT", PAGE_TIMEOUT) * factor
-        arguments = (fetched.body, fetched.url, fetched.encoding, subject, extractors)
+        arguments = (fetched.body, fetched.url, fetched.encoding, subject, extractors, job)
         with closing(Workers(1)) as workers:
             try:
                 return asyncio.run(workers.call(explain, *arguments, seconds=seconds))

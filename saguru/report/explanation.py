@@ -1,4 +1,4 @@
-"""One document's verdicts, as a page and as a few lines of text. The page has no script at all."""
+"""One document's verdicts, as a page and as a few lines of text. The page's script only translates our words."""
 
 import itertools
 from html import escape
@@ -11,8 +11,9 @@ from saguru.extractors.tables.readers import is_markup
 from saguru.pipelines.registry import load_extractor
 from saguru.report.grids import MarkedBook
 from saguru.report.marking import Mark, MarkedPage
-from saguru.report.pages import asset, opening
-from saguru.report.verdicts import Verdict, judge, obstacle
+from saguru.report.pages import asset, opening, ours
+from saguru.report.profiling import Profiling, with_profile
+from saguru.report.verdicts import NO_LABEL, Part, Verdict, judge, notices
 
 LISTED_PARTS = 500  # of one extractor
 NEAREST_LOSERS = 12  # for each of its reasons
@@ -20,18 +21,21 @@ ENTRY_CHARACTERS = 300
 PRINTED_TAKEN, PRINTED_REASONS, PRINTED_CHARACTERS = 8, 5, 60
 
 
-def explain(body: bytes, url: str, encoding: str | None, subject: Subject, paths: dict[str, str]) -> tuple[str, str]:
+def explain(
+    body: bytes, url: str, encoding: str | None, subject: Subject, paths: dict[str, str], job: Profiling | None = None
+) -> tuple[str, str]:
     """The text for the terminal, and the page. ``paths`` are the extractors' import paths, by name."""
     document = Document(body, url, encoding)
     verdicts = judge(document, subject, {name: load_extractor(path) for name, path in paths.items()})
+    verdicts = with_profile(verdicts, document, subject, job) if job else verdicts
     return as_text(document, verdicts), as_page(document, subject, verdicts)
 
 
 def as_text(document: Document, verdicts: list[Verdict]) -> str:
-    lines = [f"The page looks like this: {found}"] if (found := obstacle(document, verdicts)) else []
+    lines = notices(document, verdicts)
     for verdict in verdicts:
         lines.append(f"{verdict.extractor}: {verdict.outcome}")
-        lines += [f"  + {_short(part.heading)}: {_short(part.text)}" for part in verdict.taken[:PRINTED_TAKEN]]
+        lines += [f"  + {_short(part.heading)}: {_short(_words_of(part))}" for part in verdict.taken[:PRINTED_TAKEN]]
         lines += _and_more(len(verdict.taken) - PRINTED_TAKEN, "found")
         for reason, parts in itertools.islice(verdict.lost.items(), PRINTED_REASONS):
             lines.append(f"  - {reason}{f' ×{len(parts):,}' * (len(parts) > 1)}: {_short(parts[0].text)}")
@@ -41,6 +45,10 @@ def as_text(document: Document, verdicts: list[Verdict]) -> str:
             ]
         lines += _and_more(len(verdict.lost) - PRINTED_REASONS, "reasons")
     return "\n".join(lines)
+
+
+def _words_of(part: Part) -> str:
+    return "\n".join(filter(None, [part.size, part.text]))
 
 
 def _and_more(rest: int, what: str) -> list[str]:
@@ -66,12 +74,12 @@ def as_page(document: Document, subject: Subject, verdicts: list[Verdict]) -> st
     sections = sorted(zip(verdicts, marks, strict=True), key=lambda each: not each[0].taken)
     name = unquote(document.url)
     asked = [f"{field}={value}" for field in ("keyword", "hypernym") if (value := getattr(subject, field))]
-    found = obstacle(document, verdicts)
-    return opening(f"saguru explain: {name}", ("base.css", "explain.css")) + Template(asset("explain.html")).substitute(
+    head = opening(f"saguru explain: {name}", ("base.css", "explain.css"), ("explain",))
+    return head + Template(asset("explain.html")).substitute(
         url=escape(document.url),
         name=escape(name),
-        asked=escape(" · ".join(asked) or "no keyword"),
-        obstacle=f'<p class="notice">The page looks like this: {escape(found)}</p>' if found else "",
+        asked=escape(" · ".join(asked)) or ours("no keyword"),
+        notices="".join(f'<p class="notice">{ours(notice)}</p>' for notice in notices(document, verdicts)),
         verdicts="".join(_section(verdict, own, placed) for verdict, own in sections),
         document=drawn,
     )
@@ -91,40 +99,45 @@ def _draw(document: Document, verdicts: list[Verdict], marks: list[Mark], pages:
         else:
             raise Rejected(f"no extractor reads this format ({document.format})")
     except Rejected as rejection:
-        return f'<p class="empty">Nothing to show: {escape(str(rejection))}</p>', set()
+        return f'<p class="empty">{ours(f"Nothing to show: {rejection}")}</p>', set()
     return marked.html(), marked.placed
 
 
 def _section(verdict: Verdict, marks: list[Mark], placed: set[int]) -> str:
     taken = [_entry(mark, placed) for mark in marks if mark.is_taken]
     tone, count = ("good", f"{len(verdict.taken):,} found") if taken else ("neutral", "nothing")
-    pieces = [f'<div class="row"><h2>{escape(verdict.extractor)}</h2><span class="badge {tone}">{count}</span></div>']
+    badge = f'<span class="badge {tone}">{ours(count)}</span>'
+    pieces = [f'<div class="row"><h2>{ours(verdict.extractor)}</h2>{badge}</div>']
     if verdict.reason:
-        pieces.append(f'<p class="reason">{escape(verdict.reason)}</p>')
+        pieces.append(f'<p class="reason">{ours(verdict.reason)}</p>')
     pieces += [*taken, _unlisted(len(verdict.taken) - len(taken))]
     if verdict.lost:
-        pieces.append("<h3>Turned down</h3>")
+        pieces.append(f"<h3>{ours('Turned down')}</h3>")
     for place, (reason, parts) in enumerate(verdict.lost.items()):
         entries = [_entry(mark, placed) for mark in marks if not mark.is_taken and mark.part.heading == reason]
         state = "" if taken or place else " open"
-        summary = f"<summary>{escape(reason)} ×{len(parts):,}</summary>"
+        summary = f"<summary>{ours(reason)} ×{len(parts):,}</summary>"
         pieces += [f"<details{state}>", summary, *entries, _unlisted(len(parts) - len(entries)), "</details>"]
     return f'<section class="card">{"".join(pieces)}</section>'
 
 
 def _unlisted(count: int) -> str:
-    return f'<p class="quiet">and {count:,} more, neither listed nor marked</p>' if count else ""
+    return f'<p class="quiet">{ours(f"and {count:,} more, neither listed nor marked")}</p>' if count else ""
 
 
 def _entry(mark: Mark, placed: set[int]) -> str:
     part = mark.part
     link = f' href="#at{mark.number}"' if mark.number in placed else ""
-    heading = f"<b>{escape(_clipped(part.heading, ENTRY_CHARACTERS))}</b> " if mark.is_taken else ""
-    remarks = [] if part.score is None else [f"score {part.score:.2f}"]
-    remarks += ["not in the text shown here"] if part.place and not link else []
-    grounds = f'<span class="quiet grounds">{escape(part.grounds)}</span>' if part.grounds else ""
+    as_markup = ours if part.has_our_heading else escape
+    heading = f"<b>{as_markup(_clipped(part.heading, ENTRY_CHARACTERS))}</b> " if mark.is_taken else ""
+    remarks = [] if part.score is None else [ours(f"score {part.score:.2f}")]
+    remarks += [ours("not in the text shown here")] if part.place and not link else []
+    size = f'<span class="size">{ours(part.size)}</span>' if part.size else ""
+    words = escape(_clipped(part.text, ENTRY_CHARACTERS))
+    words = words.replace(NO_LABEL, ours(NO_LABEL)) if size else words
+    grounds = f'<span class="quiet grounds">{ours(part.grounds)}</span>' if part.grounds else ""
     return (
         f'<a class="entry {mark.tone}" id="part{mark.number}" title="{escape(part.place)}"{link}>'
         f'<span class="pin">{mark.number}</span><span>{heading}<span class="quiet">{" · ".join(remarks)}</span>'
-        f'<span class="words">{escape(_clipped(part.text, ENTRY_CHARACTERS))}</span>{grounds}</span></a>'
+        f'{size}<span class="words">{words}</span>{grounds}</span></a>'
     )

@@ -12,8 +12,9 @@ from saguru.extractors.tables.cells import written
 from saguru.extractors.tables.findings import Cell
 from saguru.extractors.tables.grid import Box, Place, Sheet, address, column_letters, column_number
 from saguru.extractors.tables.readers import Tab, tabs_of
-from saguru.extractors.text import squash
+from saguru.extractors.text import display_width, squash
 from saguru.report.marking import Mark
+from saguru.report.pages import ours
 from saguru.report.verdicts import reading_of
 
 SHOWN_SHEETS = 20
@@ -21,9 +22,10 @@ SHOWN_COLUMNS = 60
 SHOWN_ROWS = 60  # from a sheet's top
 ROWS_AT_A_TABLE = 12  # from the top of each part further down
 LAST_ROWS = 8  # where the notes are
-MAX_INDENT = 6
+MAX_INDENT = 16  # in half-width spaces
 _LEGEND = (
-    '<p class="quiet">Point at a <mark class="taken">value</mark> to see its <mark class="label">labels</mark>.</p>'
+    f'<p class="row quiet"><mark class="taken">{ours("value")}</mark><mark class="label">{ours("label")}</mark>'
+    f'<span class="hint">{ours("Point at a value to see its labels.")}</span></p>'
 )
 _RANGE = re.compile(r"(.*)!([A-Z]{1,3})(\d+):([A-Z]{1,3})(\d+)", re.DOTALL)
 
@@ -38,6 +40,7 @@ class MarkedBook:
         for mark in marks:
             name, box = _read_place(mark.part.place)
             self._marks[name].append((mark, box))
+        self._as_markup = ours if document.format == "PDF" else escape  # We name a PDF's tables.
         tabs: list[Tab] = []
         try:
             for tab in tabs_of(document, pages):
@@ -50,7 +53,7 @@ class MarkedBook:
         chosen = sorted(chosen, key=lambda tab: tab.name not in self._cells)[:SHOWN_SHEETS]
         self._html = _LEGEND * bool(cells) + "".join(map(self._tab, chosen))
         if rest := len(tabs) - len(chosen):
-            self._html += f'<p class="quiet">{counted(rest, "more sheet")}; choose with -a sheets=NAME.</p>'
+            self._html += _remark(f"{counted(rest, 'more sheet')}; choose with -a sheets=NAME.")
 
     def html(self) -> str:
         return self._html
@@ -59,12 +62,17 @@ class MarkedBook:
         marks = self._marks[tab.name]
         self.placed.update(mark.number for mark, _ in marks)
         pins = "".join(mark.pin() for mark, _ in marks)
-        heading = f"<h2>{pins}{escape(tab.name)}{' (hidden)' * tab.hidden}</h2>"
+        hidden = f" ({ours('hidden')})" * tab.hidden
+        heading = f"<h2>{pins}{self._as_markup(tab.name)}{hidden}</h2>"
         try:
             grid = _Grid(tab.read(), self._cells[tab.name], [(mark, box) for mark, box in marks if box])
         except Refused as refusal:
-            return f'{heading}<p class="notice">{escape(str(refusal))}</p>'
+            return f'{heading}<p class="notice">{ours(str(refusal))}</p>'
         return heading + grid.html()
+
+
+def _remark(label: str) -> str:
+    return f'<p class="quiet">{ours(label)}</p>'
 
 
 def _read_place(place: str) -> tuple[str, Box | None]:
@@ -91,13 +99,13 @@ class _Grid:
 
     def html(self) -> str:
         if not self._rows:
-            return '<p class="quiet">The sheet is empty.</p>'
+            return _remark("The sheet is empty.")
         head = "".join(f"<th>{column_letters(column)}</th>" for column in self._columns)
         body = "".join(f"<tr><th>{row + 1}</th>{''.join(self._row(row))}</tr>" for row in self._rows)
         table = f'<div class="scroll" tabindex="0"><table class="cells"><tr><th></th>{head}</tr>{body}</table></div>'
         rows, columns = len(self._filled) - len(self._rows), len(self._all_columns) - len(self._columns)
-        rest = " and ".join(counted(count, noun) for count, noun in ((rows, "row"), (columns, "column")) if count)
-        return table + (f'<p class="quiet">Read, but not drawn here: {rest}.</p>' if rest else "")
+        rest = " · ".join(counted(count, noun) for count, noun in ((rows, "row"), (columns, "column")) if count)
+        return table + (_remark(f"Read, but not drawn here: {rest}.") if rest else "")
 
     def _row(self, row: int) -> Iterator[str]:
         for column in self._columns:
@@ -124,9 +132,9 @@ class _Grid:
         value, style = self._sheet.values[row].get(column), self._sheet.style(row, column)
         if value is None:
             return f"<td{spans}></td>"
-        text = "\u3000" * min(style.indent, MAX_INDENT) + (
-            f"{value:.12g}" if type(value) is float else written(value, style)
-        )
+        spaces = value[: len(value) - len(value.lstrip(" \xa0\u3000"))] if isinstance(value, str) else ""
+        indent = "\u2002" * min(2 * style.indent + display_width(spaces), MAX_INDENT)
+        text = indent + (f"{value:.12g}" if type(value) is float else written(value, style))
         if cell := self._cells.get(address(row, column)):
             return f'<td{spans} class="taken" title="{escape(reading_of(cell))}">{escape(text)}</td>'
         around = [mark for mark, box in self._boxes if box.top <= row <= box.bottom and box.left <= column <= box.right]

@@ -1,5 +1,6 @@
 """What both pages share: one file that holds all it needs, under a policy that lets it load nothing."""
 
+import json
 import os
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
@@ -20,16 +21,27 @@ def asset(*names: str) -> str:
     return "\n".join((files("saguru.report") / "assets" / name).read_text(encoding="utf-8") for name in names)
 
 
-def opening(title: str, styles: Sequence[str], script: str = "") -> str:
+def catalogue() -> dict[str, str]:
+    """The Japanese for each English text."""
+    lines = (line for line in asset("ja.txt").splitlines() if line and not line.startswith("# "))
+    return dict(line.split("\t") for line in lines)
+
+
+def script_of(*names: str) -> str:
+    japanese = json.dumps(list(catalogue().items()), ensure_ascii=False).replace("<", "\\u003c")
+    return f"const JAPANESE = new Map({japanese});\n" + asset(*(f"{name}.js" for name in ("language", *names)))
+
+
+def ours(label: str) -> str:
+    """Markup for words of our own, which the page's script translates. A document's words must never get it."""
+    return f'<span class="ours">{escape(label)}</span>'
+
+
+def opening(title: str, styles: Sequence[str], scripts: Sequence[str]) -> str:
     """A page up to its body. Only these styles and this script may run, as the policy names them by their hashes."""
-    style = asset(*styles)
-    policy = f"{_POLICY}; style-src {_hash(style)}" + (f"; script-src {_hash(script)}" if script else "")
-    return Template(asset("opening.html")).substitute(
-        policy=policy,
-        title=escape(title),
-        style=style,
-        script=f'<script type="module">{script}</script>' if script else "",
-    )
+    style, script = asset(*styles), script_of(*scripts)
+    policy = f"{_POLICY}; style-src {_hash(style)}; script-src {_hash(script)}"
+    return Template(asset("opening.html")).substitute(policy=policy, title=escape(title), style=style, script=script)
 
 
 def _hash(source: str) -> str:

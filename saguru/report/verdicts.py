@@ -10,7 +10,7 @@ from itertools import islice
 from saguru.crawler.terminal import counted
 from saguru.extractors import obstacles
 from saguru.extractors.attributes.findings import Attribute
-from saguru.extractors.base import Extractor, Finding, Loser, Rejected, Subject
+from saguru.extractors.base import Extractor, Finding, Loser, Refused, Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.lists.findings import Entity
 from saguru.extractors.products.findings import ProductFact
@@ -20,6 +20,7 @@ from saguru.extractors.tables.findings import Cell, HeaderTree
 from saguru.pipelines.reading import NOT_A_PAGE, admit
 
 SAMPLE_CELLS = 3
+UNTITLED_RECIPE, NO_LABEL = "untitled recipe", "(no label)"
 _SCORED = re.compile(r"(.*) \(score ([\d.]+)\)")
 
 
@@ -33,6 +34,8 @@ class Part:
     quotes: tuple[str, ...] = ()  # its words in the document; without any, the whole element is marked
     score: float | None = None
     grounds: str = ""  # what spoke for and against it
+    size: str = ""  # in our own words, before its text
+    has_our_heading: bool = False
 
 
 @dataclass(slots=True)
@@ -41,6 +44,7 @@ class Verdict:
     taken: list[Part] = field(default_factory=list)
     lost: dict[str, list[Part]] = field(default_factory=dict)  # by reason, the nearest first
     reason: str | None = None  # why it gave nothing, or stopped short
+    unread: str | None = None  # what of the document it could not read
     cells: list[Cell] = field(default_factory=list)
 
     @property
@@ -56,7 +60,13 @@ def judge(document: Document, subject: Subject, extractors: Mapping[str, Extract
     return [verdict for verdict in verdicts if verdict.reason != NOT_A_PAGE] or verdicts
 
 
-def obstacle(document: Document, verdicts: list[Verdict]) -> str | None:
+def notices(document: Document, verdicts: list[Verdict]) -> list[str]:
+    """What concerns the document and not one extractor, each once."""
+    found = [f"The page looks like this: {obstacle}"] if (obstacle := _obstacle(document, verdicts)) else []
+    return found + list(dict.fromkeys(verdict.unread for verdict in verdicts if verdict.unread))
+
+
+def _obstacle(document: Document, verdicts: list[Verdict]) -> str | None:
     """What may stand between a reader and the page that was meant, such as a login wall."""
     if document.format == "text" and not any(verdict.taken for verdict in verdicts):
         with suppress(Rejected):
@@ -72,17 +82,17 @@ def _verdict(name: str, extractor: Extractor, document: Document, subject: Subje
     try:
         admit(document, [extractor])
     except Rejected as rejection:
-        verdict.reason = str(rejection)
+        _note(verdict, rejection, document)
         return verdict
     try:
         findings.extend(extractor.extract(document, subject))
     except Rejected as rejection:
-        verdict.reason = str(rejection)
+        _note(verdict, rejection, document)
     except Exception as error:  # As in a crawl, the other extractors still run.
         verdict.reason = f"extraction failed ({error!r})"
         return verdict
     if document.unread and not getattr(extractor, "READS_WORKBOOKS", False):
-        verdict.reason = "; ".join(filter(None, [verdict.reason, document.unread]))
+        verdict.unread = document.unread
     if explain := getattr(extractor, "explain", None):
         with suppress(Rejected):  # The same rejection as above.
             losers.extend(explain(document, subject))
@@ -91,6 +101,13 @@ def _verdict(name: str, extractor: Extractor, document: Document, subject: Subje
     verdict.cells = [finding for finding in findings if isinstance(finding, Cell)]
     verdict.lost = _by_reason(losers)
     return verdict
+
+
+def _note(verdict: Verdict, rejection: Rejected, document: Document) -> None:
+    if isinstance(rejection, Refused) and document.format == "PDF":
+        verdict.unread = str(rejection)
+    else:
+        verdict.reason = str(rejection)
 
 
 def _by_reason(losers: list[Loser]) -> dict[str, list[Part]]:
@@ -127,6 +144,7 @@ def _parts(findings: list[Finding]) -> Iterator[Part]:
 
 
 def _part(finding: Finding) -> Part:
+    size = ""
     match finding:
         case Attribute() | ProductFact():
             heading, text = finding.attribute, finding.value
@@ -140,9 +158,9 @@ def _part(finding: Finding) -> Part:
             heading, text = finding.name, "\n".join(f"{one.attribute}: {one.value}" for one in filled)
             quotes = [finding.name, *(line for one in filled for line in str(one.value).split("\n"))]
         case Recipe():
-            heading = finding.title or "untitled recipe"
-            text = _dotted([counted(len(finding.ingredients), "ingredient"), counted(len(finding.steps), "step")])
-            text += "\n" + ", ".join(ingredient.name for ingredient in finding.ingredients)
+            heading = finding.title or UNTITLED_RECIPE
+            size = _dotted([counted(len(finding.ingredients), "ingredient"), counted(len(finding.steps), "step")])
+            text = ", ".join(ingredient.name for ingredient in finding.ingredients)
             steps = [line for step in finding.steps for line in step.split("\n")]
             quotes = [finding.title or "", *(ingredient.text for ingredient in finding.ingredients), *steps]
         case _:
@@ -152,14 +170,17 @@ def _part(finding: Finding) -> Part:
             quotes = [value for value in shown.values() if isinstance(value, str)]
     place, score = getattr(finding, "xpath", None) or "", getattr(finding, "score", None)
     score = score if isinstance(score, int | float) else None
-    return Part(heading=heading, text=text, place=place, quotes=tuple(quotes), score=score)
+    part = Part(heading=heading, text=text, place=place, quotes=tuple(quotes), score=score, size=size)
+    return replace(part, has_our_heading=isinstance(finding, Review) or heading == UNTITLED_RECIPE)
 
 
 def _table(tree: HeaderTree, cells: list[Cell]) -> Part:
     samples = [f"{cell.cell}: {reading_of(cell)}" for cell in islice(cells, SAMPLE_CELLS)]
     return Part(
         heading=tree.title or tree.sheet or "untitled table",
-        text="\n".join([f"{counted(len(cells), 'cell')} in {_dotted([tree.sheet, tree.range])}", *samples]),
+        has_our_heading=not tree.title and bool(tree.xpath or tree.page or not tree.sheet),
+        size=f"{counted(len(cells), 'cell')} in {_dotted([tree.sheet, tree.range])}",
+        text="\n".join(samples),
         place=tree.xpath or f"{tree.sheet}!{tree.range}",
         score=tree.score,
     )
@@ -167,7 +188,7 @@ def _table(tree: HeaderTree, cells: list[Cell]) -> Part:
 
 def reading_of(cell: Cell) -> str:
     """A cell with its paths, as in ``全国 › 男 × 2020年 = 61 人``."""
-    paths = " × ".join(" › ".join(path) or "(no label)" for path in (cell.row_path, cell.column_path))
+    paths = " × ".join(" › ".join(path) or NO_LABEL for path in (cell.row_path, cell.column_path))
     value = f"{cell.value:.15g}" if isinstance(cell.value, float) else cell.value
     return f"{paths} = {cell.flag if value is None else value} {cell.unit or ''}".rstrip()
 

@@ -5,13 +5,15 @@ import json
 import re
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import PurePath
 from typing import IO, Any, Self
 
 from itemadapter import ItemAdapter, is_item
 from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
 
+from saguru.crawler.summary import Summary
 from saguru.crawler.terminal import counted
 from saguru.pipelines.items import now
 from saguru.pipelines.ledger import Ledger
@@ -23,6 +25,8 @@ CHUNK_RECORDS = 2000
 SCRIPTS = (
     "dom",
     "records",
+    "address",
+    "unanswered",
     "opinions",
     "profiles",
     "lists",
@@ -37,6 +41,7 @@ SCRIPTS = (
 _DRAWN = ("roofs", "clusters", "edges", "stop_words")
 # JavaScript's JSON has no NaN, and rounds integers of sixteen digits.
 _UNFIT_NUMBER = re.compile(r"[\[,:]-?(?:\d{16}|NaN|Infinity)")
+_HOST = re.compile(r"\b(?:https?|wss?)://(?:[^/]*@)?([^/?#\s,]+)")
 
 
 class Report:
@@ -47,10 +52,11 @@ class Report:
         self._file = file
         self._ids: set[str] = set()
         self._waiting: list[Record] = []
-        script = asset(*(f"{name}.js" for name in SCRIPTS))
-        self._write(opening(title, ("base.css", "report.css"), script) + asset("report.html"))
+        self._unanswered: list[Record] = []
+        self._write(opening(title, ("base.css", "report.css"), SCRIPTS) + asset("report.html"))
 
-    def add(self, record: Record) -> None:
+    def add(self, record: Record, origin: str = "") -> None:
+        """``origin`` names the feed or the source, as a stream's records do not."""
         if "seed_id" in record and isinstance(record.get("id"), str):
             # A value that changed back or has gone has its old id, and is news all the same.
             identity = digest(record["id"], str(record.get("previous")), str(record.get("change") == "gone"))
@@ -59,15 +65,22 @@ class Report:
             self._ids.add(identity)
             record = {name: value for name, value in record.items() if name not in ("key", "id")}
         if record.get("kind") == "summary":
-            record = _with_graph(record)
+            record = _with_graph(record, origin)
+        elif record.get("kind") == "cell" and type(value := record.get("value")) is float and value.is_integer():
+            record = record | {"text": record.get("text") or str(value)}  # To JavaScript, 3.0 is 3.
         self.kinds[str(record.get("kind", "item"))] += 1
         self._waiting.append(record)
         if len(self._waiting) == CHUNK_RECORDS:
             self._flush()
 
+    def add_unanswered(self, entries: Iterable[Record]) -> None:
+        """Takes a run summary's ``seeds_without_records``."""
+        self._unanswered += ({name: one.get(name) for name in ("seed", "outcome", "why", "reasons")} for one in entries)
+
     def finish(self, feeds: Sequence[str] = (), warnings: Sequence[str] = ()) -> None:
         self._flush()
-        self._embed("run", {"made": now(), "feeds": feeds, "warnings": warnings})
+        unanswered = sorted(self._unanswered, key=lambda entry: (entry["outcome"] != "failed", str(entry["seed"])))
+        self._embed("run", {"made": now(), "feeds": feeds, "warnings": warnings, "unanswered": unanswered})
         self._write("</body>\n</html>\n")
 
     def _flush(self) -> None:
@@ -83,7 +96,7 @@ class Report:
         self._file.write(text.encode("utf-8", "replace"))
 
 
-def _with_graph(summary: Record) -> Record:
+def _with_graph(summary: Record, origin: str) -> Record:
     """The picture takes the place of the fields that only it shows."""
     from saguru.extractors.keygraph.picture import as_svg
 
@@ -91,7 +104,7 @@ def _with_graph(summary: Record) -> Record:
         picture = as_svg(summary)
     except (LookupError, TypeError, ValueError):  # A feed with only some fields, or a user's own kind of this name.
         return summary
-    return {name: value for name, value in summary.items() if name not in _DRAWN} | {"svg": picture}
+    return {name: value for name, value in summary.items() if name not in _DRAWN} | {"svg": picture, "origin": origin}
 
 
 def _for_javascript(value: Any) -> str:
@@ -128,12 +141,18 @@ class HtmlExporter(BaseItemExporter):
 
     def start_exporting(self) -> None:
         self._report = Report(self._file, self._title)
+        source = getattr(self._crawler and self._crawler.spider, "given", {}).get("source", "")
+        hosts = _HOST.findall(source)  # The rest of a URL may hold a key.
+        self._origin = ", ".join(dict.fromkeys(hosts)) or PurePath(source).name.strip("-")
 
     def export_item(self, item: Any) -> None:
         is_plain = type(item) is dict and self.fields_to_export is None
-        self._report.add(item if is_plain else dict(self.get_serialized_fields(item)))
+        self._report.add(item if is_plain else dict(self.get_serialized_fields(item)), self._origin)
 
     def finish_exporting(self) -> None:
+        summary = self._crawler.get_extension(Summary) if self._crawler else None
+        if summary and not self._report.kinds["profile"]:  # A profile is there for every seed, and says why itself.
+            self._report.add_unanswered(summary.unanswered())
         self._report.finish(warnings=list(_troubles(self._crawler)) if self._crawler else [])
 
 

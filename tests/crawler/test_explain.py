@@ -1,4 +1,5 @@
 import io
+import re
 from pathlib import Path
 
 import lxml.html
@@ -6,7 +7,7 @@ import openpyxl
 import pytest
 from browsing import chromium, overflows, visiting  # noqa: F401
 from loopback import Reply, redirect, shop
-from printing import pdf, table
+from printing import SCAN, pdf, table
 
 from saguru.extractors.base import Loser, Rejected, Subject
 from saguru.extractors.document import Document
@@ -43,7 +44,7 @@ def test_a_neighbours_facts_are_marked_as_lost_with_the_reason():
     page, text = explained(body, NAME)
     assert "水曜" in texts(page, "mark.taken")
     assert "金曜" in texts(page, "mark.lost")
-    reason = page.xpath("//details[contains(., '定休日: 金曜')]/summary")[0].text
+    reason = page.xpath("//details[contains(., '定休日: 金曜')]/summary/span")[0].text
     assert f"  - {reason}" in text
 
 
@@ -76,7 +77,7 @@ def test_the_highest_scoring_losers_come_first():
 
     page, text = explained("<p>text", extractors={"picky": Picky()})
     assert text == "picky: nothing: nothing is good enough\n  - too dull ×40: passage 39"
-    assert "28 more" in page.text_content()
+    assert "28 more" in page.body.text_content()
 
 
 def workbook():
@@ -98,6 +99,57 @@ def test_a_sheet_is_drawn_with_its_values_and_labels(body):
     assert texts(page, "td.taken") == ["120", "130", "60", "70"]
     assert texts(page, "td.label") == ["男", "女", "緑町", "本町"]
     assert page.cssselect("td.taken")[3].get("title").startswith("本町 × 女 = 70")
+
+
+def test_a_grid_keeps_its_indents():
+    page, _ = explained(pdf(table([["地区", "男", "女"], ["東区", "900", "940"], ["　北町", "70", "75"]])))
+    assert texts(page, "td.label") == ["男", "女", "東区", "\u2002\u2002北町"]
+
+
+def test_unread_pages_are_named_once():
+    readable = table([["地区", "男", "女"], ["駅前", "900", "940"], ["港", "70", "75"]])
+    for body in (pdf(readable, SCAN), pdf(SCAN)):
+        page, text = explained(body)
+        assert (text.count("run OCR first"), page.cssselect("aside")[0].text_content().count("run OCR first")) == (1, 1)
+
+
+UNLABELLED = f"""<meta charset=utf-8><title>{NAME}</title><h1>{NAME}</h1>
+    <dl><dt>定休日<dd>水曜日<dt>営業時間<dd>9:00～18:00</dl>
+    <footer><p>{NAME}<p>〒100-0001 東京都千代田区千代田1-2-3<p>03-5550-0100<p>© {NAME}</footer>"""
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [{"keyword": NAME, "hypernym": "喫茶店", "attributes": "所在地,都道府県,休み,席数"}, {}],
+    ids=["asked", "bare"],
+)
+def test_a_profile_is_explained_as_a_crawl_makes_it(arguments, command, crawl, write, tmp_path):
+    (profile,) = crawl("profiles", source=write("a.html", UNLABELLED), **arguments).records
+    facts = [f"  + {fact['attribute']}: {one['value']}" for fact in profile["attributes"] for one in fact["values"]]
+    done = command(
+        "explain", "a.html", *(f"-a{name}={value}" for name, value in arguments.items()), "-aextract=profiles"
+    )
+    assert [line for line in done.stdout.splitlines() if line.startswith("  +")] == facts
+    assert re.findall("asked for, and blank.*", done.stdout) == ["asked for, and blank: 席数"] * bool(arguments)
+    assert "千代田1-2-3" in "".join(texts(lxml.html.parse(tmp_path / "explain.html").getroot(), "mark.taken"))
+
+
+@pytest.mark.needs("chromium")
+def test_what_only_a_profile_takes_is_marked_and_our_words_alone_are_translated(chromium, command, write, tmp_path):
+    write("a.html", UNLABELLED.replace("<footer>", "<p class=ours aria-label=price>price</p><footer>"))
+    done = command("explain", "a.html", "-a", f"keyword={NAME}")
+    assert done.stdout.partition("\nprofiles: ")[2].splitlines()[1:] == [
+        "  + 住所: 〒100-0001 東京都千代田区千代田1-2-3",
+        "  + 電話: 03-5550-0100",
+    ]
+    with visiting(chromium, tmp_path / "explain.html", locale="ja-JP") as page:
+        assert "03-5550-0100" in page.locator(".document mark.taken").all_inner_texts()
+        assert "price" in page.inner_text(".document")
+        own = " ".join(page.locator("aside :is(h2, h3, summary, .badge, .reason, .quiet)").all_text_contents())
+        assert (page.get_attribute("html", "lang"), "有利な点：" in own, re.findall("[a-z]+", own)) == ("ja", True, [])
+        page.click("#language")
+        page.reload()
+        assert (page.get_attribute("html", "lang"), page.inner_text("aside h2")) == ("en", "attributes")
 
 
 def test_a_sheet_without_a_table_says_so():
@@ -128,7 +180,7 @@ def test_a_pdf_is_drawn_as_its_tables_or_else_as_its_text():
 def test_a_document_that_gives_nothing_says_why(body, cause):
     page, text = explained(body)
     assert cause in text
-    assert cause.split(": ")[0] in page.text_content()
+    assert cause.split(": ")[0] in page.body.text_content()
 
 
 def test_a_url_is_fetched_politely_and_nothing_else_is(command, serve, tmp_path):
@@ -197,7 +249,8 @@ def test_nothing_of_a_hostile_page_runs_or_loads(chromium, serve, write, bypass_
     path = write("explain.html", as_page(document, subject, verdicts))
     with visiting(chromium, path, width=360, bypass_csp=bypass_csp) as page:
         assert text in page.locator(".document mark.taken").all_inner_texts()
-        assert not page.locator("script, img, iframe, form, input, button, object, video, svg, base").count()
+        assert page.locator("script, img, iframe, form, input, button, object, video, svg, base").count() == 2
+        assert page.locator("head > script, .masthead button").count() == 2
         names = page.evaluate(
             "[...document.querySelectorAll('.document :not(.pin)')].flatMap(e => e.getAttributeNames())"
         )

@@ -1,115 +1,122 @@
 // The frame: tabs, search, filters and the overview.
 
-const COMMON_FACETS = { Change: (record) => record.change, Keyword: (record) => record.keyword, Site: (record) => record.site };
+const COMMON_FACETS = { "Change": (record) => record.change, "Keyword": (record) => record.keyword, "Site": (record) => record.site };
+const OPTION_NAMES = { "Change": t, "Site": (site) => siteName({ site }) };
 const MAX_OPTIONS = 200; // The search finds the rest.
 const TYPING_PAUSE_MS = 120;
+const PRINTED_ELEMENTS = 100_000; // Browsers stall on much more.
+const UNFOLDED_AT_ONCE = 20;
 
 const main = document.querySelector("main");
 const searchBox = document.getElementById("search");
+const tabs = document.getElementById("tabs");
 let sections = [];
-let warnings = [];
+let run;
 
 function sortIntoSections(records) {
   const homes = new Map(SECTIONS.flatMap((section) => Object.keys(section.kinds).map((kind) => [kind, section])));
   const homeOf = (record) => (homes.get(record.kind)?.kinds[record.kind](record) ? homes.get(record.kind) : OTHERS);
   const groups = groupBy(records, (record) => (record.change === "gone" ? GONE : homeOf(record)));
+  if (run.unanswered.length) groups.set(UNANSWERED, run.unanswered);
   return SECTIONS.filter((section) => groups.has(section)).map((section) => {
     const all = groups.get(section).sort((a, b) => a.seed_number - b.seed_number || 0); // Seeds finish in any order.
     section.prepare?.(all);
     const facets = { ...section.facets, ...COMMON_FACETS };
-    return { count: (some) => some.length, alerts: [], orders: {}, ...section, facets, all, found: all, chosen: new Map() };
+    const optionNames = { ...section.optionNames, ...OPTION_NAMES };
+    return { count: (some) => some.length, alerts: [], orders: {}, inOwnOrder: [], ...section, facets, optionNames, all, found: all };
   });
 }
 
 /** The section's records that fit the search, and every filter but one. */
-function filtered(section, except = null) {
+function filtered(section, chosen, except = null) {
   let records = section.found;
-  for (const [facet, wanted] of section.chosen) {
+  for (const [facet, wanted] of chosen) {
     if (facet === except) continue;
+    const fits = (value) => Boolean(value) && shown(value) === wanted;
     records = records.filter((record) => {
       const values = section.facets[facet](record);
-      return Array.isArray(values) ? values.includes(wanted) : values === wanted;
+      return Array.isArray(values) ? values.some(fits) : fits(values);
     });
   }
   return records;
 }
 
 function ordered(section, records) {
-  const valueOf = section.orders[section.order] ?? Object.values(section.orders)[0];
+  const valueOf = section.orders[view.order] ?? Object.values(section.orders)[0];
   if (!valueOf) return records;
   const valued = records.map((record) => [valueOf(record), record]).map(([value, record]) => [Number.isFinite(value) ? value : -Number.MAX_VALUE, record]);
   return valued.sort((a, b) => b[0] - a[0]).map(([, record]) => record);
 }
 
-function choose(section, facet, value) {
-  if (value == null) section.chosen.delete(facet);
-  else section.chosen.set(facet, value);
-  render();
+/** Changes the view by way of the address. */
+function go(changes, step = "pushState") {
+  const address = addressOf({ ...view, ...changes });
+  if (address !== addressOf(view)) history[step](null, "", address);
+  show();
 }
 
-function menu(label, options, selected, onChoose) {
-  const select = el("select", props({ ariaLabel: label }), options.map((option) => el("option", option)));
+function choose(facet, value) {
+  const chosen = new Map(view.chosen);
+  go({ chosen: chosen.set(facet, shown(value)) });
+}
+
+function menu(name, options, selected, onChoose) {
+  const select = el("select", props({ name, ariaLabel: t(name) }), options.map((option) => el("option", option)));
   select.selectedIndex = selected;
-  select.onchange = () => {
-    onChoose(select.selectedIndex);
-    main.querySelector(`select[aria-label="${label}"]`)?.focus();
-  };
+  select.onchange = () => onChoose(select.selectedIndex);
   return select;
 }
 
 function facetMenu(section, facet) {
-  const records = filtered(section, facet);
-  const counts = tally(records, section.facets[facet]).slice(0, MAX_OPTIONS);
-  const chosen = section.chosen.get(facet);
+  const records = filtered(section, view.chosen, facet);
+  const counts = (section.inOwnOrder.includes(facet) ? countsOf : tally)(records, section.facets[facet]).slice(0, MAX_OPTIONS);
+  const chosen = view.chosen.get(facet);
+  const isChosen = ([value]) => shown(value) === chosen;
   if (chosen == null && counts.every(([, count]) => count === records.length)) return null;
-  if (chosen != null && !counts.some(([value]) => value === chosen)) counts.push([chosen, filtered(section).length]);
-  const options = counts.map(([value, count]) => `${clipped(facet === "Site" ? siteName({ site: value }) : shown(value), 40)} (${number(count)})`);
-  const select = menu(facet, [`${facet}: all`, ...options], counts.findIndex(([value]) => value === chosen) + 1,
-    (place) => choose(section, facet, counts[place - 1]?.[0]));
-  select.classList.toggle("chosen", chosen != null);
-  return select;
+  if (chosen != null && !counts.some(isChosen)) counts.push([chosen, filtered(section, view.chosen).length]);
+  const nameOf = section.optionNames[facet] ?? shown;
+  const options = counts.map(([value, count]) => `${clipped(nameOf(shown(value)), 40)} (${number(count)})`);
+  const select = menu(facet, [t("{}: all", t(facet)), ...options], counts.findIndex(isChosen) + 1, (place) => choose(facet, counts[place - 1]?.[0]));
+  return chosen == null ? select : el("label.chosen", t(facet), select);
 }
 
 function orderMenu(section) {
   const names = Object.keys(section.orders);
-  return names.length > 0 && menu("Order", names, Math.max(0, names.indexOf(section.order)), (place) => {
-    section.order = names[place];
-    render();
-  });
+  return names.length > 0 && menu("Order", names.map((name) => t(name)), Math.max(0, names.indexOf(view.order)), (place) => go({ order: names[place] }));
 }
 
 function sectionView(section) {
-  const records = ordered(section, filtered(section));
-  const total = counted(section.count(section.all), section.noun);
-  const clear = () => {
-    section.chosen.clear();
-    searchBox.value = "";
-    runSearch();
-  };
-  const isNarrowed = section.chosen.size > 0 || words.length > 0;
+  const records = ordered(section, filtered(section, view.chosen));
+  const total = t(section.noun, section.count(section.all));
+  const isNarrowed = view.chosen.size > 0 || words.length > 0;
   return [
     sections.length === 1 && alerts(),
     el("div.filters",
-      el("p.quiet", props({ role: "status" }), isNarrowed ? [`${number(section.count(records))} of ${total} `, button("link", clear, "Show all")] : total),
+      el("p.quiet", props({ role: "status", tabIndex: -1 }),
+        isNarrowed ? [t("{} of {}", section.count(records), total), " ", button("link", () => go({ q: "", chosen: [] }), t("Show all"))] : total),
       Object.keys(section.facets).map((facet) => facetMenu(section, facet)), orderMenu(section)),
-    records.length
-      ? guarded((some) => section.draw(some, (facet, value) => choose(section, facet, value), section.all), records)
-      : el("p.empty", "Nothing here matches."),
+    records.length ? guarded((some) => section.draw(some, choose, section.all), records) : el("p.empty", t("Nothing here matches.")),
   ];
 }
+
+/** A section's noun without its number. */
+const bareNoun = (noun, count) => t(noun, count).replace(number(count), "").trim();
 
 /** What is new, or needs a person's look. Each leads to its records. */
 function alerts() {
   const buttons = sections.flatMap((section) => {
     const noun = section.changeNoun ?? section.noun;
-    const changes = CHANGES.map((change) => ["Change", change, change, (count) => counted(count, `${change} ${noun}`)]);
+    const changes = Object.entries({ new: "{} new {}", changed: "{} changed {}", gone: "{} gone {}" }).map(([change, wording]) =>
+      ["Change", change, change, (records) => t(wording, records.length, bareNoun(noun, records.length))]);
     return [...changes, ...section.alerts].map(([facet, value, tone, wording]) => {
-      const count = filtered({ ...section, chosen: new Map([[facet, value]]) }).length;
-      return count > 0 && button(`badge.${tone}`, () => {
-        section.chosen = new Map([[facet, value]]);
-        location.hash = section.id;
-        render();
-      }, wording(count));
+      const chosen = [[facet, value]];
+      const records = filtered(section, chosen);
+      const open = () => {
+        go({ tab: section.id, order: null, chosen });
+        scrollTo(0, 0);
+      };
+      const label = () => (isText(wording) ? t(wording, records.length) : wording(records));
+      return records.length > 0 && Object.assign(button(`badge.${tone}`, open, label()), { name: `${section.id} ${value}` });
     });
   }).filter(Boolean);
   return buttons.length > 0 && el("div.row.alerts", buttons);
@@ -121,26 +128,57 @@ function overview() {
     const { keyword } = section.found[0];
     const isOneKeyword = section.found.every((record) => record.keyword === keyword);
     return el("section.card.tile",
-      el("a.row", props({ href: `#${section.id}`, onclick: () => section.chosen.clear() }),
-        el("span.figure", number(count)), el("h2", count === 1 ? section.noun : `${section.noun}s`),
+      el("a.row", props({ href: addressOf({ tab: section.id, q: view.q }) }),
+        el("span.figure", number(count)), el("h2", bareNoun(section.noun, count)),
         isOneKeyword && el("span.quiet", keyword)),
       guarded(section.glance, ordered(section, section.found)));
   });
   const nothing = sections.length ? "Nothing matches." : "There are no records.";
-  return tiles.length ? [alerts(), el("div.grid", tiles)] : el("p.empty", nothing);
+  return tiles.length ? [alerts(), el("div.grid", tiles)] : el("p.empty", t(nothing));
+}
+
+const currentSection = () => (sections.length === 1 ? sections[0] : sections.find((section) => section.id === view.tab));
+
+/** The links themselves stay, and so does the focus on one. */
+function drawTabs() {
+  const current = currentSection();
+  (sections.length === 1 ? sections : [undefined, ...sections]).forEach((section, place) => {
+    const link = tabs.children[place] ?? tabs.appendChild(el("a"));
+    Object.assign(link, { href: addressOf({ tab: section?.id ?? OVERVIEW, q: view.q }), ariaCurrent: section === current ? "page" : null });
+    link.replaceChildren(...(section ? [t(section.title), el("small", number(section.count(section.found)))] : [t("Overview")]));
+  });
 }
 
 function render() {
-  const current = sections.length === 1 ? sections[0] : sections.find((section) => `#${section.id}` === location.hash);
-  const tab = (section, id, ...label) => el("a", props({ href: `#${id}`, ariaCurrent: section === current ? "page" : null }), label);
-  const tabs = document.getElementById("tabs");
-  tabs.replaceChildren(
-    ...(sections.length === 1 ? [] : [tab(undefined, "overview", "Overview")]),
-    ...sections.map((section) => tab(section, section.id, section.title, el("small", number(section.count(section.found))))));
-  const view = [warnings.map((warning) => el("p.notice", warning)), current ? sectionView(current) : overview()];
-  main.replaceChildren(...view.flat(Infinity).filter(Boolean));
+  const made = new Date(run.made).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
+  const feeds = run.feeds.length > 2 ? t("{} feed(s)", run.feeds.length) : run.feeds.join(", ");
+  document.getElementById("run").textContent = dotted(t("{} record(s)", run.records), feeds, made);
+  document.getElementById("title").textContent = document.title = t(run.title);
+  drawTabs();
+  const focused = main.contains(document.activeElement) && document.activeElement;
+  const current = currentSection();
+  const parts = [run.warnings.map((warning) => el("p.notice", translated(warning))), current ? sectionView(current) : overview()];
+  main.replaceChildren(...parts.flat(Infinity).filter(Boolean));
   main.ariaBusy = "false";
-  tabs.scrollLeft = tabs.querySelector("[aria-current]").offsetLeft - tabs.clientWidth / 3;
+  if (focused) {
+    const same = [...main.querySelectorAll("[name]")].find((control) => control.name === focused.name);
+    (same ?? main.querySelector("[role=status]") ?? main).focus();
+  }
+}
+
+/** Draws what the address says. */
+function show() {
+  const before = view.q;
+  view = readAddress();
+  const { facets = {}, orders = {} } = currentSection() ?? {};
+  view.chosen = new Map([...view.chosen].filter(([facet, value]) => value && Object.hasOwn(facets, facet)));
+  if (!Object.hasOwn(orders, view.order)) view.order = null;
+  if (view.q !== before) {
+    if (searchBox.value !== view.q) searchBox.value = view.q;
+    words = fold(view.q).split(/\s+/).filter(Boolean);
+    for (const section of sections) section.found = words.length ? search(section.all, words) : section.all;
+  }
+  render();
 }
 
 function highlight() {
@@ -159,34 +197,48 @@ function highlight() {
   CSS.highlights?.set("found", ranges.reduce((all, range) => all.add(range), new Highlight()));
 }
 
-function runSearch() {
-  words = fold(searchBox.value).split(/\s+/).filter(Boolean);
-  for (const section of sections) section.found = words.length ? search(section.all, words) : section.all;
-  render();
+/** Kana that an IME has yet to convert are no search. One search is one step of the history, however it is retyped. */
+function listenToTyping() {
+  let pause;
+  const wait = () => clearTimeout(pause);
+  function searchSoon() {
+    wait();
+    pause = setTimeout(() => go({ q: searchBox.value }, view.q ? "replaceState" : "pushState"), TYPING_PAUSE_MS);
+  }
+  searchBox.addEventListener("compositionstart", wait);
+  searchBox.addEventListener("compositionend", searchSoon);
+  searchBox.addEventListener("input", (event) => event.isComposing || searchSoon());
+}
+
+/** Paper has no buttons, so what waits behind them is drawn. */
+function drawForPrint() {
+  while (main.querySelector(".waits") && main.querySelectorAll("*").length < PRINTED_ELEMENTS) {
+    for (const element of [...main.querySelectorAll(".waits")].slice(0, UNFOLDED_AT_ONCE)) {
+      element.classList.remove("waits");
+      if (element.isConnected) element.unfold();
+    }
+  }
 }
 
 async function start() {
-  document.getElementById("title").textContent = document.title;
+  offerLanguages(() => run && render());
   const last = document.querySelector("script.run");
-  if (!last) throw new Error("the file is cut short");
-  const [run, ...chunks] = await Promise.all([last, ...document.querySelectorAll("script.records")].map(unpack));
+  if (!last) throw new Error(t("the file is cut short"));
+  const [facts, ...chunks] = await Promise.all([last, ...document.querySelectorAll("script.records")].map(unpack));
   const records = chunks.flat();
-  const made = new Date(run.made).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const feeds = run.feeds.length > 2 ? counted(run.feeds.length, "feed") : run.feeds.join(", ");
-  document.getElementById("run").textContent = dotted(counted(records.length, "record"), feeds, made);
-  warnings = run.warnings;
+  run = { ...facts, records: records.length, title: document.title };
   sections = sortIntoSections(records);
-  let pause;
-  searchBox.oninput = () => {
-    clearTimeout(pause);
-    pause = setTimeout(runSearch, TYPING_PAUSE_MS);
-  };
+  listenToTyping();
   addEventListener("hashchange", () => {
-    render();
-    scrollTo(0, 0);
+    const { tab } = view;
+    show();
+    if (view.tab !== tab) scrollTo(0, 0);
   });
+  addEventListener("beforeprint", drawForPrint);
+  addEventListener("afterprint", render);
   new MutationObserver(highlight).observe(main, { childList: true, subtree: true });
-  runSearch();
+  show();
+  if (searchBox.value !== view.q) go({ q: searchBox.value }); // It was typed while the records loaded.
 }
 
-start().catch((error) => main.replaceChildren(el("p.notice.bad", `This report cannot be shown: ${error.message}.`)));
+start().catch((error) => main.replaceChildren(el("p.notice.bad", t("This report cannot be shown: {}.", error.message))));

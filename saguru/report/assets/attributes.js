@@ -19,16 +19,16 @@ function attributeCard(records) {
   const pages = new Set(records.map((record) => record.url)).size;
   return el("article.card.stack.tight",
     el("div.row", el("h2", first.keyword || siteName(first)), el("span.quiet", ownColumns(first)),
-      el("span.quiet.end", `${counted(records.length, "value")} from ${counted(pages, "page")}`)),
+      el("span.quiet.end", t("{} from {}", t("{} value(s)", records.length), t("{} page(s)", pages)))),
     paged(el("dl.facts"), [...groupBy(records, (record) => record.attribute)], 30, line));
 }
 
 SECTIONS.push({
   id: "attributes",
   title: "Attributes",
-  noun: "attribute",
+  noun: "{} attribute(s)",
   kinds: { attribute: (record) => isText(record.attribute) && isText(record.value) },
-  facets: { Attribute: (record) => record.attribute },
+  facets: { "Attribute": (record) => record.attribute },
   glance(records) {
     const seeds = bySeed(records);
     if (seeds.length === 1) return pairs(records.slice(0, 6).map((record) => [record.attribute, record.value]));
@@ -46,17 +46,17 @@ function wordMeters(words, limit) {
   return paged(el("div.meters"), words, limit, (word) => [
     el("span.oneline", word.word, " ", changeBadge(word)),
     styled(el("div.bar", styled(el("span.info"), "flex", 1)), "width", `${(100 * word.sites) / whole}%`),
-    el("span.quiet", counted(word.sites, "site")),
+    el("span.quiet", t("{} site(s)", word.sites)),
   ]);
 }
 
 SECTIONS.push({
   id: "words",
   title: "Attribute words",
-  noun: "attribute word",
+  noun: "{} attribute word(s)",
   kinds: { attribute_word: (record) => isText(record.word) && Number.isFinite(record.sites) },
   facets: {},
   glance: (words) => wordMeters(words.slice(0, 6), 6),
   draw: (words) => paged(el("div.grid"), bySeed(words), 12, (same) =>
-    el("article.card.stack.tight", el("h2", same[0].keyword || "Attribute words"), wordMeters(same, 30))),
+    el("article.card.stack.tight", el("h2", same[0].keyword || t("Attribute words")), wordMeters(same, 30))),
 });

@@ -27,9 +27,6 @@ function shown(value) {
   return typeof value === "object" ? JSON.stringify(value) : String(value);
 }
 
-const NUMBER = new Intl.NumberFormat("en", { maximumSignificantDigits: 15 });
-const number = (value) => NUMBER.format(value);
-const counted = (count, noun, plural = `${noun}s`) => `${number(count)} ${count === 1 ? noun : plural}`;
 const dotted = (...parts) => parts.filter(Boolean).map(shown).join(" · ");
 const badge = (text, tone = "") => el(`span.badge.${tone}`, text);
 const button = (name, onclick, ...children) => el(`button.${name}`, props({ type: "button", onclick }), children);
@@ -40,20 +37,41 @@ function pairs(entries) {
   return el("dl.pairs", entries.map(([label, value]) => [el("dt.oneline", label), el("dd.oneline", value)]));
 }
 
+/** Marks an element that has more to draw, which printing does by calling unfold. */
+function waits(element, unfold) {
+  element.classList.add("waits");
+  return Object.assign(element, { unfold });
+}
+
+/** For what takes the place of a pressed button, so that the keyboard goes on from there. */
+function focusOn(element) {
+  if (element.tabIndex < 0) element.tabIndex = -1;
+  element.focus({ preventScroll: true });
+}
+
 /** Fills a container a page at a time: this is what keeps a long report quick. */
 function paged(container, items, size, draw, place = (more) => more) {
   let done = 0;
-  const more = button("more", () => showNext());
+  const more = button("more", () => focusOn(showNext(size)[0]));
   const holder = place(more);
-  function showNext() {
+  function showNext(count) {
     holder.remove();
-    for (const item of items.slice(done, done + size)) container.append(...[guarded(draw, item)].flat());
-    done += size;
-    more.textContent = `Show more (${number(items.length - done)} left)`;
+    const drawn = items.slice(done, (done += count)).flatMap((item) => guarded(draw, item));
+    container.append(...drawn);
+    more.textContent = t("Show more ({} left)", items.length - done);
+    waits(more, () => showNext(10 * size));
     if (done < items.length) container.append(holder);
+    return drawn;
   }
-  showNext();
+  showNext(size);
   return container;
+}
+
+/** A table under one row of headings. */
+function pagedTable(headings, items, line) {
+  const body = paged(el("tbody"), items, 50, line, (more) => el("tr", el("td", props({ colSpan: headings.length }), more)));
+  return el("div.sheet.scroll", props({ tabIndex: 0 }),
+    el("table", el("thead", el("tr", headings.map((name) => el("th", props({ scope: "col" }), name)))), body));
 }
 
 /** A malformed record costs only its own card. */
@@ -62,15 +80,23 @@ function guarded(draw, item) {
     return draw(item);
   } catch (error) {
     console.warn(error);
-    return el("p.notice", "This is not in the expected shape: ", clipped(shown(item), 600));
+    return el("p.notice", t("This is not in the expected shape:"), " ", clipped(shown(item), 600));
   }
 }
 
-/** Drawn only when opened. */
+/** Drawn only when opened, and printed only then. */
+function extra(summary, draw, open = false) {
+  const details = el("details", el("summary", summary));
+  details.fill = () => details.children.length > 1 || details.append(draw());
+  details.addEventListener("toggle", details.fill);
+  if (open) details.fill();
+  return Object.assign(details, { open });
+}
+
+/** Likewise, but always printed. */
 function folded(summary, draw, open = false) {
-  const details = el("details", props({ open }), el("summary", summary), open && draw());
-  if (!open) details.addEventListener("toggle", () => details.append(draw()), { once: true });
-  return details;
+  const details = extra(summary, draw, open);
+  return waits(details, () => Object.assign(details, { open: true }).fill());
 }
 
 const LONG_TEXT = 200;
@@ -81,15 +107,15 @@ function passage(text) {
   if (isSought(text.slice(LONG_TEXT / 2))) return paragraph;
   paragraph.classList.add("clamped");
   const toggle = button("link", () => {
-    toggle.textContent = paragraph.classList.toggle("clamped") ? "Read all" : "Fold";
-  }, "Read all");
+    toggle.textContent = t(paragraph.classList.toggle("clamped") ? "Read all" : "Fold");
+  }, t("Read all"));
   return el("div", paragraph, toggle);
 }
 
 /** A link to where a fact was found. Browsers scroll to the quoted words, if they are still on the page. */
 function sourceLink(source, quote = "") {
   if (typeof source.url !== "string" || !source.url) return null;
-  const title = dotted(source.url, source.xpath, source.fetched_at && `fetched ${shown(source.fetched_at)}`);
+  const title = dotted(source.url, source.xpath, source.fetched_at && t("fetched {}", shown(source.fetched_at)));
   const name = clipped(siteName(source), 48);
   if (!/^(https?|file):\/\//i.test(source.url)) return el("span.source.quiet", props({ title }), name);
   const words = shown(quote).match(/^[^\n。、！？]{2,80}(?=[\n。、！？]|$)/u)?.[0].toWellFormed();
@@ -100,24 +126,27 @@ function sourceLink(source, quote = "") {
 /** A saved file that names no site goes by its file name. */
 function siteName({ site, url }) {
   const name = shown(site || url);
-  if (!name.startsWith("file:")) return name;
+  return name.startsWith("file:") ? decoded(name.split("/").pop()) : name;
+}
+
+function decoded(address) {
   try {
-    return decodeURIComponent(name.split("/").pop());
+    return decodeURIComponent(address);
   } catch {
-    return name;
+    return address;
   }
 }
 
 const CHANGES = ["new", "changed", "gone"];
-const changeBadge = (record) => CHANGES.includes(record.change) && badge(record.change, record.change);
+const changeBadge = (record) => CHANGES.includes(record.change) && badge(t(record.change), record.change);
 
 /** What a changed record was before: its value, or the fields that differ. */
 function previously(record, describe = shown) {
   const { change, previous } = record;
   if (change !== "changed" || previous == null) return null;
-  if (typeof previous !== "object") return el("span.previous", "was ", el("del", previous));
+  if (typeof previous !== "object") return el("span.previous", t("was"), " ", el("del", previous));
   return Object.entries(previous).filter(([field]) => field !== "key").map(([field, value]) =>
-    el("span.previous", `${field} was `, el("del", clipped(describe(value, field), 600) || "empty")));
+    el("span.previous", t("{} was", t(field)), " ", el("del", clipped(describe(value, field), 600) || t("blank"))));
 }
 
 /** The columns of the user's seed file, which stand before the keyword. */

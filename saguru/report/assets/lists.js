@@ -9,8 +9,8 @@ function fieldCell(entity, name) {
   const before = entity.previous?.attributes;
   const old = Array.isArray(before) && (valueIn(before)?.value ?? null);
   return el("td.text", field?.value,
-    Array.isArray(before) && old !== (field?.value ?? null) && el("div.quiet", `was ${shown(old) || "blank"}`),
-    field?.conflicts?.length > 0 && el("div", badge("conflicts", "warn"), " ", field.conflicts.join(" ≠ ")));
+    Array.isArray(before) && old !== (field?.value ?? null) && el("div.quiet", t("was"), " ", shown(old) || t("blank")),
+    field?.conflicts?.length > 0 && el("div", badge(t("conflicts"), "warn"), " ", field.conflicts.join(" ≠ ")));
 }
 
 function entityTable(entities) {
@@ -28,18 +28,16 @@ function entityTable(entities) {
     hasRest && el("td.text.quiet", rest(entity)),
     el("td", entity.link && sourceLink({ url: entity.link })),
     el("td", sourceLink(entity, entity.name), entity.sources?.length > 0 && el("span.quiet", ` +${entity.sources.length}`)));
-  const headings = ["name", ...columns, ...(hasRest ? ["other"] : []), "link", "source"];
-  const body = paged(el("tbody"), entities, 50, line, (more) => el("tr", el("td", props({ colSpan: headings.length }), more)));
+  const headings = [t("name"), ...columns, ...(hasRest ? [t("other")] : []), t("link"), t("source")];
   return el("article.card.stack.tight",
-    el("div.row", el("h2", first.keyword || siteName(first)), el("span.quiet.end", counted(entities.length, "entry", "entries"))),
-    el("div.sheet.scroll", props({ tabIndex: 0 }),
-      el("table", el("thead", el("tr", headings.map((name) => el("th", props({ scope: "col" }), name)))), body)));
+    el("div.row", el("h2", first.keyword || siteName(first)), el("span.quiet.end", t("{} row(s)", entities.length))),
+    pagedTable(headings, entities, line));
 }
 
 SECTIONS.push({
   id: "lists",
   title: "Lists",
-  noun: "list row",
+  noun: "{} list row(s)",
   kinds: { entity: (record) => isText(record.name) && Array.isArray(record.attributes) },
   facets: {},
   glance: (entities) => pairs(entities.slice(0, 6).map((entity) => [entity.name, shown(filledFields(entity.attributes)[0]?.value)])),

@@ -22,7 +22,7 @@ function targetsOf(reviews) {
 
 function targetRanking(targets, side, onChoose, limit = SHOWN_TARGETS) {
   const top = targets.filter((target) => target[side]).sort((a, b) => b[side] - a[side]).slice(0, limit);
-  return top.length > 0 && el("div.stack.tight.targets", el("h3", SIDES[side]), top.map((target) => {
+  return top.length > 0 && el("div.stack.tight.targets", el("h3", t(SIDES[side])), top.map((target) => {
     const quotation = target.quotations.find((one) => one.polarity === side);
     const name = onChoose ? button("oneline", () => onChoose(target.name), target.name) : el("span.oneline", target.name);
     name.title = shown(target.spellings);
@@ -50,7 +50,7 @@ function targetTable(title, columns, onChoose) {
 function targetsByMonth(targets, onChoose) {
   const dated = targets.flatMap((target) => Object.entries(target.months).map(([month, counts]) => [target.name, counts, month]));
   const months = [...groupBy(dated, ([, , month]) => month)].sort(([a], [b]) => a.localeCompare(b));
-  const title = months.length > SHOWN_MONTHS ? `By month, the last ${SHOWN_MONTHS} with opinions` : "By month";
+  const title = months.length > SHOWN_MONTHS ? t("By month, the last {} with opinions", SHOWN_MONTHS) : t("By month");
   return targetTable(title, months.slice(-SHOWN_MONTHS).map(([month, entries]) => [month, new Map(entries)]), onChoose);
 }
 
@@ -59,5 +59,6 @@ function targetsSideBySide(entries, onChoose) {
   const size = ([, targets]) => sum(targets.map(mentionsOf));
   const judged = entries.filter(size).sort((a, b) => size(b) - size(a));
   const columns = judged.slice(0, COMPARED_KEYWORDS).map(([keyword, targets]) => [keyword, new Map(targets.map((one) => [one.name, one]))]);
-  return targetTable(judged.length > COMPARED_KEYWORDS ? `Side by side, the ${COMPARED_KEYWORDS} most judged` : "Side by side", columns, onChoose);
+  const title = judged.length > COMPARED_KEYWORDS ? t("Side by side, the {} most judged", COMPARED_KEYWORDS) : t("Side by side");
+  return targetTable(title, columns, onChoose);
 }

@@ -12,20 +12,19 @@ function plainTable([kind, records]) {
   const line = (record) => el("tr",
     [...names].map((name) => el(typeof record[name] === "number" ? "td.number" : "td.text", shown(Object.hasOwn(record, name) ? record[name] : null))),
     el("td", sourceLink(record), " ", changeBadge(record), previously(record)));
-  const body = paged(el("tbody"), records, 50, line, (more) => el("tr", el("td", props({ colSpan: names.size + 1 }), more)));
+  const nameOf = "seed_id" in records[0] ? t : shown;
   return el("article.card.stack.tight",
-    el("div.row", el("h2", kind), el("span.quiet.end", counted(records.length, "record"))),
-    el("div.sheet.scroll", props({ tabIndex: 0 }),
-      el("table", el("thead", el("tr", [...names, "source"].map((name) => el("th", props({ scope: "col" }), name)))), body)));
+    el("div.row", el("h2", nameOf(kind)), el("span.quiet.end", t("{} record(s)", records.length))),
+    pagedTable([...[...names].map((name) => nameOf(name)), t("source")], records, line));
 }
 
 const OTHERS = {
   id: "others",
   title: "Other records",
-  noun: "other record",
+  noun: "{} other record(s)",
   kinds: {},
-  facets: { Kind: kindOf },
-  glance: (records) => pairs(tally(records, kindOf).slice(0, 6).map(([kind, count]) => [kind, counted(count, "record")])),
+  facets: { "Kind": kindOf },
+  glance: (records) => pairs(tally(records, kindOf).slice(0, 6).map(([kind, count]) => [kind, t("{} record(s)", count)])),
   draw: (records) => paged(el("div.stack"), [...groupBy(records, kindOf)], 10, plainTable),
 };
 
@@ -34,9 +33,10 @@ const GONE = {
   ...OTHERS,
   id: "gone",
   title: "Gone",
-  noun: "gone record",
-  changeNoun: "record",
+  noun: "{} gone record(s)",
+  optionNames: { "Kind": t },
+  changeNoun: "{} record(s)",
   glance: (records) => pairs(records.slice(0, 6).map((record) =>
     [record.keyword || siteName(record), clipped(shown(record.name ?? record.text ?? record.title ?? record.value), 60)])),
 };
-SECTIONS.push(GONE, OTHERS);
+SECTIONS.push(UNANSWERED, GONE, OTHERS);

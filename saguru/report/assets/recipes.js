@@ -1,10 +1,12 @@
 // Recipe cards. A recipe's picture is never loaded.
 
 const OPEN_RECIPES = 3; // With more than these in view, the methods are folded so that the cards can be compared.
-const titleOf = (recipe) => recipe.title || "Untitled recipe";
+const titleOf = (recipe) => recipe.title || t("Untitled recipe");
 const minutesOf = (recipe) => recipe.total_minutes ?? ((recipe.prep_minutes ?? 0) + (recipe.cook_minutes ?? 0) || null);
-const duration = (minutes) => (minutes < 120 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`);
-const servingsOf = ({ servings }) => (/^\d+$/.test(servings) ? `serves ${servings}` : servings);
+const duration = (minutes) => (minutes < 120 ? t("{} min", minutes) : t("{} h {} min", Math.floor(minutes / 60), minutes % 60));
+const servingsOf = ({ servings }) => (/^\d+$/.test(servings) ? t("serves {}", servings) : servings);
+/** An older feed has only the page's own name for a food. */
+const foodsOf = (recipe) => [...new Set(recipe.ingredients.flatMap((each) => (each?.foods?.length ? each.foods : each?.name)))];
 
 /** The page's own words, with the amount set to the right where it follows the name. */
 function ingredientLine({ text, name, amount }) {
@@ -29,9 +31,9 @@ function recipeCard(recipe, open) {
   return el("article.card.recipe",
     el("h2", titleOf(recipe)),
     el("div.row", changeBadge(recipe), recipe.tastes.map((taste) => badge(taste, "warn")),
-      el("span.quiet", dotted(servingsOf(recipe), minutes && duration(minutes), counted(recipe.ingredients.length, "ingredient")))),
+      el("span.quiet", dotted(servingsOf(recipe), minutes && duration(minutes), t("{} ingredient(s)", recipe.ingredients.length)))),
     ingredientList(recipe.ingredients),
-    folded(counted(recipe.steps.length, "step"), () => el("ol.steps", recipe.steps.map((step) => el("li.text", step))),
+    folded(t("{} step(s)", recipe.steps.length), () => el("ol.steps", recipe.steps.map((step) => el("li.text", step))),
       open || isSought(recipe.steps)),
     previously(recipe, (value, field) => shown(field === "ingredients" ? value.map((each) => each.text) : value)),
     el("div.row", el("span.quiet", recipe.keyword), el("span.end", sourceLink(recipe))));
@@ -40,9 +42,9 @@ function recipeCard(recipe, open) {
 SECTIONS.push({
   id: "recipes",
   title: "Recipes",
-  noun: "recipe",
+  noun: "{} recipe(s)",
   kinds: { recipe: (record) => [record.ingredients, record.steps, record.tastes].every(Array.isArray) },
-  facets: { Taste: (recipe) => recipe.tastes, Ingredient: (recipe) => [...new Set(recipe.ingredients.map((each) => each?.name))] },
+  facets: { "Taste": (recipe) => recipe.tastes, "Ingredient": foodsOf },
   orders: {
     "Surest first": (recipe) => recipe.score,
     "Quickest": (recipe) => minutesOf(recipe) && -minutesOf(recipe),

@@ -2,17 +2,21 @@
 
 /**
  * Each section adds itself here, in the order of the tabs. It has:
- *   id, title, noun   its address, its tab, and what one record is called;
+ *   id, title, noun   its address, its tab, and what a number of its records is called;
  *   kinds             for each kind of record that it shows, a test of the record's shape;
  *   facets            filters: a name, and a function from a record to its value or values;
+ *   optionNames       optional: for a filter, a function from a value to its name;
+ *   inOwnOrder        optional: the filters that list their values as they come, and not the commonest first;
  *   orders            optional: a name, and a function from a record to a number, highest first;
  *   prepare(all)      optional: run once;
  *   count(records), changeNoun   optional: where several records make one thing to count;
- *   alerts            optional: what the overview points out, as a facet, a value, a tone and a wording;
+ *   alerts            optional: what the overview points out, as a facet, a value, a tone and a wording
+ *                     (a label for the number of records, or a function of them);
  *   glance(records)   a few lines for the overview;
  *   draw(records, choose, all)   the section; choose(facet, value) sets a filter.
  */
 const SECTIONS = [];
+let view = { q: "" }; // as the address has it
 let words = []; // in the search box, folded
 
 async function unpack(element) {
@@ -32,8 +36,8 @@ function groupBy(items, keyOf) {
   return groups;
 }
 
-/** Each value with how many items have it, commonest first. */
-function tally(items, valuesOf) {
+/** Each value with how many items have it. */
+function countsOf(items, valuesOf) {
   const counts = new Map();
   const count = (value) => value && counts.set(value, (counts.get(value) ?? 0) + 1);
   for (const item of items) {
@@ -41,9 +45,10 @@ function tally(items, valuesOf) {
     if (Array.isArray(values)) values.forEach(count);
     else count(values);
   }
-  return [...counts].sort((a, b) => b[1] - a[1]);
+  return [...counts];
 }
 
+const tally = (items, valuesOf) => countsOf(items, valuesOf).sort((a, b) => b[1] - a[1]);
 const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
 const most = (numbers) => numbers.reduce((best, each) => Math.max(best, each), 0);
 const isText = (value) => typeof value === "string";
@@ -54,8 +59,11 @@ function fold(text) {
   return text.normalize("NFKC").toLowerCase().replace(/[ァ-ヶ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) - 0x60));
 }
 
+/** Without the spacing of print: 北 海 道 is 北海道. An English word keeps its spaces. */
+const tight = (text) => text.replace(/(?<=[、-鿿！-ﾟ])[ \u3000]{1,40}(?![A-Za-z]{2})|(?<![A-Za-z]{2})[ \u3000]{1,40}(?=[、-鿿！-ﾟ])/g, "");
+
 const UNSEARCHED = new Set([
-  "kind", "seed_id", "seed_number", "xpath", "fetched_at", "query", "rank", "score", "url", "urls", "image", "type", "svg",
+  "kind", "seed_id", "seed_number", "xpath", "fetched_at", "query", "rank", "score", "url", "urls", "image", "type", "svg", "origin",
 ]);
 const SEARCH_TEXT = Symbol("search text");
 const foldedTexts = new Map(); // A table's labels come again in every cell.
@@ -64,7 +72,7 @@ function searchText(value, name = "") {
   if (value == null || typeof value === "boolean") return "";
   if (typeof value === "number") return `${value}\n`;
   if (isText(value)) {
-    if (!foldedTexts.has(value)) foldedTexts.set(value, `${fold(name === "site" ? siteName({ site: value }) : value)}\n`);
+    if (!foldedTexts.has(value)) foldedTexts.set(value, `${fold(name === "site" ? siteName({ site: value }) : tight(value))}\n`);
     return foldedTexts.get(value);
   }
   let text = "";

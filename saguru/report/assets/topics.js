@@ -3,6 +3,8 @@
 const TIMELINE_BARS = 96;
 const SHOWN_MOMENTS = 12;
 const SHOWN_TOPICS = 3;
+const SHOWN_POSTS = 5;
+const STREAM = Symbol("stream"); // a summary's, by name
 const LABEL_WORDS = 6;
 const NO_DATE = "1970-01-"; // where times fall that count from the start of a broadcast, or have no day
 const isPartOf = (word, other) => other !== word && (/^[ -~]+$/.test(word) ? ` ${other} `.includes(` ${word} `) : other.includes(word));
@@ -21,7 +23,7 @@ function clockOf(summaries) {
   const undated = times.every((time) => time.startsWith(NO_DATE));
   const inMonths = inDays && summaries.every(({ start, end }) => start.slice(8, 10) === "01" && end.slice(8, 10) === "01");
   const stop = inMonths ? 7 : inDays ? 10 : times.every((time) => time.slice(17, 19) === "00") ? 16 : 19;
-  const cut = (time, from) => (time ? time.slice(from, stop).replace("T", " ") : "The whole text");
+  const cut = (time, from) => (time ? time.slice(from, stop).replace("T", " ") : t("The whole text"));
   const shortFrom = (undated || share(10)) && !inDays ? 11 : share(4) && !inMonths ? 5 : 0;
   return { long: (time) => cut(time, undated ? 11 : 0), short: (time) => cut(time, shortFrom), zone: !undated && times[0].slice(19) };
 }
@@ -30,7 +32,7 @@ function clockOf(summaries) {
 function moments(summaries, limit) {
   const candidates = summaries.flatMap((summary) => {
     const excess = new Map(summary.keywords.map(({ word, posts, burst }) => [word, posts * (1 - 1 / Math.max(burst, 1))]));
-    const weighed = (summary.topics.some(isSoughtTopic) ? summary.topics.filter(isSoughtTopic) : summary.topics).map((topic) =>
+    const weighed = (words.length ? summary.topics.filter(isSoughtTopic) : summary.topics).map((topic) =>
       ({ summary, topic, weight: sum(topic.words.slice(0, LABEL_WORDS).map((word) => excess.get(word) ?? 0)) }));
     return weighed.sort((a, b) => b.weight - a.weight).slice(0, 1);
   });
@@ -57,7 +59,7 @@ function timeline(all, fitting, clock, goTo) {
   const highest = most(spans.map(postsIn));
   const bars = spans.map((span) => {
     const first = span.find((summary) => fitting.has(summary));
-    const title = span.length ? dotted(clock.long(span[0].start), counted(postsIn(span), "post"), span[0].keywords.slice(0, 5).map((each) => each.word)) : "no posts";
+    const title = span.length ? dotted(clock.long(span[0].start), t("{} post(s)", postsIn(span)), span[0].keywords.slice(0, 5).map((each) => each.word)) : t("no posts");
     const bar = button("", () => goTo(first), styled(el("span"), "height", `${(100 * postsIn(span)) / highest}%`));
     return Object.assign(bar, { title, disabled: !first });
   });
@@ -66,26 +68,41 @@ function timeline(all, fitting, clock, goTo) {
     el("div.row.quiet", clock.long(all[0].start), el("span.end", clock.long(all.at(-1).end))));
 }
 
-/** As an image, in which nothing can run or load. */
+/** As an image, in which nothing can run or load. Only its headings and its legend are our own words. */
 function graphOf(summary) {
-  const src = `data:image/svg+xml,${encodeURIComponent(summary.svg.toWellFormed())}`;
-  return el("div.scroll", el("img.graph", props({ src, alt: `Graph of ${summary.topics.map(topicLabel).join("; ")}` })));
+  const svg = summary.svg.replace(/(<text [^>]*(?:font-weight="bold"|font-size="11")[^>]*>)([^<]*)/g, (_, tag, label) => tag + translated(label));
+  const src = `data:image/svg+xml,${encodeURIComponent(svg.toWellFormed())}`;
+  return el("div.scroll", el("img.graph", props({ src, alt: t("Graph of {}", summary.topics.map(topicLabel).join("; ")) })));
 }
 
 function topicLine(topic, isFirstInterval) {
-  return el("div", el("p", el("strong", topicLabel(topic)), " ", topic.new && !isFirstInterval && badge("new topic", "info")), topic.post && el("p.post", topic.post));
+  return el("div", el("p", el("strong", topicLabel(topic)), " ", topic.new && !isFirstInterval && badge(t("new topic"), "info")), topic.post && el("p.post", topic.post));
+}
+
+const postList = (posts, size) => paged(el("ul.posts"), posts, size, (post) => el("li", post));
+
+/** The sampled posts with every word of the search, or else with any. A chosen keyword counts as such a word. */
+function soughtPosts(sample) {
+  const wanted = view.chosen.has("Word") ? [...words, fold(view.chosen.get("Word"))] : words;
+  if (!wanted.length) return [];
+  const withAll = search(sample.map((post) => ({ post })), wanted).map(({ post }) => post);
+  return withAll.length ? withAll : sample.filter(isSought);
 }
 
 function intervalCard(summary, clock, open, isFirst) {
   const parts = groupBy(summary.topics.entries(), ([place, topic]) => place < SHOWN_TOPICS || isSoughtTopic(topic));
+  const sample = Array.isArray(summary.sample) ? summary.sample : [];
+  const sought = soughtPosts(sample);
   const lines = (part) => parts.get(part)?.map(([, topic]) => topicLine(topic, isFirst));
   return el("article.card.stack.tight.interval",
-    el("div.row", el("h2", clock.long(summary.start)), changeBadge(summary), summary.complete === false && badge("unfinished"),
-      el("span.quiet", dotted(summary.end && `to ${clock.short(summary.end)}`, counted(summary.posts, "post")))),
+    el("div.row", el("h2", clock.long(summary.start)), changeBadge(summary), summary.complete === false && badge(t("unfinished")),
+      el("span.quiet", dotted(summary.end && t("to {}", clock.short(summary.end)), t("{} post(s)", summary.posts)))),
+    sought.length > 0 && el("div.sought", el("h3", t("{} matching post(s) in the sample", sought.length)), postList(sought, SHOWN_POSTS)),
     el("div.grid", lines(true)),
     el("div",
-      parts.has(false) && folded(counted(parts.get(false).length, "more topic"), () => el("div.grid", lines(false))),
-      isText(summary.svg) && folded("Graph", () => graphOf(summary), open)));
+      parts.has(false) && folded(t("{} more topic(s)", parts.get(false).length), () => el("div.grid", lines(false))),
+      sample.length > 0 && extra(t("A sample of {} post(s)", sample.length), () => postList(sample, 50)),
+      isText(summary.svg) && extra(t("Graph"), () => graphOf(summary), open)));
 }
 
 function streamView(summaries, all) {
@@ -93,23 +110,25 @@ function streamView(summaries, all) {
   const list = el("div.stack");
   function showFrom(start, isChosen) {
     const card = (summary) => intervalCard(summary, clock, summary === summaries[start] && (isChosen || summaries.length === 1), summary === all[0]);
-    list.replaceChildren(...(start ? [button("more", () => showFrom(0), `Show the ${number(start)} earlier`)] : []));
-    paged(list, summaries.slice(start), 24, card);
+    const earlier = button("more", () => focusOn(showFrom(0)), t("Show the {} earlier", start));
+    list.replaceChildren(...(start ? [waits(earlier, () => showFrom(0))] : []));
+    return paged(list, summaries.slice(start), 24, card).querySelector(".interval");
   }
   function goTo(summary) {
-    showFrom(summaries.indexOf(summary), true);
-    list.querySelector(".interval").scrollIntoView();
+    const card = showFrom(summaries.indexOf(summary), true);
+    focusOn(card);
+    card.scrollIntoView();
   }
   showFrom(0);
+  const best = moments(summaries, SHOWN_MOMENTS);
   const moment = ({ summary, topic }) => button("moment", () => goTo(summary),
     el("span.when", clock.short(summary.start)), el("strong.oneline", topicLabel(topic)), el("span.post.oneline", props({ title: topic.post ?? "" }), topic.post));
   return [
-    all.length > 1 && el("section.card.stack",
-      el("div.row", el("h3", dotted(all[0].keyword, "Timeline")),
-        el("span.quiet.end", dotted(counted(sum(all.map((summary) => summary.posts)), "post"), clock.zone && `UTC${clock.zone}`))),
-      timeline(all, new Set(summaries), clock, goTo),
-      el("h3", "What stood out"),
-      el("div", moments(summaries, SHOWN_MOMENTS).map(moment))),
+    el("section.card.stack.stream",
+      el("div.row", el("h2", all[0][STREAM] || t("Timeline")),
+        el("span.quiet.end", dotted(t("{} post(s)", sum(all.map((summary) => summary.posts))), clock.zone && `UTC${clock.zone}`))),
+      all.length > 1 && timeline(all, new Set(summaries), clock, goTo),
+      all.length > 1 && best.length > 0 && [el("h3", t("What stood out")), el("div", best.map(moment))]),
     list,
   ];
 }
@@ -117,17 +136,22 @@ function streamView(summaries, all) {
 SECTIONS.push({
   id: "topics",
   title: "Topics",
-  noun: "interval",
+  noun: "{} interval(s)",
   kinds: { summary: (record) => Array.isArray(record.keywords) && Array.isArray(record.topics) },
-  facets: { Word: (summary) => summary.keywords.map((each) => each?.word) },
+  facets: { "Stream": (summary) => summary[STREAM], "Word": (summary) => summary.keywords.map((each) => each?.word) },
+  inOwnOrder: ["Stream"],
   prepare(summaries) {
-    const streams = bySeed(summaries).flatMap((stream) => stream.sort((a, b) => timeOf(a) - timeOf(b)));
-    streams.forEach((summary, place) => (summaries[place] = summary));
+    const streams = bySeed(summaries).map((stream) => stream.sort((a, b) => timeOf(a) - timeOf(b)));
+    for (const [name, namesakes] of groupBy(streams, ([first]) => dotted(first.keyword, first.origin))) {
+      namesakes.forEach((stream, place) => stream.forEach((summary) => (summary[STREAM] = dotted(name, namesakes.length > 1 && place + 1))));
+    }
+    streams.flat().forEach((summary, place) => (summaries[place] = summary));
   },
-  glance(summaries) {
-    const clock = clockOf(summaries);
-    return pairs(moments(summaries, 6).map(({ summary, topic }) => [clock.short(summary.start), topicLabel(topic)]));
-  },
+  glance: (summaries) => bySeed(summaries).slice(0, 3).map((stream, _, streams) => {
+    const clock = clockOf(stream);
+    const lines = moments(stream, 6 / streams.length).map(({ summary, topic }) => [clock.short(summary.start), topicLabel(topic)]);
+    return el("div", streams.length > 1 && el("p.oneline", stream[0][STREAM]), pairs(lines));
+  }),
   draw: (summaries, choose, all) =>
     bySeed(summaries).map((stream) => streamView(stream, all.filter((summary) => summary.seed_id === stream[0].seed_id))),
 });

@@ -226,7 +226,7 @@ def test_scanned_pages_are_named_and_cost_no_other(read, options, value):
 def test_explain_names_scanned_pages():
     paths = {name: EXTRACTORS[name] for name in ("attributes", "tables")}
     printed, page = explain(MIXED, "", None, Subject(), paths)
-    assert (printed.count(UNREAD), page.count(UNREAD)) == (2, 2)
+    assert (printed.count(UNREAD), page.count(UNREAD)) == (1, 1)
 
 
 def test_a_blank_page_a_cover_and_a_page_not_asked_for_are_no_loss():
