@@ -372,7 +372,7 @@ def test_firefox_does_the_same(everything, tmp_path):
             assert firefox.evaluate("document.documentElement.scrollWidth <= innerWidth"), tab
         firefox.open(everything.as_uri())
         firefox.type("[name='profiles blanks']", Firefox.ENTER)
-        assert firefox.texts("[role=status]:focus") == ["30件のプロフィールのうち20件 すべて表示"]
+        assert firefox.evaluate("document.activeElement.innerText") == "30件のプロフィールのうち20件 すべて表示"
         firefox.do("traverseHistory", delta=-1)
         firefox.wait_for("document.querySelector('.tile')")
         firefox.type("#search", "2号店")

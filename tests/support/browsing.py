@@ -52,7 +52,8 @@ class Firefox:
         self._socket, self._numbers, self.faults = socket, count(1), []
         self._call("session.new", capabilities={})
         self._call("session.subscribe", events=["log.entryAdded"])
-        self._tab = self._call("browsingContext.getTree")["contexts"][0]["context"]
+        # In the first tab, the address bar keeps the focus.
+        self._tab = self._call("browsingContext.create", type="tab")["context"]
 
     def _call(self, method, **params):
         number = next(self._numbers)
@@ -79,7 +80,7 @@ class Firefox:
 
     def wait_for(self, expression):
         deadline = time.monotonic() + 15
-        while not self.evaluate(expression):
+        while not self.evaluate(f"Boolean({expression})"):
             assert time.monotonic() < deadline, expression
             time.sleep(0.02)
 
