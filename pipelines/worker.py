@@ -6,6 +6,9 @@ import os
 import pickle
 import signal
 import sys
+from functools import partial
+
+from saguru.extractors.progress import note_progress, watchers
 
 
 def serve() -> None:
@@ -21,8 +24,9 @@ def serve() -> None:
             function, arguments, seconds = pickle.load(sys.stdin.buffer)
         except (EOFError, pickle.UnpicklingError):
             return
-        if seconds:  # This watchdog needs no interpreter lock, so it also ends a page that is stuck in a C library.
-            faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+        # This watchdog needs no interpreter lock, so it also ends a page that is stuck in a C library.
+        watchers[:] = [partial(faulthandler.dump_traceback_later, seconds, exit=True, file=nowhere)] if seconds else []
+        note_progress()
         answer = function(*arguments)
         faulthandler.cancel_dump_traceback_later()
         try:

@@ -8,12 +8,18 @@ Targets are open: no list limits them. Only Japanese and English are read, at a 
 [('お部屋', 'positive', '快適でした'), ('夕食', 'negative', 'まずかった')]
 """
 
-from saguru.extractors.opinions.choose import choose
+from collections.abc import Iterator
+from itertools import islice
+
+from saguru.extractors.opinions.choose import Judged, choose
 from saguru.extractors.opinions.features import describe
 from saguru.extractors.opinions.findings import Opinion
-from saguru.extractors.opinions.model import load
+from saguru.extractors.opinions.model import Model, load
+from saguru.extractors.progress import note_progress
 
 __all__ = ["Opinion", "opinions"]
+
+BATCH = 50  # sentences, that are scored together
 
 
 def opinions(text: str) -> list[Opinion]:
@@ -21,4 +27,11 @@ def opinions(text: str) -> list[Opinion]:
     if not isinstance(text, str):
         raise TypeError(f"opinions takes the text of one review, not {type(text).__name__}")
     model = load()
-    return choose(((found, model.judge(found)) for found in describe(text)), model.spellings)
+    return choose(_judged(text, model), model.spellings)
+
+
+def _judged(text: str, model: Model) -> Iterator[Judged]:
+    described = describe(text)
+    while batch := list(islice(described, BATCH)):
+        yield from model.judge(batch)
+        note_progress()

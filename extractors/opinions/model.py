@@ -1,19 +1,20 @@
 """The learned parts, in one file: word vectors, two linear models of cues, and a network that weighs their margins."""
 
 import base64
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
+from itertools import accumulate, chain, pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from saguru.extractors.opinions.choose import Judged
 from saguru.extractors.opinions.features import Described, in_context
 from saguru.models.linear import BIAS, ModelError, Weights, probability, read_weights, write_weights
 from saguru.models.network import Floats, Network, inputs_of
-from saguru.models.tokeniser import Token
 
 WEIGHTS = "opinions.json.gz"
 FORMAT, VERSION = "saguru-opinions", 1
@@ -27,26 +28,28 @@ class Vectors:
     rows: Mapping[str, int]
     table: Any  # of 8-bit integers
 
-    def mean(self, tokens: Sequence[Token]) -> Any:
-        spellings = (self.rows.get(token.lemma.partition("-")[0], self.rows.get(token.surface)) for token in tokens)
-        known = [row for row in spellings if row is not None]
-        return self.table[known].sum(axis=0) * (VECTOR_STEP / max(len(known), 1))
-
     def inputs(self, found: Sequence[Described]) -> Floats:
-        """Each candidate's measures, and then its vectors."""
-        measures = inputs_of([one.measures for one in found], list(found[0].measures))
-        vectors = [np.concatenate([self.mean(tokens) for tokens in one.words]) for one in found]
-        return np.hstack([measures, vectors], dtype=np.float32)
+        """Each candidate's measures, and then the mean vector of each of its groups of words."""
+        measures, row_of = inputs_of([one.measures for one in found], list(found[0].measures)), self.rows.get
+        groups = [
+            [
+                row
+                for token in tokens
+                if (row := row_of(token.lemma.partition("-")[0], row_of(token.surface))) is not None
+            ]
+            for one in found
+            for tokens in one.words
+        ]
+        counts = np.array([0, *map(len, groups)])
+        running = np.cumsum(self.table[[0, *chain.from_iterable(groups)]], axis=0, dtype=np.int32)[np.cumsum(counts)]
+        means = np.diff(running, axis=0) * (VECTOR_STEP / np.maximum(counts[1:, None], 1))
+        return np.hstack([measures, means.reshape(len(found), -1)], dtype=np.float32)
 
 
 @dataclass(frozen=True, eq=False)
 class Scorer:
     cues: Weights
     slopes: Floats  # for ``Vectors.inputs``
-
-    def margins(self, found: Sequence[Described], inputs: Floats) -> list[float]:
-        margins: list[float] = (inputs @ self.slopes + [self.cues.weigh([BIAS, *one.cues]) for one in found]).tolist()
-        return margins
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,12 +61,25 @@ class Model:
     spellings: Mapping[str, str] = field(default_factory=dict)  # the commonest, of each lemma that has several
     held_out: Mapping[str, Any] = field(default_factory=dict)
 
-    def judge(self, found: Sequence[Described]) -> list[tuple[float, float]]:
-        """For each candidate of a sentence, the chance that it is a target and the log-odds of praise."""
-        inputs = self.vectors.inputs(found)
-        targets, praises = self.target.margins(found, inputs), self.praise.margins(found, inputs)
-        chances = map(probability, self.context.margins(in_context(found, targets, praises)))
-        return list(zip(chances, praises, strict=True))
+    @cached_property
+    def _cues(self) -> dict[str, complex]:
+        """Both scorers' weights as one complex number, so that each cue is looked up and added once."""
+        target, praise = self.target.cues, self.praise.cues
+        return {name: complex(target.get(name, 0), praise.get(name, 0)) for name in target.keys() | praise.keys()}
+
+    def judge(self, sentences: Sequence[Sequence[Described]]) -> Iterator[Judged]:
+        """Each sentence's candidates, with the chance that each is a target and the log-odds of praise."""
+        every, weight_of = list(chain.from_iterable(sentences)), self._cues.get
+        inputs = self.vectors.inputs(every)
+        cued = np.array([sum(filter(None, map(weight_of, one.cues)), weight_of(BIAS, 0j)) for one in every])
+        targets, praises = (
+            (inputs @ self.target.slopes + cued.real).tolist(),
+            (inputs @ self.praise.slopes + cued.imag).tolist(),
+        )
+        parts = [slice(*ends) for ends in pairwise(accumulate(map(len, sentences), initial=0))]
+        rows = [row for part in parts for row in in_context(every[part], targets[part], praises[part])]
+        verdicts = list(zip(map(probability, self.context.margins(rows)), praises, strict=True))
+        return ((every[part], verdicts[part]) for part in parts)
 
     def save(self, path: Path) -> None:
         content = {

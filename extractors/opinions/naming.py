@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from saguru.extractors.opinions.candidates import Sentence
 from saguru.extractors.text import fold, has_japanese
@@ -51,6 +51,7 @@ def aspect_of(target: str, words: str) -> str | None:
     return listed_aspect(target) or listed_aspect(words[:SHORT_SAYING])
 
 
+@lru_cache(maxsize=4096)
 def listed_aspect(text: str) -> str | None:
     """That of the last listed word, which is the head."""
     pattern, aspects = _aspects()

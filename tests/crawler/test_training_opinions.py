@@ -44,7 +44,7 @@ def test_of_several_mentions_the_judged_one_is_labelled():
 def test_a_fitted_model_finds_an_opinion_in_a_new_sentence(gathered):
     passages = gathered[0] * 8  # enough steps for the network
     model = Examples(passages, load().vectors).fit(range(len(passages)))
-    found = choose(((found, model.judge(found)) for found in describe("ロビーが汚いです。")), {})
+    found = choose(model.judge(list(describe("ロビーが汚いです。"))), {})
     assert [(one.target, one.polarity) for one in found] == [("ロビー", "negative")]
 
 

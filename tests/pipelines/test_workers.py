@@ -30,6 +30,11 @@ def test_a_page_that_crashes_hangs_or_raises_costs_only_itself(crawl, write):
     assert "3.html: took too long to read (over 2 s)" in run.stderr
 
 
+def test_a_page_that_makes_progress_outlasts_the_time_limit(crawl, write):
+    write("pages/0.html", "<title>steady</title>")
+    assert len(crawl(source="pages", settings=FRAGILE | {"SAGURU_WORKERS": 1, "SAGURU_PAGE_TIMEOUT": 2}).records) == 1
+
+
 def test_a_small_crawl_has_the_time_limit_without_starting_a_worker(write, tmp_path):
     for number, title in enumerate(["one", "hang", "two"]):
         write(f"pages/{number}.html", f"<title>{title}</title>")

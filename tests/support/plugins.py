@@ -12,6 +12,7 @@ from twisted.internet.defer import succeed
 
 import saguru
 from saguru.crawler.spiders import attributes
+from saguru.extractors.progress import note_progress
 
 
 class FickleResolver(CachingThreadedResolver):
@@ -48,6 +49,9 @@ class Fragile:
         print("noise on standard output", flush=True)
         if document.title == "slow":
             time.sleep(0.05)
+        for _ in range(30 * (document.title == "steady")):
+            time.sleep(0.1)
+            note_progress()
         if document.title == "crash":
             os.abort()
         if document.title == "hang":

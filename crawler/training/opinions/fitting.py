@@ -82,7 +82,7 @@ class Examples:
 
 
 def _opinions(model: Model, sentences: Sequence[list[Described]]) -> list[Opinion]:
-    return choose(((found, model.judge(found)) for found in sentences), model.spellings)
+    return choose(model.judge(sentences) if sentences else (), model.spellings)
 
 
 def _counts(passage: Passage, opinions: list[Opinion]) -> Counter[str]:

@@ -5,6 +5,7 @@ import random
 import pytest
 
 import saguru
+from saguru.extractors import progress
 from saguru.extractors.opinions.model import load
 from saguru.models.linear import ModelError
 
@@ -109,3 +110,11 @@ def test_a_saved_model_loads_and_a_damaged_one_says_so(tmp_path):
 
 def test_the_models_held_out_score():
     assert load().held_out["Japanese"]["f1"] >= 0.63
+
+
+def test_a_long_text_notes_its_progress_and_is_judged_like_its_parts(monkeypatch):
+    notes = []
+    monkeypatch.setattr(progress, "watchers", [lambda: notes.append(1)])
+    found = saguru.opinions("お部屋は快適でした。" * 120 + "夕食はまずかったです。")
+    assert [(one.target, one.polarity) for one in found] == [("お部屋", "positive"), ("夕食", "negative")]
+    assert len(notes) == 3
