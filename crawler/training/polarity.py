@@ -7,8 +7,11 @@ Without those, its weights are VADER's valences, rescaled, and our own review wo
 
 import argparse
 import gzip
+import io
 import json
 import random
+import tarfile
+import zipfile
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -16,7 +19,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from saguru.crawler.training import read_records
+from saguru.crawler.training import Records, read_records
+from saguru.crawler.training.datasets import stored_file
+from saguru.extractors.text import decode
 from saguru.extractors.values.numbers import parse_number
 from saguru.models import linear
 from saguru.models.polarity import ENGLISH, NEGATED, TASK, polarity, sentence_margins, sentences
@@ -42,6 +47,7 @@ REGULARISATION = 0.25
 ENGLISH_REGULARISATION = 0.3
 OWN_WORD = 2.5  # log-odds of a word of our lists, at the least
 VALENCE = 0.7  # log-odds per point of VADER's scale of -4 to 4
+CLEAR_VALENCE = 0.5
 NEGATED_COMPLAINT = 0.6  # "not bad" is fainter praise than "bad" is a complaint
 ENGLISH_NEGATION = -0.6
 SMALLEST_WEIGHT = 0.02
@@ -60,12 +66,15 @@ def main(argv: list[str]) -> None:
     parser = argparse.ArgumentParser(prog="saguru train polarity", description=__doc__)
     parser.add_argument("text", type=Path, help="the folder of open text and lexicons")
     parser.add_argument("--out", type=Path, required=True, help="pass this file as -a polarity_model=")
-    parser.add_argument("--english", type=Path, help="a table of reviews: text, and rating from 1 to 5")
+    parser.add_argument(
+        "--english", type=Path, help="a table of reviews (text, and rating from 1 to 5), or datasets/polarity"
+    )
+    parser.add_argument("--clones", type=Path, metavar="FOLDER", default=Path("clones"), help="holds OWNER/NAME")
     options = parser.parse_args(argv)
     try:
         training, test = split(read_answers(options.text))
-        model = train(training, options.text, read_reviews(options.english) if options.english else ())
-    except (OSError, ValueError, CannotRun) as error:
+        model = train(training, options.text, read_reviews(options.english, options.clones) if options.english else ())
+    except (OSError, LookupError, ValueError, CannotRun) as error:
         parser.error(str(error))
     held_out = accuracy(model, test)
     replace(model, held_out=held_out, credit=CREDIT + ENGLISH_CREDIT * bool(options.english)).save(options.out)
@@ -80,10 +89,10 @@ def read_answers(folder: Path) -> list[Labelled]:
     ]
 
 
-def read_reviews(path: Path) -> list[Labelled]:
+def read_reviews(path: Path, clones: Path = Path("clones")) -> list[Labelled]:
     """Those whose rating takes a side."""
     reviews = []
-    for place, row in read_records(path, ["text", "rating"]):
+    for place, row in _published(path, clones) if path.is_dir() else read_records(path, ["text", "rating"]):
         rating = parse_number(str(row.get("rating")))
         if rating is None or not 1 <= rating <= 5:
             raise ValueError(f"{place}: the rating must be a number from 1 to 5, not {row.get('rating')!r}")
@@ -92,6 +101,22 @@ def read_reviews(path: Path) -> list[Labelled]:
     if len({review.label for review in reviews}) < 2:
         raise ValueError(f"{path} needs reviews with a text, some with a rating of 1 or 2 and some of 4 or 5")
     return reviews
+
+
+def _published(folder: Path, clones: Path) -> Records:
+    """CEBaB's reviews that have a majority rating, and VADER's sentences whose mean valence takes a side."""
+    for _, source in read_records(folder / "english.jsonl"):
+        archive = io.BytesIO(stored_file(clones, None, source["repo"], source["commit"], source["path"]))
+        if source["path"].endswith(".zip"):
+            for row in json.loads(zipfile.ZipFile(archive).read(source["member"])):
+                if row["review_majority"].isdigit():
+                    yield source["repo"], {"text": row["description"], "rating": row["review_majority"]}
+            continue
+        with tarfile.open(fileobj=archive) as tar:
+            lines = decode((tar.extractfile(source["member"]) or io.BytesIO()).read()).splitlines()
+        for _, valence, text in (line.split("\t", 2) for line in lines if line.strip()):
+            if abs(float(valence)) >= CLEAR_VALENCE:
+                yield source["repo"], {"text": text, "rating": 5 if float(valence) > 0 else 1}
 
 
 def split(answers: Sequence[Labelled], part: int = TEST_PART) -> tuple[list[Labelled], list[Labelled]]:

@@ -1,9 +1,12 @@
 import gzip
 import json
+import subprocess
+import tarfile
+import zipfile
 
 import pytest
 
-from saguru.crawler.training.polarity import main
+from saguru.crawler.training.polarity import main, read_reviews
 from saguru.models import linear
 from saguru.models.polarity import TASK, polarity
 
@@ -63,3 +66,19 @@ def test_training_learns_from_answers_and_keeps_the_lexicons_words(tmp_path):
     main([str(tmp_path), "--english", str(tmp_path / "english.csv"), "--out", str(tmp_path / "both.json")])
     model = linear.load(tmp_path / "both.json", TASK)
     assert [polarity(text, model) for text in ("It rattles.", "It hums.")] == ["negative", "positive"]
+
+
+def test_published_english_reviews_are_read_from_their_archives_in_clones(tmp_path):
+    clone = tmp_path / "ann/data"
+    clone.mkdir(parents=True)
+    rows = [{"description": text, "review_majority": stars} for text, stars in (("Fine", "4"), ("Hm", "no majority"))]
+    with zipfile.ZipFile(clone / "a.zip", "w") as archive:
+        archive.writestr("rows", json.dumps(rows))
+    (tmp_path / "rows").write_text("1\t-1.5\tAwful\r\n2\t0.2\tA box\r\n")
+    with tarfile.open(clone / "b.tar.gz", "w:gz") as archive:
+        archive.add(tmp_path / "rows", "rows")
+    for command in ("init -q", "add .", "-c user.name=a -c user.email=a@example.com commit -qm data"):
+        subprocess.run(["git", "-C", clone, *command.split()], check=True)
+    sources = ({"repo": "ann/data", "commit": "HEAD", "path": path, "member": "rows"} for path in ("a.zip", "b.tar.gz"))
+    (tmp_path / "english.jsonl").write_text("\n".join(map(json.dumps, sources)))
+    assert [review[:2] for review in read_reviews(tmp_path, tmp_path)] == [("Fine", "positive"), ("Awful", "negative")]
