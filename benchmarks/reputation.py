@@ -1,84 +1,92 @@
-"""Score the reputation extractor, cross-validated by site, beside a naive baseline and the paper's method alone.
+"""Score the reputation extractor on sites that it has not seen, and time it beside trafilatura.
 
-    python benchmarks/reputation.py CORPUS --scorer SCORE_PY [--records whole.jsonl]
+    python benchmarks/reputation.py CORPUS --folds [--clones FOLDER]
+    python benchmarks/reputation.py CORPUS --check [--clones FOLDER]
+    python benchmarks/reputation.py CORPUS --speed
     python benchmarks/reputation.py CORPUS --polarity [--english REVIEWS]
 
-CORPUS holds ``cases.jsonl``, the pages that it names, and ``text/``. Patterns, the SVM, and the line and passage
-models are all trained again for each of five folds.
+CORPUS holds ``cases.jsonl``, the pages that it names, and ``text/``. With --folds, every model is trained again for
+each of five folds of sites. With --check, the shipped model reads the sealed sites of ``datasets/reputation``.
 """
 
 import argparse
-import json
+import gc
 import random
-import subprocess
-import sys
-import tempfile
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from statistics import median
 
 from saguru.crawler.training import polarity as polarity_training
-from saguru.crawler.training.reputation import cross_validate, read_corpus, read_open_text
+from saguru.crawler.training.reputation import fitting
+from saguru.crawler.training.reputation.examples import Example, read_corpus, read_examples, read_open_text
 from saguru.extractors.base import Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.reputation import extract
-from saguru.extractors.reputation.examples import Example
-from saguru.extractors.reputation.learning import Learner
-from saguru.extractors.reputation.wrapper import node_texts, priorities
+from saguru.extractors.reputation.cues import looks_like_prose
+from saguru.extractors.reputation.model import Model, load
+from saguru.extractors.reputation.paper import ALPHA
 from saguru.models import polarity
 from saguru.models.linear import shipped
 
-Found = tuple[Example, str, float]
+DATASET = Path(__file__).parent.parent / "datasets/reputation"
+KINDS = ("many-reviews", "testimonials", "single-post", "round-up", "diary")
+ROUNDS = 3
 
 
-def all_prose(learner: Learner) -> Iterator[Found]:
-    """Every line of prose on a page that holds the keyword."""
-    for one in learner.examples:
-        if one.page.mentions:
-            yield one, "\n".join(line.text for line in one.page.lines if one.page.is_prose[line.number]), 0.0
+def report(examples: Sequence[Example], model: Callable[[str], Model]) -> None:
+    negatives = sum(not one.passages for one in examples)
+    print(f"{len(examples)} cases from {len({one.site for one in examples})} sites, {negatives} of them negatives")
+    prose = [(one, [line.text for line in one.document.lines if looks_like_prose(line.text)]) for one in examples]
+    print("all of the page's prose:", fitting.figures(prose))
+    print("the paper's method alone:", fitting.score(examples, model, method="paper"))
+    found = [(one, fitting.texts_of(one, model(one.site), {})) for one in examples]
+    print("the whole:", fitting.figures(found))
+    for kind in KINDS:
+        own = [(one, texts) for one, texts in found if one.passages and kind in one.traits]
+        print(f"  {kind}, {len(own)} cases:", fitting.figures(own))
 
 
-def paper_alone(learner: Learner) -> Iterator[Found]:
-    found = [(one, learner.wrapper(one.fold).f(one.document, one.page.keyword_texts)) for one in learner.examples]
-    outputs = [(one, output) for one, output in found if output]
-    for (one, output), priority in zip(outputs, priorities([output for _, output in outputs]), strict=True):
-        yield one, "\n".join(node_texts(one.document, output.match.node)), priority
+def score_folds(options: argparse.Namespace) -> None:
+    examples, problems = read_examples([options.corpus, DATASET], options.clones)
+    print(*problems, sep="\n")
+    examples = [one for one in examples if one.split == "train"]
+    report(examples, fitting.train(examples, read_open_text([options.corpus]), ALPHA).without)
 
 
-def whole(learner: Learner) -> Iterator[Found]:
-    return ((one, review.text, review.score) for one, reviews in cross_validate(learner) for review in reviews)
+def score_sealed(options: argparse.Namespace) -> None:
+    examples, problems = read_examples([DATASET], options.clones)
+    print(*problems, sep="\n")
+    report([one for one in examples if one.split == "check"], lambda _: load())
 
 
-def score(name: str, found: Iterable[Found], ids: dict[Example, str], feed: Path, options: argparse.Namespace) -> None:
-    records = ({"case": ids[one], "text": text, "score": rank} for one, text, rank in found)
-    feed.write_text("".join(f"{json.dumps(record, ensure_ascii=False)}\n" for record in records), encoding="utf-8")
-    command = [sys.executable, options.scorer, "reputation", "--corpus", options.corpus, "--records", feed]
-    figures = subprocess.run(command, check=True, capture_output=True, text=True).stdout.splitlines()[-1]
-    print(f"{name}:{figures.partition(':')[2]}", flush=True)
+def time_pages(options: argparse.Namespace) -> None:
+    """Processor time from bytes to findings. The first round loads the models, and is not counted."""
+    import trafilatura
 
+    def ours(opinions: str, example: Example) -> None:
+        with suppress(Rejected):
+            extract(Document(example.document.body), Subject(keyword=example.keyword, options={"opinions": opinions}))
 
-def milliseconds_a_page(examples: list[Example]) -> float:
-    """Parsing and extracting with the shipped model. The first pass loads it."""
-    for _ in range(2):
-        started = time.process_time()
-        for one in examples:
-            with suppress(Rejected):
-                extract(Document(one.document.body), Subject(keyword=one.keyword))
-    return 1000 * (time.process_time() - started) / len(examples)
-
-
-def score_extraction(options: argparse.Namespace) -> None:
-    ids = {example: name for name, example in read_corpus(options.corpus).items()}
-    text = read_open_text(options.corpus / "text")
-    learner = Learner(list(ids), text)
-    with tempfile.TemporaryDirectory() as folder:
-        feed = Path(folder, "records.jsonl")
-        score("all prose", all_prose(learner), ids, feed, options)
-        score("the paper's method without PS", paper_alone(Learner(list(ids), text, alpha=0)), ids, feed, options)
-        score("the paper's method alone", paper_alone(learner), ids, feed, options)
-        score("the whole", whole(learner), ids, options.records or feed, options)
-    print(f"ms_a_page={milliseconds_a_page(list(ids)):.1f}")
+    readers: dict[str, Callable[[Example], object]] = {
+        "trafilatura": lambda example: trafilatura.extract(example.document.body),
+        "without opinions": partial(ours, "no"),
+        "with opinions": partial(ours, "yes"),
+    }
+    examples, seconds = read_corpus(options.corpus), {name: list[float]() for name in readers}
+    gc.freeze()  # The training code that this script imports is no part of a crawl, and would slow each collection.
+    for pages in (examples[::10], *[examples] * ROUNDS):
+        for name, read in readers.items():
+            started = time.process_time()
+            for example in pages:
+                read(example)
+            seconds[name].append(time.process_time() - started)
+    peer = median(seconds["trafilatura"][1:])
+    for name, times in seconds.items():
+        own = median(times[1:])
+        print(f"{name}: {1000 * own / len(examples):.1f} ms a page, {peer / own:.2f} times trafilatura's speed")
 
 
 def score_polarity(options: argparse.Namespace) -> None:
@@ -101,12 +109,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", type=Path)
     task = parser.add_mutually_exclusive_group(required=True)
-    task.add_argument("--scorer", type=Path, help="the script that scores a file of records")
-    task.add_argument("--polarity", action="store_true", help="score the shipped polarity model on held-out answers")
-    parser.add_argument("--records", type=Path, help="keep the cross-validated records of the whole in this file")
+    for flag, run in {
+        "folds": score_folds,
+        "check": score_sealed,
+        "speed": time_pages,
+        "polarity": score_polarity,
+    }.items():
+        task.add_argument(f"--{flag}", dest="run", action="store_const", const=run)
+    parser.add_argument("--clones", type=Path, default=Path("clones"), help="holds OWNER/NAME")
     parser.add_argument("--english", type=Path, help="reviews as `saguru train polarity --english` takes them")
     options = parser.parse_args()
-    (score_polarity if options.polarity else score_extraction)(options)
+    options.run(options)
 
 
 if __name__ == "__main__":

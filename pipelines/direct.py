@@ -61,8 +61,8 @@ def attributes(
 
 
 def reputation(source: Source, *, keyword: str = "", **options: Any) -> "Findings[Review]":
-    """What a page's writers say of the keyword. Options: ``since``, ``opinions`` and the two models."""
-    allowed = ("since", "opinions", "reputation_model", "polarity_model")
+    """What a page's writers say of the keyword. Options: ``since``, ``opinions``, ``method`` and the two models."""
+    allowed = ("since", "opinions", "method", "reputation_model", "polarity_model")
     return _extract("reputation", source, Subject(keyword=keyword, options=_checked(options, allowed)))
 
 

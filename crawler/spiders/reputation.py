@@ -30,7 +30,8 @@ REVIEW_ARGUMENTS = {
     "reputation_model": Argument("a model from `saguru train reputation`", existing_file),
     "polarity_model": Argument("a polarity model, likewise", existing_file),
 }
-_FILE_ARGUMENTS = {
+_OWN_ARGUMENTS = {
+    "method": Argument("learned (the default), or paper for the published method alone", one_of("learned", "paper")),
     "text_field": Argument("in a file of reviews: the text's column, if its name does not show it"),
     "time_field": Argument("the date's, likewise"),
     "date_order": Argument("mdy, dmy or ymd, where its dates do not show it", one_of("mdy", "dmy", "ymd")),
@@ -58,7 +59,7 @@ class ReputationSpider(SearchSpider):
     kinds = ("review",)
     default_follow = 3
     fills_results = True  # Blogs seldom use the words that review sites do.
-    arguments: ClassVar[dict[str, Argument]] = SearchSpider.arguments | REVIEW_ARGUMENTS | _FILE_ARGUMENTS
+    arguments: ClassVar[dict[str, Argument]] = SearchSpider.arguments | REVIEW_ARGUMENTS | _OWN_ARGUMENTS
 
     def queries(self, seed: Seed) -> Iterable[Query]:
         return review_queries(seed, self.language(seed), by_name=2)

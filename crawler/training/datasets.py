@@ -83,6 +83,18 @@ class ListCase:
 
 
 @dataclass(frozen=True)
+class OpinionPage:
+    """The passages in which a page gives an opinion of a keyword. A negative has none."""
+
+    site: str
+    split: str
+    keyword: str
+    traits: tuple[str, ...]
+    page: bytes
+    passages: tuple[str, ...]  # as letters and digits
+
+
+@dataclass(frozen=True)
 class Dataset(Generic[T]):
     cases: list[T]
     problems: list[str]  # a line for each repository or page whose cases were left out
@@ -154,6 +166,18 @@ def read_lists(files: Iterable[Path], clones: Path, corpus: Path | None = None) 
         return ListCase(row["id"], row["site"], row["split"], row["hypernym"], tuple(row["traits"]), page, names)
 
     return _read(files, _CASE_KEYS - {"keyword", "pairs"} | {"names"}, case)
+
+
+def read_opinion_pages(files: Iterable[Path], clones: Path) -> Dataset[OpinionPage]:
+    """As ``read_dataset``, for reputation."""
+    load = lru_cache(maxsize=1)(partial(_page, clones, None))
+
+    def case(row: _Row) -> OpinionPage:
+        page, text = load(row["repo"], row["commit"], row["path"], row["digest"])
+        passages = tuple(text[start:end] for start, end in row["passages"])
+        return OpinionPage(row["site"], row["split"], row["keyword"], tuple(row["traits"]), page, passages)
+
+    return _read(files, _CASE_KEYS - {"hypernym", "pairs"} | {"passages"}, case)
 
 
 _Row = dict[str, Any]

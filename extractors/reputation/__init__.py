@@ -1,28 +1,30 @@
-"""What people say of a shop or product, after Hasegawa, Kudo and Nakamura.
+"""What people say of a shop or product.
 
-The paper's wrapper (``patterns``, ``wrapper``, ``induction``) finds one passage a page: mined DOM patterns lead from
-the keyword to candidates, and an SVM picks the first that reads as a review. We add three sources of candidates:
-repeated structures (``lists``), the sections that the keyword owns (``sections``) and schema.org (``schema``). One
-model scores them all (``choice``), with the wrapper's choice, margin and priority among its features.
+Candidates come from repeated structures (``repeats``), the sections around the keyword (``sections``), schema.org
+(``schema``) and the wrapper of Hasegawa, Kudo and Nakamura (``paper``). Four small networks score their named
+features: which structures are lists of reviews (``lists``), which pieces of an item are the review (``fields``), which
+lines of running text are about the keyword (``prose``), and which passages are opinions (``passages``). ``reviews`` and
+``choose`` hold the hard constraints.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 from saguru.extractors.base import Filtered, Loser, Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.opinions import opinions
-from saguru.extractors.reputation.choice import choose, read
+from saguru.extractors.reputation.choose import GREATEST_DISTANCE, choose
 from saguru.extractors.reputation.copies import Copies
 from saguru.extractors.reputation.cues import has_cue
 from saguru.extractors.reputation.findings import Candidate, Review
 from saguru.extractors.reputation.model import Model, load
-from saguru.extractors.reputation.page import Page
+from saguru.extractors.reputation.paper import node_texts, priority
 from saguru.extractors.reputation.queries import queries
+from saguru.extractors.reputation.question import Question
 from saguru.extractors.text import fold
 from saguru.models import polarity
-from saguru.models.linear import shipped
+from saguru.models.linear import Weights, shipped
 from saguru.models.tokeniser import tokenise
 
 __all__ = ["Copies", "Review", "check_options", "explain", "extract", "is_before", "queries", "relevant", "review_of"]
@@ -39,6 +41,8 @@ def check_options(options: Mapping[str, str]) -> None:
         raise ValueError(f"since takes an ISO date such as 2026-04-01, not {since!r}")
     if (wanted := options.get("opinions", "yes")) not in ("yes", "no"):
         raise ValueError(f"opinions takes yes or no, not {wanted!r}")
+    if (method := options.get("method", "learned")) not in ("learned", "default", "paper"):
+        raise ValueError(f"method takes learned or paper, not {method!r}")
     if path := options.get("reputation_model"):
         load(path)
     if path := options.get("polarity_model"):
@@ -46,22 +50,22 @@ def check_options(options: Mapping[str, str]) -> None:
 
 
 def relevant(document: Document, subject: Subject) -> bool:
-    if not subject.keyword or not Page(document, subject.keyword).names(document.text):
+    if not subject.keyword or not Question(document, subject.keyword, Weights()).names(document.text):
         return False
     folded = fold(document.text)
     return has_cue("experience", folded) or has_cue("review_headings", folded)
 
 
 def extract(document: Document, subject: Subject, model: Model | None = None) -> list[Review]:
-    """Options: ``since`` (an ISO date), ``opinions`` (yes or no), ``reputation_model`` and ``polarity_model`` (paths).
-
-    Without a keyword, the page's lists of reviews and its markup are read as reviews of its own subject.
+    """Options: ``since`` (an ISO date), ``opinions`` (yes or no), ``method`` (learned or paper), ``reputation_model``
+    and ``polarity_model`` (paths). Without a keyword, lists of reviews and markup are read, for the page's own subject.
     """
-    winners, losers = _decide(document, subject, model)
-    if not winners and any(one.reason == _TOO_OLD for one in losers):
+    found = _candidates(document, subject, model or load(subject.options.get("reputation_model")))
+    winners = [one for one in found if not one.loss]
+    if not winners and any(one.loss == _TOO_OLD for one in found):
         raise Filtered("only older reviews")
     if not winners:
-        raise Rejected("no opinion of the keyword", f"{len(losers)} candidates lost")
+        raise Rejected("no opinion of the keyword", f"{len(found)} candidates lost")
     read_out = partial(review_of, options=subject.options, tokens=document.tokens)
     return [
         read_out(one.text, rating=one.rating, date=one.date, score=one.score, xpath=one.xpath(document))
@@ -69,19 +73,37 @@ def extract(document: Document, subject: Subject, model: Model | None = None) ->
     ]
 
 
-def explain(document: Document, subject: Subject) -> Iterable[Loser]:
-    return _decide(document, subject, None)[1]
+def explain(document: Document, subject: Subject) -> Iterator[Loser]:
+    """The candidates that lost, and where a score decided, the features that moved it most."""
+    from saguru.extractors.attributes.explanation import grounds
+
+    model = load(subject.options.get("reputation_model"))
+    for one in _candidates(document, subject, model):
+        if one.loss.startswith("not "):
+            why = grounds(model.scorers.passages if one.is_article else model.scorers.lists, one.features)
+            yield Loser(one.text, f"{one.loss} (score {one.score:.2f})", one.xpath(document) or "", why)
+        elif one.loss:
+            yield Loser(one.text, one.loss, one.xpath(document) or "")
 
 
-def _decide(document: Document, subject: Subject, model: Model | None) -> tuple[list[Candidate], list[Loser]]:
-    page = Page(document, subject.keyword, subject.url)
-    if subject.keyword and not page.mentions and not document.json_ld:
+def _candidates(document: Document, subject: Subject, model: Model) -> list[Candidate]:
+    question = Question(document, subject.keyword, model.scorers.voices, subject.url)
+    if subject.keyword and not question.mentions and not document.json_ld:
         raise Rejected("keyword not on the page")
-    model = model or load(subject.options.get("reputation_model"))
-    winners, losers = choose(read(page, model.wrapper), model)
-    since = subject.options.get("since", "")
-    losers += [one.lost(document, _TOO_OLD) for one in winners if is_before(one.date, since)]
-    return [one for one in winners if not is_before(one.date, since)], losers
+    found = _by_the_paper(question, model) if subject.options.get("method") == "paper" else choose(question, model)
+    for one in found:
+        if not one.loss and is_before(one.date, subject.options.get("since", "")):
+            one.loss = _TOO_OLD
+    return found
+
+
+def _by_the_paper(question: Question, model: Model) -> list[Candidate]:
+    """The wrapper's one node, with its priority, which is at most 2, as the score."""
+    if (output := model.wrapper.f(question.document, question.keyword_texts)) is None:
+        return []
+    node, score = output.match.node, priority(output.margin, output.match.distance, GREATEST_DISTANCE) / 2
+    text = "\n".join(filter(None, node_texts(question.document, node)))
+    return [Candidate(text=text, element=node.element, lines=range(0), score=score)]
 
 
 def is_before(date: str | None, since: str) -> bool:

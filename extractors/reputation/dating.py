@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 
+from saguru.extractors.document import Document
 from saguru.extractors.page.tidy import Element
-from saguru.extractors.reputation.page import LABEL_WIDTH, Page, width
+from saguru.extractors.reputation.cues import LABEL_WIDTH, width
 from saguru.extractors.text import fold
 from saguru.extractors.values.datelines import first_date, looks_dated
 
@@ -49,9 +50,9 @@ def _visits(texts: Sequence[str]) -> Iterator[str]:
             yield part
 
 
-def article_date(page: Page, diary_heading: int | None, title: int | None) -> str | None:
+def article_date(document: Document, diary_heading: int | None, title: int | None) -> str | None:
     """The date of a diary's entry, or else what the page states, or else a date beside its title."""
-    document = page.document
+    page = document.page
     entry = [] if diary_heading is None else [page.folded[diary_heading]]
     stated = chain(
         (str(thing.get("datePublished", "")) for thing in document.json_ld),

@@ -1,293 +1,186 @@
-"""Inside the items of a list: which text is the review, and which is a name, a date, a button or the owner's reply."""
+"""The pieces of a list's items, and the features that tell a review from a name, a date, a button or a reply."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain, groupby, pairwise
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, groupby
 
 from saguru.extractors.page.lines import Line
 from saguru.extractors.page.templates import signature
 from saguru.extractors.page.tidy import Element
-from saguru.extractors.reputation import roles
-from saguru.extractors.reputation.cues import cues_in, has_cue, is_byline
+from saguru.extractors.reputation.cues import (
+    DETAILS,
+    FIELDS,
+    LABEL_WIDTH,
+    cues_in,
+    has_cue,
+    is_byline,
+    looks_like_prose,
+    markup,
+    width,
+)
 from saguru.extractors.reputation.dating import is_date_line
-from saguru.extractors.reputation.page import LABEL_WIDTH, Page, in_link, looks_like_prose, width
+from saguru.extractors.reputation.question import Question
 from saguru.extractors.reputation.ratings import rating_in_text
 from saguru.extractors.reputation.repeats import Item
-from saguru.extractors.text import fold, has_japanese, single_spaced, squash
-from saguru.extractors.values.datelines import looks_dated
+from saguru.extractors.text import fold, has_japanese, single_spaced
 from saguru.extractors.values.sentences import has_sentence
 
-DETAIL_WIDTH = 120  # an "author" or "rating" element with more prose than this wraps the review too
-BYLINE_WIDTH = 50
-CONTROL_WIDTH = 24
-FEW_TITLES = 5  # so few may all look like names by chance: "Great Value"
-SECOND_FIELD_SHARE = 0.25  # of the main field's text, for pros beside cons
+REPLY_OPENING = 50  # characters
+FEW_ITEMS, TEMPLATE_SHARE = 4, 0.7
 
-_NOT_BODY = roles.DETAIL | roles.TITLE
-_CUT = ("…", "...", "・・・")
 _DIGITS = re.compile(r"\d\d*")  # unlike \d+, this lets the engine skip ahead
-_REMARK = re.compile("[一-鿿ァ-ー][ぁ-ゖ]|[ぁ-ゖ][一-鿿]")  # grammar, which names and tags lack
+_GRAMMAR = re.compile(r"[一-鿿ァ-ー][ぁ-ゖ]|[ぁ-ゖ][一-鿿]|\b[a-z]+ [a-z]|[a-z] [a-z]+\b")  # which names and tags lack
 _LATIN_NAME = re.compile(r"[A-Z][\w.'-]*(?:,? [A-Z][\w.'-]*){0,2}|\S*[\d_]\S*")
-_SIGNATURE = re.compile(r"\s*(?:[(（][^()（）]{1,40}[)）]|(?<=[.!?。！”\"」])\s*[—–―-]{1,2}\s*[^.。!！]{1,30}\.?)$")
+_MARKUP_FEATURES = {name: f"markup calls it {name}" for name in sorted(FIELDS)}
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Piece:
     """A line, or the part of a line that has an element of its own."""
 
     text: str
     folded: str
+    line: Line
     element: Element
-    role: int
     field: str  # the same for its counterparts in the other items
-    line: int
-    is_link: bool
+    marked: frozenset[str]  # as which of ``FIELDS``, by its markup
+    read: frozenset[str]  # and as which of ``DETAILS``, by its words
 
 
-class Pieces:
-    """Splits a page's items. Lists overlap, so each item and each line is split only once."""
-
-    def __init__(self, page: Page) -> None:
-        self.page = page
-        self._of_item: dict[Item, list[Piece]] = {}
-        self._of_line: dict[tuple[int, int], list[Piece]] = {}
-
-    def of(self, item: Item) -> list[Piece]:
-        """The item's text, up to the owner's reply."""
-        if item not in self._of_item:
-            self._of_item[item] = list(self._read(item))
-        return self._of_item[item]
-
-    def _read(self, item: Item) -> Iterator[Piece]:
-        page = self.page
-        inherited: dict[Element, int] = {}
-        outer = page.region(item.elements[0])
-        has_prose = False
-        for line in page.lines[item.lines.start : item.lines.stop]:
-            region = page.region(line.block) & ~outer
-            if region & roles.REPLY and has_prose:
-                return
-            if region & (roles.INPUT | roles.REPLY):
-                continue
-            key = line.number, _block_role(page, item, line.block, inherited)
-            if key not in self._of_line:
-                self._of_line[key] = list(_split(page, line, key[1]))
-            for piece in self._of_line[key]:
-                if has_prose and _opens_reply(piece):
-                    return
-                has_prose = has_prose or (not piece.role & _NOT_BODY and looks_like_prose(piece.text))
-                yield piece
+def pieces_of(question: Question, item: Item) -> list[Piece]:
+    seen = (question.lines[number] for number in item.lines if question.page.regions[number] != "unseen")
+    return [piece for line in seen for piece in _split(line, item)]
 
 
-def _opens_reply(piece: Piece) -> bool:
-    return not piece.is_link and has_cue("replies", piece.folded[:BYLINE_WIDTH])
-
-
-def _block_role(page: Page, item: Item, block: Element, known: dict[Element, int]) -> int:
-    """The role of the nearest element that has one, within the item."""
-    if block not in known:
-        known[block] = 0
-        for element in chain([block], block.iterancestors()):
-            if item.elements == (element,) and element is not block:
-                break
-            role = page.roles(element) & roles.FIELD
-            if role & roles.DETAIL and (role & roles.BODY or _holds_review(page, element, item)):
-                role &= ~roles.DETAIL
-            if role or element in item.elements:
-                known[block] = role
-                break
-    return known[block]
-
-
-def _holds_review(page: Page, element: Element, item: Item) -> bool:
-    prose = page.prose_in(page.document.spans.get(element, item.lines))
-    return prose > 0.6 * page.prose_in(item.lines)
-
-
-def _split(page: Page, line: Line, block_role: int) -> Iterator[Piece]:
+def _split(line: Line, item: Item) -> Iterator[Piece]:
     block = line.block
-    if len(line.runs) == 1 and line.runs[0][1] is block:
-        yield _piece(line, line.text, block, block_role, in_link(block))
-        return
     has_own_text = any(element is block and len(text.strip()) > 2 for text, element in line.runs)
-    for (owner, role), group in groupby(line.runs, key=lambda run: _owner(page, run[1], block, has_own_text)):
-        runs = list(group)
+    for owner, runs in groupby(line.runs, key=lambda run: _owner(run[1], block, has_own_text)):
         if text := single_spaced("".join([text for text, _ in runs])):
-            is_detail = role & roles.DETAIL and width(text) <= DETAIL_WIDTH
-            role = role if is_detail else role & ~roles.DETAIL or block_role
-            yield _piece(line, text, owner, role, all(in_link(element) for run, element in runs if run.strip()))
+            parent, folded = owner.getparent(), fold(text)
+            field = f"{'' if parent is None else signature(parent)} {signature(owner)}"
+            yield Piece(text, folded, line, owner, field, _marked(owner, item), _read(folded))
 
 
-def _piece(line: Line, text: str, owner: Element, role: int, is_link: bool) -> Piece:
-    parent = owner.getparent()
-    field = f"{'' if parent is None else signature(parent)} {signature(owner)}"
-    piece = Piece(text, fold(text), owner, role, field, line.number, is_link)
-    if not role & roles.DETAIL or looks_dated(piece.folded):
-        piece.role |= _role_by_text(piece)
-    return piece
-
-
-def _owner(page: Page, element: Element, block: Element, has_own_text: bool) -> tuple[Element, int]:
+def _owner(element: Element, block: Element, has_own_text: bool) -> Element:
     """The inline element that makes a run a field of its own, or else the block."""
     owner = block
     while element is not block:
-        role = page.roles(element) & roles.FIELD
-        if role & roles.DETAIL or (role and not has_own_text):
-            return element, role
-        if (not has_own_text and element.get("class")) or (element.tag == "a" and _is_button(element.text or "")):
+        named = markup(element) & FIELDS
+        if named & DETAILS or (named and not has_own_text):
+            return element
+        if (not has_own_text and element.get("class")) or (element.tag == "a" and _read(fold(element.text or ""))):
             owner = element
         element = element.getparent()  # type: ignore[assignment]
-    return owner, 0
+    return owner
 
 
-def _is_button(text: str) -> bool:
-    return width(text) <= CONTROL_WIDTH and has_cue("controls", fold(text).strip())
+def _marked(owner: Element, item: Item) -> frozenset[str]:
+    """What the nearest element that is named as a field is named as, within the item."""
+    for element in chain([owner], owner.iterancestors()):
+        if item.elements == (element,) and element is not owner:
+            break
+        if (named := markup(element) & FIELDS) or element in item.elements or not item.elements:
+            return named
+    return frozenset()
 
 
-def _role_by_text(piece: Piece) -> int:
-    size = width(piece.text)
-    if size > LABEL_WIDTH:
-        return 0
-    is_sentence = looks_like_prose(piece.text) and (size > BYLINE_WIDTH or "。" in piece.text)
-    role = 0
-    if is_date_line(piece.folded):
-        role |= roles.DATE
-    if not is_sentence and rating_in_text(piece.folded) and not _is_title(piece):
-        role |= roles.RATING
-    if not is_sentence and is_byline(piece.folded):
-        role |= roles.AUTHOR
-    if (cues := cues_in("controls", piece.folded)) and (
-        piece.text.startswith("※") or 4 * len(cues[0]) > len(piece.text)
-    ):
-        role |= roles.CONTROL
-    return role
+@lru_cache(maxsize=4096)
+def _read(folded: str) -> frozenset[str]:
+    if width(folded) > LABEL_WIDTH:
+        return frozenset()
+    controls = cues_in("controls", folded.strip())
+    tests = {
+        "date": is_date_line(folded),
+        "rating": "。" not in folded and rating_in_text(folded),
+        "author": "。" not in folded and is_byline(folded),
+        "control": controls and (folded.startswith("※") or 4 * len(controls[0]) > len(folded)),
+    }
+    return frozenset(name for name, holds in tests.items() if holds)
 
 
-def _is_title(piece: Piece) -> bool:
-    return bool(piece.role & roles.TITLE) and len(squash(piece.text)) > 16
+def piece_features(question: Question, items: Sequence[Sequence[Piece]]) -> Iterator[tuple[Piece, dict[str, float]]]:
+    """Each piece that has words, and not ones that nearly every item of a long list has.
 
-
-def review_pieces(items: Sequence[Sequence[Piece]]) -> list[list[Piece]]:
-    """Each item's title and body. Fields are judged over the whole list, so that a terse review is still found."""
-    usable = _without_template(items)
+    Fields are also judged over the whole list, so that a terse review is found.
+    """
+    masked = {text: _DIGITS.sub("0", text) for text in {piece.folded for pieces in items for piece in pieces}}
+    templates = Counter(one for pieces in items for one in {masked[piece.folded] for piece in pieces})
+    shared = {text: templates[template] - 1 for text, template in masked.items()}
+    most = max(FEW_ITEMS, TEMPLATE_SHARE * len(items))
+    usable = {text for text, count in shared.items() if count < most and any(map(str.isalpha, text))}
     by_field: dict[str, list[Piece]] = defaultdict(list)
-    for pieces in usable:
-        for piece in pieces:
+    for piece in chain.from_iterable(items):
+        if piece.folded in usable:
             by_field[piece.field].append(piece)
-    weights = {field: sum(map(_weight, pieces)) for field, pieces in by_field.items()}
-    if not any(weights.values()):
-        return [[] for _ in items]
-    main = max(weights, key=weights.__getitem__)
-    bodies = {main} | {field for field, pieces in by_field.items() if _is_body(pieces, weights[field] / weights[main])}
-    is_signed = 2 * sum(any(piece.role & roles.AUTHOR for piece in pieces) for pieces in items) > len(items)
-    titles = {field for field, pieces in by_field.items() if field not in bodies and _are_titles(pieces, is_signed)}
-    titles = titles or _unmarked_titles(usable, bodies)
-    texts = _without_names([[piece for piece in pieces if piece.field in bodies] for pieces in usable])
-    return [_with_title(body, pieces, titles) if body else [] for body, pieces in zip(texts, usable, strict=True)]
+    sizes = {field: sum(_size(one) / (1 + shared[one.folded]) for one in pieces) for field, pieces in by_field.items()}
+    main = max(sizes, key=sizes.__getitem__, default="")
+    signed = sum(any("author" in one.marked | one.read for one in pieces) for pieces in items) / len(items)
+    of_field = {
+        field: {
+            "its field has most of the text": sizes[field] / max(1, sizes[main]),
+            "its field is the main one": field == main,
+            "its field is in every item": min(3, len(pieces) / len(items)),
+            "its field is prose": sum(looks_like_prose(one.text) for one in pieces) / len(pieces),
+            "its field holds names": sum(map(_is_name_like, pieces)) / len(pieces),
+            "its field holds remarks": sum(_GRAMMAR.search(one.text, 0, LABEL_WIDTH) is not None for one in pieces)
+            / len(pieces),
+            "its field holds details": sum(bool(one.read) for one in pieces) / len(pieces),
+            "the items are signed": signed,
+            "the list is long": min(len(items), 10),
+        }
+        for field, pieces in by_field.items()
+    }
+    for pieces in filter(None, items):
+        outer = question.inside(pieces[0].line.block)
+        body = next((at for at, one in enumerate(pieces) if one.field == main and looks_like_prose(one.text)), None)
+        body = max(range(len(pieces)), key=lambda at: _size(pieces[at])) if body is None else body
+        in_reply, details = False, 0
+        for at, piece in enumerate(pieces):
+            in_reply |= at > body and not piece.line.link_share and has_cue("replies", piece.folded[:REPLY_OPENING])
+            details += at > body and bool(piece.read or piece.marked & DETAILS)
+            if piece.folded not in usable:
+                continue
+            features = {
+                **of_field[piece.field],
+                **{feature: name in piece.marked for name, feature in _MARKUP_FEATURES.items()},
+                "markup calls it a reply": "reply" in question.inside(piece.element) - outer,
+                "it is in a reply": in_reply,
+                "it reads as a date or a rating": not piece.read.isdisjoint(("date", "rating")),
+                "it reads as a writer": "author" in piece.read,
+                "it reads as a button": "control" in piece.read,
+                "it reads as a name": _is_name_like(piece),
+                "it reads as a label": ":" in piece.folded[:12] or piece.folded.startswith("※"),
+                "it is a question": piece.folded.endswith("?"),
+                "it has a sentence": has_sentence(piece.text),
+                "it is long": min(width(piece.text), 200) / 10,
+                "it is worded as a review": question.voice(piece.folded),
+                "other items have the same words": shared[piece.folded] / max(1, len(items) - 1),
+                "it is a link": piece.line.link_share,
+                "it is a heading": question.is_heading(piece.line.number) or piece.line.box.tag == "dt",
+                "it opens the text": at == body,
+                "it is just above the text": at == body - 1,
+                "it is far above the text": max(0, body - at),
+                "it is far below the text": max(0, at - body),
+                "it is below further details": details,
+                "it ends the item": at == len(pieces) - 1,
+            }
+            yield piece, features
 
 
-def _without_names(bodies: list[list[Piece]]) -> list[list[Piece]]:
-    """Without classes, a name is told from the text only by being a short first or last line in most items."""
-    for edge, rest in ((0, slice(1, None)), (-1, slice(-1))) * 2:
-        named = [len(body) > 1 and _is_name_like(body[edge].text) for body in bodies]
-        if 2 * sum(named) > len(bodies):
-            bodies = [body[rest] if len(body) > 1 and not has_sentence(body[edge].text) else body for body in bodies]
-    return bodies
-
-
-def _without_template(items: Sequence[Sequence[Piece]]) -> list[list[Piece]]:
-    """Drop the details, and the wording that most items share."""
-    wording = {piece.folded: _DIGITS.sub("0", piece.folded) for pieces in items for piece in pieces}
-    wordings = Counter(one for pieces in items for one in {wording[piece.folded] for piece in pieces})
-
-    def is_template(piece: Piece) -> bool:
-        count = wordings[wording[piece.folded]]
-        if piece.role & (roles.TITLE | roles.BODY):
-            return count > 2 and count > 0.8 * len(items)
-        return count > 1 and count >= min(len(items) / 2, 5)
-
-    return [
-        [
-            one
-            for one in pieces
-            if not one.role & roles.DETAIL and not is_template(one) and any(map(str.isalpha, one.text))
-        ]
-        for pieces in items
-    ]
-
-
-def _weight(piece: Piece) -> float:
-    if piece.text.startswith("{"):
-        return 0
-    is_text = looks_like_prose(piece.text) or piece.role & roles.BODY
-    return len(piece.text) * (1 if is_text else 0.2) * (0.3 if piece.is_link or piece.role & roles.TITLE else 1)
-
-
-def _is_body(pieces: Sequence[Piece], share: float) -> bool:
-    prose = [piece for piece in pieces if looks_like_prose(piece.text) and _weight(piece) == len(piece.text)]
-    return 2 * len(prose) > len(pieces) and (
-        share >= SECOND_FIELD_SHARE or all(width(p.text) > DETAIL_WIDTH for p in prose)
+def _size(piece: Piece) -> float:
+    is_text = (looks_like_prose(piece.text) or "body" in piece.marked) and not piece.read
+    return (
+        len(piece.text)
+        * (1 if is_text else 0.2)
+        * (0.3 if piece.line.link_share > 0.9 or "title" in piece.marked else 1)
     )
 
 
-def _are_titles(pieces: Sequence[Piece], is_signed: bool) -> bool:
-    """Headings are titles, unless they read as people's names."""
-    marked = [piece for piece in pieces if piece.role & roles.TITLE or piece.element.tag == "dt"]
-    if 2 * len(marked) <= len(pieces):
-        return False
-    names = sum(_is_name_like(piece.text) for piece in pieces)
-    if has_japanese(pieces[0].text):  # where a name is told only by being short
-        return is_signed or 2 * names < len(pieces)
-    says_title = "title" in pieces[0].field.rpartition(" ")[2].lower()
-    return names < max(0.8 * len(pieces), FEW_TITLES) if says_title else 2 * names < len(pieces)
-
-
-def _unmarked_titles(items: Sequence[Sequence[Piece]], bodies: set[str]) -> set[str]:
-    """The field on the line just above most bodies, if it is short and reads as a remark rather than a label."""
-    above: dict[str, list[Piece]] = defaultdict(list)
-    for pieces in items:
-        first = next((place for place, piece in enumerate(pieces) if piece.field in bodies), 0)
-        if first and pieces[first - 1].line == pieces[first].line - 1:
-            above[pieces[first - 1].field].append(pieces[first - 1])
-    remarks = {field: sum(map(_is_remark, pieces)) for field, pieces in above.items()}
-    return {field for field, count in remarks.items() if count > 1 and 2 * count > len(items)}
-
-
-def _is_remark(piece: Piece) -> bool:
-    return width(piece.text) <= LABEL_WIDTH and _REMARK.search(piece.text) is not None and ":" not in piece.folded
-
-
-def _is_name_like(text: str) -> bool:
-    if has_japanese(text):
-        return len(text) <= 7 and not looks_like_prose(text)
-    return len(text) < BYLINE_WIDTH and _LATIN_NAME.fullmatch(text) is not None
-
-
-def _with_title(body: Sequence[Piece], pieces: Sequence[Piece], titles: set[str]) -> list[Piece]:
-    title = [piece for piece in pieces if piece.field in titles and piece.line <= body[0].line][-1:]
-    chosen = _without_teasers([*title, *body])
-    return [*chosen[:-1], replace(chosen[-1], text=_without_signature(chosen[-1].text))]
-
-
-def _without_teasers(pieces: Sequence[Piece]) -> list[Piece]:
-    """A page may hold a review twice: cut short, and in full behind "read more"."""
-    if len(pieces) == 1:
-        return list(pieces)
-    letters = [squash(piece.text) for piece in pieces]
-    ordered = sorted(range(len(pieces)), key=lambda place: (letters[place], not pieces[place].text.endswith(_CUT)))
-    teasers = {
-        one
-        for one, other in pairwise(ordered)
-        if letters[other].startswith(letters[one])
-        and (pieces[one].text.endswith(_CUT) or letters[one] == letters[other])
-    }
-    return [piece for place, piece in enumerate(pieces) if place not in teasers]
-
-
-def _without_signature(text: str) -> str:
-    found = _SIGNATURE.search(text, max(1, len(text) - BYLINE_WIDTH))
-    if found and (not text.endswith((")", "）")) or is_byline(fold(found[0]))):
-        return text[: found.start()]
-    return text
+def _is_name_like(piece: Piece) -> bool:
+    if has_japanese(piece.text):
+        return len(piece.text) <= 7 and not looks_like_prose(piece.text)
+    return len(piece.text) < REPLY_OPENING and _LATIN_NAME.fullmatch(piece.text) is not None

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any, ClassVar
 
-from saguru.extractors.base import Finding, Loser
+from saguru.extractors.base import Finding
 from saguru.extractors.document import Document
 from saguru.extractors.opinions.findings import Opinion
 from saguru.extractors.page.tidy import Element
@@ -60,15 +60,13 @@ class Candidate:
     text: str
     element: Element | None
     lines: range
-    features: dict[str, float] = field(default_factory=dict)
+    features: dict[str, float] = field(default_factory=dict)  # from which its score came
     rating: float | None = None
     date: str | None = None
     byline: str = ""  # the letters of its writer's name, where a list marks that
     is_article: bool = False  # running text of the page's own writer, as against one of many reviews
     score: float = 0.0
+    loss: str = ""  # why it was turned down
 
     def xpath(self, document: Document) -> str | None:
         return None if self.element is None else document.xpath(self.element)
-
-    def lost(self, document: Document, reason: str) -> Loser:
-        return Loser(self.text, reason, self.xpath(document) or "")

@@ -1,226 +1,211 @@
-"""Describing each line of a section, so that a learned model can tell the opinion from the text around it."""
+"""Features of each line of running text, from which a model tells the opinion of the keyword from what is around it."""
 
-import math
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, partial
 
-from saguru.extractors.page.templates import signature
-from saguru.extractors.page.tidy import Element
-from saguru.extractors.reputation import roles
-from saguru.extractors.reputation.cues import has_cue, is_byline
+from saguru.extractors.page.outline import Heading
+from saguru.extractors.reputation.cues import DETAILS, LABEL_WIDTH, PROSE_WIDTH, has_cue, is_byline, markup, width
 from saguru.extractors.reputation.dating import is_date_line
-from saguru.extractors.reputation.page import LABEL_WIDTH, PROSE_WIDTH, Page, width
-from saguru.extractors.reputation.patterns import TEXT, Node
+from saguru.extractors.reputation.question import Question
 from saguru.extractors.reputation.ratings import rating_in_text
-from saguru.extractors.reputation.sections import (
-    HEADING_CUES,
-    MAX_SECTION_LINES,
-    NEARBY,
-    Section,
-    is_in_passing,
-    is_taken_up,
-    lines_by_section,
-    sections,
-)
-from saguru.extractors.reputation.wrapper import Output
-from saguru.extractors.text import has_japanese
-from saguru.extractors.values.datelines import looks_dated
+from saguru.extractors.reputation.sections import NEARBY, Section, is_content, is_emphasised, is_in_passing, is_label
 from saguru.extractors.values.sentences import has_sentence
 
-FARTHEST_DRIFT = 5  # a long review may not repeat the name for pages
-MAX_TERSE_LINES = 3
+SURE = ("article", "heading", "lead")
+INTRODUCED = "the name is the sentence's topic, or what the writer bought, visited or read"
+FARTHEST = 6  # a long review may not repeat the name for pages
 
+_AS_A_MEANS = re.compile("で(?:購入|買|注文|読)")
+_OTHER_NAME = re.compile("[「『][^」』]{2,25}[」』]")
+_TERM = re.compile("[ァ-ー]{3,}|[一-鿿]{2,}|[a-z][a-z0-9]{3,}")
 _HIRAGANA = re.compile("[ぁ-ゖ]")
-_QUOTED_NAME = re.compile("[「『][^」』]{2,25}[」』]")
-_DIGIT = re.compile(r"\d")
+_KINDS = {
+    "article": "the page's title names the keyword",
+    "heading": "it is under the keyword's heading",
+    "lead": "the article opens with the keyword",
+    "label": "it is under the keyword's label",
+    "shared article": "the title names the keyword among others",
+    "mention": "it is near a mention",
+}
+_BREAKS = [
+    f"{what} come between the name and it" for what in ("paragraphs", "turns", "headings", "labels", "other names")
+]
 
 
-@dataclass(frozen=True, slots=True)
-class DescribedSection:
-    section: Section
-    lines: list[int]
-    features: list[dict[str, float]]  # of each line
+def candidate_lines(question: Question, found: Sequence[Section], taken: set[int]) -> dict[int, list[Section]]:
+    """The lines of text in any section, in order, each with the sections that hold it."""
+    holders = defaultdict(list)
+    for section in found:
+        for number in section.lines:
+            holders[number].append(section)
+
+    def is_text(number: int) -> bool:
+        line = question.lines[number]
+        is_plain = line.link_share < 0.9 and line.box.tag != "pre" and not question.is_heading(number)
+        is_cell = line.box.tag in ("td", "th") and len(line.box) == 1 and width(line.text) < PROSE_WIDTH
+        if is_cell and "。" not in line.text and not has_cue("experience", question.folded[number]):
+            return False  # a table's fact or button, and no running text
+        return is_plain and is_content(question, number) and any(map(str.isalpha, line.text))
+
+    return {number: holders[number] for number in sorted(holders) if number not in taken and is_text(number)}
 
 
-def described_sections(page: Page, output: Output | None, taken: set[int]) -> list[DescribedSection]:
-    """``output`` is the node that the wrapper chose, which is a section too where no other reaches."""
-    chosen = node_lines(page, output.match.node) if output else range(0)
-    found = sections(page)
-    is_round_up = any(section.kind == "heading" for section in found)
-    if chosen and not is_round_up and (earlier := page.mention_before(chosen.start + 1)) is not None:
-        found.append(Section("pattern", earlier, chosen[:MAX_SECTION_LINES]))
-    return [
-        DescribedSection(section, lines, list(_describe(page, section, lines, chosen)))
-        for section, numbers in lines_by_section(page, found, taken)
-        if (lines := [number for number in numbers if _may_be_opinion(page, number)])
-    ]
+def line_features(question: Question, title: int, lines: Mapping[int, list[Section]]) -> Iterator[dict[str, float]]:
+    if not lines:
+        return
+    numbers = list(lines)
+    found = list(dict.fromkeys(held[0] for held in lines.values()))
+    of_page, surest = page_features(question, title, found), surest_of(found)
+    of_section = {section: section_features(question, section, surest) for section in found}
+    of_mention, of_heading = cache(partial(mention_features, question, title)), cache(partial(_heading, question))
+    homes: Counter[object] = Counter()
+    for line in (question.lines[number] for number in numbers if question.is_prose[number]):
+        homes.update({line.box.parent: len(line.text), line.box.signature: len(line.text)})
+    opening = next((n for n in numbers[: len(numbers) // 2] if question.mentions_in(range(n, n + 1))), 0)
+    prose = max(1, homes.total() // 2)
+    voices = [question.voice(question.folded[number]) for number in numbers]
+    images = {number for number, _ in question.page.images}
+    drift = _drift(question, min(numbers[0], *(section.anchor for section in lines[numbers[0]])), numbers[-1])
+    for place, number in enumerate(numbers):
+        line, folded = question.lines[number], question.folded[number]
+        mention, breaks, is_past_end = drift[number]
+        kinds, inside = {section.kind for section in lines[number]}, question.inside(line.block)
+        size, later = width(folded), question.mentions_in(range(number + 1, number + 1 + FARTHEST))
+        section, is_short = lines[number][0], size <= LABEL_WIDTH
+        is_sure = section.kind in SURE
+        nearest = section.anchor if mention is None else mention
+        yield {
+            **of_page,
+            **of_section[section],
+            **of_mention(0 if is_sure else nearest),
+            **of_heading(question.page.heading_over[number]),
+            "the paper's wrapper chose it": "pattern" in kinds,
+            "a heading within the article names the keyword": section.kind == "article" and "heading" in kinds,
+            "it is in a surely owned text, far from the name": is_sure * min(breaks[0], FARTHEST),
+            "it is before a mention, and not after": not is_sure and (mention is None or number < section.anchor),
+            **{feature: 0 if is_sure else min(count, FARTHEST) for feature, count in zip(_BREAKS, breaks, strict=True)},
+            "it names the keyword": mention == number,
+            "the text has not named the keyword yet": is_sure
+            and (mention is None or mention <= title)
+            and number < opening,
+            "the name comes soon after it": FARTHEST - (later[0] - number) + 1 if later and not is_sure else 0,
+            "it shares a paragraph with the name": mention is not None and question.lines[mention].box is line.box,
+            "it comes after related posts or comments": is_past_end,
+            "it is near the start": max(0, 3 - place),
+            "it is near the end": max(0, place + 4 - len(numbers)),
+            "it is far down the text": place / len(numbers),
+            "it is worded as a review": voices[place],
+            "the line before is worded as a review": voices[max(0, place - 1)],
+            "the line after is worded as a review": voices[min(place + 1, len(voices) - 1)],
+            "it is long": min(size, 300) / 10,
+            "it has a sentence": has_sentence(folded),
+            "it tells of experience": has_cue("experience", folded[:200]),
+            "it greets or signs off": size <= 2 * LABEL_WIDTH and has_cue("sign_offs", folded),
+            "it is a line of a shop box": has_cue("box_labels", folded[:NEARBY]),
+            "it is a date, a rating or a byline": is_short and _is_detail(folded),
+            "it is set like a heading": is_short and is_emphasised(question, number),
+            "it has no grammar": question.document.is_japanese
+            and 8 * len(_HIRAGANA.findall(folded[:80])) < len(folded[:80]),
+            "it is partly a link": line.link_share,
+            "it follows a picture": number in images,
+            "it is a list item": line.box.tag == "li",
+            "it is a table cell": line.box.tag in ("td", "th", "dt", "dd"),
+            "it is a quotation": "quotation" in inside,
+            "it is a caption": "caption" in inside,
+            "markup puts it aside": question.page.regions[number] != "main"
+            or bool(inside & {"chrome", "related", "comment"}),
+            "markup calls it a detail": not markup(line.block).isdisjoint(DETAILS),
+            "it is in the main text's box": homes[line.box.parent] / prose,
+            "it is in the main text's style": homes[line.box.signature] / prose,
+        }
 
 
-def node_lines(page: Page, node: Node) -> range:
-    spans = page.document.spans
-    if node.tag != TEXT and (span := page.span(node.element)):
-        return span
-    block = next(element for element in (node.element, *node.element.iterancestors()) if element in spans)
-    inside = {node.element} if node.tag == TEXT else set(node.element.iter())
-    numbers = [
-        number
-        for number in spans[block]
-        if any(owner in inside and (node.tag != TEXT or text == node.text) for text, owner in page.lines[number].runs)
-    ]
-    return range(numbers[0], numbers[-1] + 1) if numbers else range(0)
+def is_tied(features: Mapping[str, float]) -> bool:
+    """Whether a title, heading or label gives a passage to the keyword, or a sentence brings the keyword in."""
+    if features["the label is a list item"] and features["the name is in a link"]:
+        return False  # an entry of a menu or a table of contents
+    return any(features[name] and (kind != "mention" or features[INTRODUCED]) for kind, name in _KINDS.items())
 
 
-def _may_be_opinion(page: Page, number: int) -> bool:
-    line = page.lines[number]
-    if width(line.text) <= LABEL_WIDTH and not has_sentence(line.text) and _is_detail(page.folded[number]):
-        return False
-    if line.block.tag in ("td", "th") and _is_terse_cell(page, line.block):
-        return False
-    return page.rank(number) is None and line.link_share < 0.9 and any(map(str.isalpha, line.text))
+def surest_of(found: Sequence[Section]) -> Section:
+    return min(found, key=lambda section: [*_KINDS, "pattern"].index(section.kind))
 
 
-def _is_terse_cell(page: Page, cell: Element) -> bool:
-    """Where a page is laid out with tables, its buttons and facts are cells just like its paragraphs."""
-    span = page.span(cell)
-    if len(span) > MAX_TERSE_LINES:
-        return False
-    texts = page.folded[span.start : span.stop]
-    return not any(width(text) >= PROSE_WIDTH or "。" in text or has_cue("experience", text) for text in texts)
+def page_features(question: Question, title: int, found: Sequence[Section]) -> dict[str, float]:
+    text, is_titled = question.folded[title], any(section.kind == "article" for section in found)
+    return {
+        "the title is a round-up's": not is_titled and has_cue("round_ups", text),
+        "the title is a review's": has_cue("review_titles", text),
+    }
+
+
+def section_features(question: Question, section: Section, surest: Section) -> dict[str, float]:
+    """Of the surest section that holds a line. ``surest`` is the surest on the page."""
+    anchor, is_labelled = section.anchor, section.kind == "label"
+    stop = min(section.lines.stop, len(question.lines) - 1)
+    return {
+        **{feature: section.kind == kind for kind, feature in _KINDS.items()},
+        "it is outside the keyword's own article or section": surest.kind in SURE and section.kind not in SURE,
+        "it is outside the keyword's labelled part": surest.kind == "label" and not is_labelled,
+        "the label is set like a heading": is_labelled and is_emphasised(question, anchor),
+        "the label is one of a series": is_labelled and is_label(question, stop) and not question.is_heading(stop),
+        "the label is a list item": is_labelled and question.lines[anchor].box.tag == "li",
+    }
+
+
+def mention_features(question: Question, title: int, number: int) -> dict[str, float]:
+    """How a line brings the keyword in: as a sentence's subject, or in passing."""
+    before, after = question.around_name(number) if number > title and question.is_prose[number] else ("", "")
+    sentence, bare = before.rpartition("。")[2] + after.partition("。")[0], after.lstrip("」』").removeprefix("さん")
+    # What is bought or read "at" or "on" a name is something else.
+    is_taken_up = has_cue("taken_up", bare[:NEARBY].partition("。")[0]) and not _AS_A_MEANS.match(bare)
+    return {
+        "the name is quoted, or is given a さん": after != bare,
+        INTRODUCED: not is_in_passing(before, after) and (bare.startswith(("は", "。", "へ")) or is_taken_up),
+        "the name comes in passing": is_in_passing(before, after),
+        "the name comes late in its line": min(width(before), 200) / LABEL_WIDTH,
+        "the name's sentence is worded as a review": question.voice(sentence) if sentence else 0,
+        "the name's sentence echoes the title": any(term in sentence for term in _TERM.findall(question.folded[title])),
+        "the name is in a link": number > title and question.lines[number].link_share > 0.5,
+    }
+
+
+def _heading(question: Question, heading: Heading | None) -> dict[str, float]:
+    is_part = heading and 2 * question.prose_in(heading.body, heading.stop) < question.prose_in()
+    text = question.folded[heading.start][:LABEL_WIDTH] if heading and is_part else ""
+    return {
+        "its heading promises a verdict": has_cue("verdict_headings", text),
+        "its heading promises background": has_cue("background_headings", text),
+    }
 
 
 def _is_detail(folded: str) -> bool:
-    return is_byline(folded) or has_cue("box_labels", folded) or bool(is_date_line(folded) or rating_in_text(folded))
+    return "。" not in folded and bool(is_byline(folded) or is_date_line(folded) or rating_in_text(folded))
 
 
-def _describe(page: Page, section: Section, lines: Sequence[int], chosen: range) -> Iterator[dict[str, float]]:
-    is_sure = section.kind in ("article", "lead", "heading")
-    home = _home(page, lines)
-    mentions = set(page.mentions_in(section.lines))
-    opening = next((number for number in lines[: len(lines) // 2] if number in mentions and page.is_prose[number]), 0)
-    is_all_chosen = lines[0] in chosen and lines[-1] in chosen  # which tells no line from another
-    drift = _Drift(page, section.anchor, is_sure)
-    for place, number in enumerate(lines):
-        flags = [
-            f"in {'article' if section.kind == 'lead' else section.kind}",
-            *_text_flags(page, number),
-            *_layout_flags(page, number, home),
-        ]
+def _drift(question: Question, first: int, last: int) -> dict[int, tuple[int | None, tuple[int, ...], bool]]:
+    """For each line, the last mention, how many of each of ``_BREAKS`` lie since, and whether the article has ended."""
+    mentions, drift = set(question.mentions), {}
+    mention, breaks, is_past_end = None, (0,) * len(_BREAKS), False
+    for number in range(first, last + 1):
+        line, opening = question.lines[number], question.folded[number][: 3 * NEARBY]
+        is_heading = question.is_heading(number)
+        if is_heading and is_content(question, number) and "chrome" not in question.inside(line.block):
+            is_past_end = is_past_end or (
+                question.prose_in(first + 1, number) > 0 and has_cue("other_headings", opening)
+            )
         if number in mentions:
-            flags += mention_flags(page, number) if not is_sure else ["names the keyword"]
-        if number in chosen and not is_all_chosen:
-            flags.append("chosen by the patterns")
-        if place == len(lines) - 1 and place > 2:
-            flags.append("last line")
-        if is_sure and number < opening:
-            flags.append("before the first mention")
-        if (heading := page.heading_before(number) or 0) > section.anchor:
-            flags += [f"under {cues}" for cues in HEADING_CUES if has_cue(cues, page.folded[heading][:LABEL_WIDTH])]
-        features = dict.fromkeys(flags, 1.0)
-        features |= {f"{'sure' if is_sure else 'unsure'}: {name}": v for name, v in drift.to(number, mentions).items()}
-        features["length"] = math.log(min(width(page.lines[number].text), 300) / 60)
-        yield features
-
-
-class _Drift:
-    """How far the text has moved on since it last named the keyword."""
-
-    def __init__(self, page: Page, anchor: int, is_sure: bool) -> None:
-        self.page = page
-        self.is_sure = is_sure  # then each subheading is about the keyword too
-        self.mention = self.position = anchor
-        self.passed: Counter[str] = Counter()
-        self.in_passing = page.is_prose[anchor] and is_in_passing(page, anchor)
-
-    def to(self, number: int, mentions: set[int]) -> dict[str, float]:
-        page = self.page
-        for passed in range(self.position + 1, number + 1):
-            if passed in mentions:
-                self.mention, self.in_passing = passed, is_in_passing(page, passed)
-                self.passed.clear()
-            elif self.is_sure and page.rank(passed) is not None:
-                self.passed.clear()
-            else:
-                self.passed.update(self._breaks(passed))
-        self.position = max(self.position, number)
-        features = {name: math.log1p(min(count, FARTHEST_DRIFT)) for name, count in self.passed.items()}
-        if number < self.mention:
-            features["before the mention"] = 1.0
-        elif number > self.mention and self.in_passing:
-            features["after a mention in passing"] = 1.0
-        return features
-
-    def _breaks(self, number: int) -> Iterator[str]:
-        page = self.page
-        if page.lines[number].block is not page.lines[number - 1].block and page.is_prose[number]:
-            yield "paragraphs since the name"
-        if has_cue("turns", page.folded[number][: 3 * NEARBY]):
-            yield "turns since the name"
-        if page.rank(number) is not None:
-            yield "headings since the name"
-        elif page.is_label(number):
-            yield "labels since the name"
-        elif _QUOTED_NAME.search(page.lines[number].text[: 3 * NEARBY]):
-            yield "other names since the name"
-
-
-def mention_flags(page: Page, number: int) -> list[str]:
-    before, after = page.name.around(page.lines[number].text) or ("", "")
-    tests = {
-        "names the keyword": True,
-        "named as the subject": is_taken_up(page, number) or after.startswith(("は", "さん", "」", "』", "。")),
-        "named in passing": is_in_passing(page, number),
-        "named early in the line": width(before) <= 2 * NEARBY,
-        "named late in the line": "。" in before or ". " in before,
-    }
-    return [name for name, holds in tests.items() if holds]
-
-
-def _text_flags(page: Page, number: int) -> list[str]:
-    text, folded = page.lines[number].text, page.folded[number]
-    is_short = width(text) <= LABEL_WIDTH
-    tests = {
-        "prose": page.is_prose[number],
-        "sentence": has_sentence(text),
-        "label": page.is_label(number) and page.lines[number].block.tag != "li",
-        "marked as a heading": is_short and page.is_marked(number),
-        "tells experience": has_cue("experience", folded),
-        "greeting or sign-off": width(text) <= 2 * LABEL_WIDTH and has_cue("sign_offs", folded),
-        "shop box": has_cue("box_labels", folded[:NEARBY]),
-        "date line": is_short and looks_dated(folded),
-        "mostly figures": 5 * len(_DIGIT.findall(folded)) > len(folded),
-        "no grammar": page.document.is_japanese and 8 * len(_HIRAGANA.findall(text)) < len(text),
-        "not in the page's language": page.document.is_japanese and not has_japanese(text),
-        "partly a link": page.lines[number].link_share > 0.3,
-    }
-    return [name for name, holds in tests.items() if holds]
-
-
-def _layout_flags(page: Page, number: int, home: tuple[Element | None, str]) -> list[str]:
-    block = page.lines[number].block
-    region = page.region(block)
-    parent = block.getparent()
-    around = page.roles(block) | (0 if parent is None else page.roles(parent))
-    is_home = home[0] in (block, parent) or signature(block) == home[1]
-    tests = {
-        "list item": block.tag == "li",
-        "table cell": block.tag in ("td", "th", "dt", "dd") and not is_home,
-        "quotation": region & roles.QUOTE,
-        "caption": region & roles.CAPTION,
-        "comment": region & roles.COMMENT,
-        "marked as a detail": around & roles.DETAIL and not is_home,
-        "in the main text": is_home,
-        "outside the main text": home[0] is not None and number not in page.span(home[0]) and not is_home,
-    }
-    return [name for name, holds in tests.items() if holds]
-
-
-def _home(page: Page, lines: Sequence[int]) -> tuple[Element | None, str]:
-    """The element whose own paragraphs hold most of the prose, and the kind of those paragraphs."""
-    sizes: Counter[tuple[Element | None, str]] = Counter()
-    for number in lines:
-        line = page.lines[number]
-        if page.is_prose[number] and not page.region(line.block) & roles.COMMENT:
-            sizes[line.block.getparent(), signature(line.block)] += len(line.text)
-    return max(sizes, key=sizes.__getitem__, default=(None, ""))
+            mention, breaks = number, (0,) * len(_BREAKS)
+        elif breaks[0] <= FARTHEST or is_heading:
+            passed = (
+                question.is_prose[number] and line.box is not question.lines[number - 1].box,
+                has_cue("turns", opening),
+                is_heading,
+                not is_heading and is_label(question, number),
+                _OTHER_NAME.search(opening) is not None,
+            )
+            breaks = tuple(map(sum, zip(breaks, passed, strict=True)))
+        drift[number] = mention, breaks, is_past_end
+    return drift

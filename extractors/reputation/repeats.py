@@ -1,160 +1,146 @@
-"""The repeated structures of a page: runs of items that one template wrote, each holding some prose."""
+"""Candidates for lists of reviews: every run of items that one template wrote, each holding some prose."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, islice, pairwise, takewhile
+from itertools import chain, groupby, pairwise, takewhile
+from operator import attrgetter
+from typing import NamedTuple
 
-from saguru.extractors.page.lines import HEADING_RANKS
-from saguru.extractors.page.templates import signature
+from saguru.extractors.page.lines import HEADING_RANKS, Box
 from saguru.extractors.page.tidy import Element
-from saguru.extractors.reputation import roles
-from saguru.extractors.reputation.cues import has_cue
+from saguru.extractors.reputation.cues import has_cue, markup
 from saguru.extractors.reputation.dating import is_date_line
-from saguru.extractors.reputation.page import Page
+from saguru.extractors.reputation.question import Question
 
 LEVELS = 6  # how far above its prose an item may start
 MAX_ITEM_LINES = 200
 MAX_LONE_ITEM_LINES = 40
 MAX_FLAT_PARTS = 12
 
-_TEXT_TAGS = frozenset({"p", "div", "dd", "td", "blockquote"})
 
+class Item(NamedTuple):
+    """One box or, where a page has none per item (dt and dd, pairs of rows), a run of siblings or of lines."""
 
-@dataclass(frozen=True, slots=True)
-class Item:
-    """One element or, where a page has no element per item (dt and dd, pairs of rows), a run of siblings."""
-
-    elements: tuple[Element, ...]
+    elements: tuple[Element, ...]  # none if only line breaks part it from its neighbours
     lines: range
-    is_shared: bool = False  # only line breaks part it from the other items in its one element
-
-    @property
-    def own_elements(self) -> tuple[Element, ...]:
-        return () if self.is_shared else self.elements
 
 
-def repeated_structures(page: Page) -> Iterator[list[Item]]:
-    """Every way to read part of the page as a list. They overlap: reviews repeat, and so do their paragraphs."""
-    alike = (members for members in _alike_holders(page) if len(members) > 1 or is_lone_review(page, members[0]))
-    by_roots = map(_with_siblings, dict.fromkeys(tuple(_widen(members)) for members in alike))
-    for runs in chain(by_roots, _headed_runs(page)):
-        items = (_item(page, elements) for elements in runs)
-        if sized := [item for item in items if 0 < len(item.lines) <= MAX_ITEM_LINES]:
-            yield sized
-    yield from _dated_runs(page)
+def repeated_structures(question: Question) -> Iterator[tuple[Item, ...]]:
+    """Every way to read part of the page as a list. They overlap: reviews repeat, and so do their paragraphs.
+
+    One template may serve a page's features and its testimonials alike, so the parts between headings are lists too.
+    """
+    alike = (boxes for boxes in _alike_holders(question) if len(boxes) > 1 or _may_be_lone_review(boxes[0]))
+    by_roots = map(_with_siblings, dict.fromkeys(map(_widen, alike)))
+    found = ([_item(boxes) for boxes in runs] for runs in chain(by_roots, _headed_runs(question)))
+    starts = [heading.start for heading in question.page.headings]
+    for items in dict.fromkeys(_without_containers(question, one) for one in chain(found, _dated_runs(question))):
+        cuts = [
+            place
+            for place, (one, other) in enumerate(pairwise(items), 1)
+            if bisect_left(starts, one.lines.stop) < bisect_left(starts, other.lines.start)
+        ]
+        parts = [items[start:stop] for start, stop in pairwise([0, *cuts, len(items)])] if cuts else []
+        for part in (items, *parts):
+            if len(part) > 1 or (part and any("review" in markup(element) for element in part[0].elements)):
+                yield part
 
 
-def _dated_runs(page: Page) -> Iterator[list[Item]]:
-    """Old pages have bare text in one block, in which a dated line opens or closes each item."""
-    dated: dict[Element, list[int]] = defaultdict(list)
-    for earlier, line, later in zip(page.lines, page.lines[1:], page.lines[2:] + page.lines[:1], strict=False):
-        if line.block in (earlier.block, later.block) and is_date_line(page.folded[line.number]):
-            dated[line.block].append(line.number)
-    for block, numbers in dated.items():
-        span = page.document.spans[block]
-        closes = numbers[-1] == span.stop - 1
-        edges = [span.start, *(number + 1 for number in numbers)] if closes else [*numbers, span.stop]
-        items = [Item((block,), range(*pair), True) for pair in pairwise(edges) if pair[1] - pair[0] <= MAX_ITEM_LINES]
-        if len(items) > 1:
-            yield items
+def _item(boxes: Sequence[Box]) -> Item:
+    return Item(tuple(box.element for box in boxes), range(boxes[0].start, boxes[-1].stop))
 
 
-def _headed_runs(page: Page) -> Iterator[list[tuple[Element, ...]]]:
-    """Sibling headings of one kind, each with whatever follows it."""
-    groups: dict[tuple[Element | None, str], list[tuple[Element, ...]]] = defaultdict(list)
-    titles = (number for number in page.headings if not has_cue("voices_headings", page.folded[number]))
-    for heading in dict.fromkeys(page.lines[number].block for number in titles):
-        rank = HEADING_RANKS[str(heading.tag)]
-        following = islice(heading.itersiblings(), MAX_ITEM_LINES)
-        if body := [*takewhile(lambda one: HEADING_RANKS.get(str(one.tag), 9) > rank, following)]:  # noqa: B023
-            groups[heading.getparent(), signature(heading)].append((heading, *body))
-    return (runs for runs in groups.values() if len(runs) > 1)
+def _without_containers(question: Question, items: Sequence[Item]) -> tuple[Item, ...]:
+    """A whole list of reviews may have the same class as the single reviews after it."""
+    typical = sorted(len(item.lines) for item in items)[(len(items) - 1) // 2]
+
+    def is_container(lines: range) -> bool:
+        return len(lines) > 3 * typical and sum(map(is_date_line, question.folded[lines.start : lines.stop])) > 3
+
+    return tuple(item for item in items if len(item.lines) <= MAX_ITEM_LINES and not is_container(item.lines))
 
 
-def _alike_holders(page: Page) -> list[list[Element]]:
-    """The elements around prose, grouped by their place in the template."""
-    groups: dict[tuple[str, str, int], list[Element]] = defaultdict(list)
-    places: dict[Element, tuple[str, str, int]] = {}
-    grouped: set[Element] = set()
-    lines = zip(page.lines, page.is_prose, strict=True)
-    for block in dict.fromkeys(line.block for line, prose in lines if prose or _is_review_text(page, line.block)):
-        if page.region(block) & roles.INPUT:
+def _may_be_lone_review(box: Box) -> bool:
+    return len(box) <= MAX_LONE_ITEM_LINES and "review" in markup(box.element)
+
+
+def _alike_holders(question: Question) -> list[list[Box]]:
+    """The boxes around prose, by their place in the template. A review of a word or two is known by its markup."""
+    groups: dict[tuple[str, str, int], list[Box]] = defaultdict(list)
+    places: dict[Box | None, tuple[str, str, int]] = {None: ("", "", 0)}
+    grouped: set[Box] = set()
+    last = None
+
+    def place_of(box: Box | None) -> tuple[str, str, int]:
+        if box and box not in places:
+            outer, _, depth = place_of(box.parent)
+            places[box] = box.signature, outer, depth + 1
+        return places[box]
+
+    for line, is_prose in zip(question.lines, question.is_prose, strict=True):
+        if (box := line.box) is last:
             continue
-        for element in islice(chain([block], block.iterancestors()), LEVELS):
-            if element not in grouped and element.getparent() is not None:
-                grouped.add(element)
-                groups[_place(element, places)].append(element)
+        if is_prose or (box.tag in ("p", "div", "dd") and not line.link_share and "body" in markup(line.block)):
+            last = box
+            for _ in range(LEVELS if question.page.regions[line.number] != "unseen" else 0):
+                if box.parent and box not in grouped:
+                    grouped.add(box)
+                    groups[place_of(box)].append(box)
+                box = box.parent or box
     return list(groups.values())
 
 
-def _is_review_text(page: Page, block: Element) -> bool:
-    """A review may be a word or two, which only its markup tells from a label."""
-    return block.tag in _TEXT_TAGS and bool(page.roles(block) & roles.BODY and page.region(block) & roles.REVIEW)
+def _widen(boxes: Sequence[Box]) -> tuple[Box, ...]:
+    """Climb in step for as long as no two meet, to take in each one's date, rating and title."""
+    while len(boxes) > 1 and len(parents := dict.fromkeys(box.parent for box in boxes if box.parent)) == len(boxes):
+        boxes = list(parents)
+    return tuple(boxes)
 
 
-def _place(element: Element, known: dict[Element, tuple[str, str, int]]) -> tuple[str, str, int]:
-    """An element's signature, its parent's, and its depth."""
-    if element not in known:
-        parent = element.getparent()
-        outer, _, depth = ("", "", -1) if parent is None else _place(parent, known)
-        known[element] = signature(element), outer, depth + 1
-    return known[element]
+def _siblings(box: Box, most: int) -> tuple[list[Box], list[Box]]:
+    """Those before a box and those after it, the nearest first."""
+    family = box.parent.children if box.parent else [box]
+    place = bisect_left(family, box.start, key=attrgetter("start"))
+    return family[max(0, place - most) : place][::-1], family[place + 1 : place + 1 + most]
 
 
-def is_lone_review(page: Page, element: Element) -> bool:
-    """An element marked as a review. One that holds the page's title is an article, and is read as one."""
-    if not page.roles(element) & roles.REVIEW:
-        return False
-    lines = page.span(element)
-    return len(lines) <= MAX_LONE_ITEM_LINES and page.title_line not in lines
-
-
-def _widen(members: Sequence[Element]) -> list[Element]:
-    """Climb in step for as long as no two members meet, to take in each one's date, rating and title."""
-    roots = list(members)
-    while len(roots) > 1:
-        parents = [parent for root in roots if (parent := root.getparent()) is not None]
-        if len(set(parents)) < len(roots):
-            break
-        roots = parents
-    return roots
-
-
-def _with_siblings(roots: Sequence[Element]) -> Iterator[tuple[Element, ...]]:
+def _with_siblings(roots: Sequence[Box]) -> Iterator[Sequence[Box]]:
     """Share out the siblings between roots. Those of a kind that also comes before the first root lead an item."""
-    members = set(roots)
-    gaps = [
-        list(takewhile(lambda one: one not in members, islice(root.itersiblings(), MAX_FLAT_PARTS))) for root in roots
-    ]
-    shapes = Counter(tuple(map(signature, gap)) for gap in gaps[:-1])
-    shape, count = shapes.most_common(1)[0] if shapes else ((), 0)
-    if not shape or len(shape) == MAX_FLAT_PARTS or 2 * count < len(roots) - 1:
+    if all(one.stop == other.start for one, other in pairwise(roots)):
         yield from ((root,) for root in roots)
         return
-    lead = len(_matching(roots[0].itersiblings(preceding=True), shape[::-1]))
-    for root in roots:
-        before = _matching(root.itersiblings(preceding=True), shape[::-1][:lead])
-        yield (*reversed(before), root, *_matching(root.itersiblings(), shape[: len(shape) - lead]))
+    members, around = set(roots), [_siblings(root, MAX_FLAT_PARTS) for root in roots]
+    gaps = (takewhile(lambda box: box not in members, after) for _, after in around[:-1])
+    shape, count = next(iter(Counter(tuple(box.signature for box in gap) for gap in gaps).most_common(1)), ((), 0))
+    if len(shape) == MAX_FLAT_PARTS or 2 * count < len(roots) - 1:
+        shape = ()
+    lead = len(_matching(around[0][0], shape[::-1]))
+    for root, (before, after) in zip(roots, around, strict=True):
+        yield *_matching(before, shape[::-1][:lead])[::-1], root, *_matching(after, shape[: len(shape) - lead])
 
 
-def _matching(elements: Iterator[Element], shape: Sequence[str]) -> list[Element]:
-    pairs = zip(elements, shape, strict=False)
-    return [element for element, _ in takewhile(lambda pair: signature(pair[0]) == pair[1], pairs)]
+def _matching(boxes: Sequence[Box], shape: Sequence[str]) -> list[Box]:
+    return [box for box, _ in takewhile(lambda pair: pair[0].signature == pair[1], zip(boxes, shape, strict=False))]
 
 
-def _item(page: Page, elements: tuple[Element, ...]) -> Item:
-    spans = [span for span in map(page.span, elements) if span]
-    return Item(elements, range(spans[0].start, spans[-1].stop) if spans else range(0))
+def _headed_runs(question: Question) -> Iterator[list[Sequence[Box]]]:
+    """Sibling headings of one kind, each with whatever follows it."""
+    groups: dict[tuple[Box | None, str], list[Sequence[Box]]] = defaultdict(list)
+    for heading in question.page.headings:
+        box = question.lines[heading.start].box
+        following = _siblings(box, min(MAX_ITEM_LINES, heading.stop - heading.body))[1]
+        body = [one for one in following if one.stop <= heading.stop and HEADING_RANKS.get(one.tag, 9) > heading.rank]
+        if body and not has_cue("voices_headings", question.folded[heading.start]):
+            groups[box.parent, box.signature].append((box, *body))
+    return (runs for runs in groups.values() if len(runs) > 1)
 
 
-def split_at_headings(page: Page, items: Sequence[Item]) -> Iterator[list[Item]]:
-    """One template may serve a page's features and its testimonials alike. A heading between them parts the two."""
-    run: list[Item] = []
-    for item in items:
-        if run and page.headings_in(range(run[-1].lines.stop, item.lines.start)):
-            yield run
-            run = []
-        run.append(item)
-    if run:
-        yield run
+def _dated_runs(question: Question) -> Iterator[list[Item]]:
+    """Old pages have bare text in one box, in which a dated line opens or closes each item."""
+    for _, group in groupby(question.lines, attrgetter("box")):
+        numbers = [line.number for line in group]
+        dated = [number for number in numbers if is_date_line(question.folded[number])] if len(numbers) > 3 else []
+        if len(dated) > 1:
+            edges = [numbers[0], *(n + 1 for n in dated)] if dated[-1] == numbers[-1] else [*dated, numbers[-1] + 1]
+            yield [Item((), range(*pair)) for pair in pairwise(edges)]

@@ -1,215 +1,192 @@
-"""Which running text may be about the keyword: the article under its title, the section under its heading, and the
-paragraphs that follow a mention.
+"""Candidates among running text: the article under the keyword's title, the section under its heading or label, the
+paragraphs around a mention, and the node that the paper's wrapper chose. They overlap, and none is turned down here.
 """
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from saguru.extractors.page.templates import signature
-from saguru.extractors.reputation.cues import has_cue
-from saguru.extractors.reputation.page import LABEL_WIDTH, Page, width
-from saguru.extractors.values.sentences import split_sentences
+from saguru.extractors.reputation.cues import LABEL_WIDTH, has_cue, markup, width
+from saguru.extractors.reputation.paper import TEXT, Node
+from saguru.extractors.reputation.question import Question
+from saguru.extractors.text import squash
+from saguru.extractors.values.sentences import ends_like_prose
 
-ARTICLE_SHARE = 0.6  # of the prose after the title, that the article's element holds
-MENTION_REACH = 10  # lines
-LEAD_LINES = 4
-LABEL_REACH = 40
+ARTICLE_SHARE = 0.6  # of the prose after the title, that the article's box holds
+LEAD = 500  # characters of prose after the title, in which an article may first name its subject
+MENTION_LEAD, MENTION_REACH, LABEL_REACH, CAPTION_REACH = 2, 12, 40, 4  # lines
+NEARBY = 14  # characters after a name
 MAX_SECTION_LINES = 1000
 MAX_MENTIONS = 100
-NEARBY = 14  # characters after a name
+MAX_TITLE_LINE = 400
 
 _ONE_OF_SEVERAL = re.compile(r"[』」]?(?:と(?![いはのか言比])|[-、・&/](?! )|など|ほか| ?vs\b)|.*\d選")
 _AFTER_ANOTHER = re.compile(r"(?:[^\sぁ-ゖ]と|\S[-・&/]|\bvs\.? ?|\d選.*)[『「]?$")
-
-_OTHER_NAME = re.compile(r"[a-z][a-z\d]{2,}(?=[^ -~]|$)|(?<=[「『])[^」』]{2,40}")
+_PROPER_NAME = re.compile(r"[a-z][a-z\d]{2,}(?=[^ -~]|$)|(?<=[「『])[^」』]{2,40}")
 _LOAN_WORD = re.compile("[ァ-ー]{4,}")
+_HEADING_MARK = re.compile(r"[■□●○◆◇▼▽★☆◎【①-⑳]|[0-9０-９]{1,2}[.．)）位]|第.{1,2}位|その[0-9０-９]")
+_EMPHASIS = frozenset({"b", "strong", "big", "u"})
 
-HEADING_CUES = ("verdict_headings", "background_headings")
-
-Kind = Literal["article", "lead", "shared article", "heading", "label", "mention", "pattern"]
+Kind = Literal["article", "heading", "lead", "label", "shared article", "mention", "pattern"]
 
 
-@dataclass(frozen=True, slots=True)
-class Section:
+class Section(NamedTuple):
     kind: Kind
     anchor: int  # the line that names the keyword
     lines: range
 
 
-def sections(page: Page) -> list[Section]:
-    """The surest first. A line belongs to the first section that holds it."""
-    mentions = [n for n in page.mentions if page.is_read(n)][:MAX_MENTIONS]
-    title = _title(page, mentions)
-    mentions = [n for n in mentions if n != title]
-    article = _article(page, title, mentions)
-    if article and article.kind in ("article", "lead"):
-        return [article]
-    headed = [section for n in mentions if (section := _under_heading(page, n))]
-    if any(section.kind == "heading" and page.prose_in(section.lines) for section in headed):
-        return headed  # a round-up, in which the keyword owns only its section
-    anchors = {section.anchor for section in headed}
-    mentioned = [_after_mention(page, n) for n in mentions if n not in anchors and page.is_prose[n]]
-    headed = [section for section in headed if not any(_is_caption(page, section, other) for other in mentioned)]
-    if article is None or headed:
-        return [*headed, *mentioned]
-    # Its title names several things, and the keyword's part starts where the text first names it.
-    first = mentioned[0] if mentioned and mentioned[0].anchor in article.lines else None
-    return [Section(article.kind, first.anchor, range(first.lines.start, article.lines.stop)) if first else article]
+def sections(question: Question, title: int) -> Iterator[Section]:
+    """The surest first. ``title`` is the line of the page's title."""
+    mentions = [n for n in question.mentions if n != title and is_content(question, n)][:MAX_MENTIONS]
+    is_titled = any(n == title or question.lines[n].box.tag == "title" for n in question.mentions)
+    before, after = question.around_name(title if title in question.mentions else 0)
+    is_shared = _ONE_OF_SEVERAL.match(after[:LABEL_WIDTH]) or _AFTER_ANOTHER.search(before[-LABEL_WIDTH:])
+    if is_titled and not is_shared:
+        yield Section("article", title, article_lines(question, title))
+    for heading in question.page.headings:
+        if heading.start in mentions:
+            yield Section("heading", heading.start, range(heading.body, heading.stop)[:MAX_SECTION_LINES])
+    inline = [number for number in mentions if not question.is_heading(number)]
+    first = next((number for number in inline if number > title), None)
+    if (
+        not is_titled
+        and title
+        and first
+        and question.prose_in(title + 1, first) < LEAD
+        and _leads(question, title, first)
+    ):
+        yield Section("lead", first, article_lines(question, title))
+    in_prose = [number for number in inline if question.is_prose[number]]
+    for number in inline:
+        # A label just after a mention is a caption, and its lines are the mention's.
+        if is_label(question, number) and not any(0 < number - other <= CAPTION_REACH for other in in_prose):
+            yield _under_label(question, number)
+    if is_titled and is_shared:
+        yield Section("shared article", title, article_lines(question, title))
+    yield from (_around_mention(question, number) for number in in_prose)
 
 
-def _is_caption(page: Page, label: Section, mention: Section) -> bool:
-    """Whether a label closes the paragraph that introduced the name, and does not open the next."""
-    before, _ = page.name.around(page.lines[mention.anchor].text) or ("", "")
-    return 0 < label.anchor - mention.anchor <= LEAD_LINES and len(before) <= 2 * NEARBY
-
-
-def _title(page: Page, mentions: list[int]) -> int | None:
-    """The page's title, or a heading that acts as one: the headings after it are its parts, such as "Verdict"."""
-    if page.title_line in mentions:
-        return page.title_line
-    first = next((n for n in mentions if page.rank(n)), None)
-    if first is not None and page.prose_in(range(page.title_line or 0, first)) < LABEL_WIDTH:
-        following = page.folded[page.section(first).stop :][:1]
-        if any(width(text) <= 2 * NEARBY and has_cue(cues, text) for text in following for cues in HEADING_CUES):
-            return first
-    return page.title_line
-
-
-def _article(page: Page, title: int | None, mentions: list[int]) -> Section | None:
-    named = [n for n in page.mentions if n == title or page.lines[n].block.tag == "title"]
-    if title is None and named:
-        title = next((n for n in mentions if page.rank(n) or page.is_label(n)), 0)
-    start = (title or 0) + 1
-    if named:
-        before, after = page.name.around(page.lines[named[-1]].text) or ("", "")
-        is_shared = _ONE_OF_SEVERAL.match(after[:LABEL_WIDTH]) or _AFTER_ANOTHER.search(before[-LABEL_WIDTH:])
-        return Section("shared article" if is_shared else "article", start - 1, _article_lines(page, start))
-    # The title may only say "my new monitor", and leave the name to the first lines.
-    if title is None or has_cue("round_ups", page.folded[title]):
-        return None
-    lines = _article_lines(page, start)
-    lead = islice((n for n in lines if page.is_prose[n] and page.is_read(n)), LEAD_LINES)
-    first = next((n for n in lead if n in mentions and _fits_title(page, title, n)), None)
-    return None if first is None else Section("lead", first, lines)
-
-
-def _fits_title(page: Page, title: int, number: int) -> bool:
-    """Whether the sentence that names the keyword is about what the title speaks of."""
-    sentence = next((one for one in split_sentences(page.folded[number]) if page.name.found_in(one)), "")
-    if any(name not in sentence for name in _OTHER_NAME.findall(page.folded[title])):
+def _leads(question: Question, title: int, number: int) -> bool:
+    """A title may only say "my new monitor", and leave the name to the first lines."""
+    heading, (before, after) = question.folded[title], question.around_name(number)
+    sentence = before.rpartition("。")[2] + after.partition("。")[0]
+    if has_cue("round_ups", heading) or any(name not in sentence for name in _PROPER_NAME.findall(heading)):
         return False
-    echoes = any(word in sentence for word in _LOAN_WORD.findall(page.folded[title]))
-    is_echoed = echoes and has_cue("acquired", page.folded[title]) and not is_in_passing(page, number)
-    return is_echoed or is_taken_up(page, number, "acquired")
+    is_acquired = has_cue("acquired", after[:NEARBY].partition("。")[0])
+    return is_acquired or (
+        any(word in sentence for word in _LOAN_WORD.findall(heading)) and not is_in_passing(before, after)
+    )
 
 
-def is_taken_up(page: Page, number: int, cues: str = "taken_up") -> bool:
-    """Whether one of the cues closely follows the name."""
-    _, after = page.name.around(page.lines[number].text) or ("", "")
-    return has_cue(cues, after[:NEARBY].partition("。")[0]) and not is_in_passing(page, number)
-
-
-def is_in_passing(page: Page, number: int) -> bool:
-    before, after = page.name.around(page.lines[number].text) or ("", "")
+def is_in_passing(before: str, after: str) -> bool:
+    """Whether the words around a name make it one of a list, or a thing to compare with."""
     is_listed = has_cue("in_passing", after[:NEARBY]) and not after.startswith(("という", "といえ", "と言"))
     return is_listed or before.endswith(("や", "とか", "(", "/"))
 
 
-def _article_lines(page: Page, start: int) -> range:
-    """From the title to the end of the smallest element around it that holds most of the prose after it."""
-    stop = next((n for n in range(start, len(page.lines)) if _ends_article(page, n, start)), len(page.lines))
-    stop = min(stop, start + MAX_SECTION_LINES)
-    prose = [n for n in range(start, stop) if page.is_prose[n] and page.is_read(n)]
-    total = sum(len(page.lines[n].text) for n in prose)
-    for element in page.lines[start - 1].block.iterancestors():
-        span = page.document.spans.get(element, range(0))
-        held = sum(len(page.lines[n].text) for n in prose if n < span.stop)
-        if held and (held >= ARTICLE_SHARE * total or element.tag == "article"):
-            return range(start, min(stop, span.stop))
-    return range(start, stop)
+def is_content(question: Question, number: int) -> bool:
+    """Whether a line is outside the page's menus, sidebars and forms."""
+    return question.page.regions[number] in ("main", "comments", "header")
 
 
-def _ends_article(page: Page, number: int, start: int) -> bool:
-    """A heading such as "Related posts", unless it is in a box of its own, which may stand in mid-article."""
-    return (
-        page.rank(number) is not None
-        and width(page.lines[number].text) <= LABEL_WIDTH
-        and has_cue("other_headings", page.folded[number])
-        and page.prose_in(range(start, number)) > 0
-        and page.is_read(number)
-    )
+def title_line(question: Question) -> int:
+    """The heading, or else the line, that repeats most of the page's title without being the name of the site."""
+    title = squash(question.document.title)
+    named = [number for number in question.mentions[:3] if 0 < number < MAX_TITLE_LINE and is_label(question, number)]
+    headings = [one.start for one in question.page.headings if one.rank <= 3 and one.start < MAX_TITLE_LINE]
+
+    def fitness(number: int) -> tuple[bool, bool, bool, bool, int]:
+        text, is_heading = squash(question.folded[number]), question.is_heading(number)
+        repeats = len(text) if text and title and (text in title or title in text) else 0
+        is_first = question.lines[number].box.tag == "h1" or (is_heading and repeats > 0 and title.startswith(text))
+        is_named = bool(question.mentions_in(range(number, number + 1)))
+        return (
+            is_first or 3 * repeats > len(title),
+            is_named,
+            question.page.regions[number] == "main",
+            is_heading,
+            repeats,
+        )
+
+    best = max(headings + named, key=fitness, default=0)
+    best = best if best and fitness(best)[0] else 0
+    # The keyword's heading acts as the title if the headings beside it are its parts, such as "Verdict".
+    first = next((one for one in question.page.headings if one.start in question.mentions), None)
+    if first and first.start > best and question.prose_in(best + 1, first.start) < LABEL_WIDTH:
+        following = "".join(question.folded[first.stop : first.stop + 1])
+        if best not in question.mentions and width(following) <= 2 * NEARBY and has_cue("verdict_headings", following):
+            return first.start
+    return best
 
 
-def _under_heading(page: Page, number: int) -> Section | None:
-    rank = page.rank(number)
-    if rank is None and not page.is_label(number):
-        return None
-    if rank:
-        stop = min(page.section(number).stop, number + MAX_SECTION_LINES)
-    else:
-        stop = min(len(page.lines), number + LABEL_REACH)
-        stop = next((n for n in range(number + 1, stop) if _is_next_label(page, number, n)), stop)
-    first = next((n for n in range(number + 1, stop) if page.is_prose[n] and page.is_read(n)), None)
-    if first is None:
-        return Section("heading", number, range(number + 1, stop)) if rank else None
-    if rank is None and page.lines[number].link_share > 0.5 and page.lines[number].block.tag == "li":
-        return None  # an entry of a menu or a table of contents
-    return Section(
-        "heading" if rank else "label", number, range(number + 1, min(stop, _end_around(page, number, first)))
-    )
+def article_lines(question: Question, title: int) -> range:
+    """From the title to the end of the smallest box around it that holds most of the prose after it."""
+    lines = range(title + 1, len(question.lines))[:MAX_SECTION_LINES]
+    prose = [question.lines[n] for n in lines if question.is_prose[n] and question.page.regions[n] == "main"]
+    total, box = sum(len(line.text) for line in prose), question.lines[title].box
+    while box.parent:
+        held = sum(len(line.text) for line in prose if line.number < box.stop)
+        if held and (held >= ARTICLE_SHARE * total or box.tag == "article"):
+            break
+        box = box.parent
+    return range(lines.start, min(lines.stop, box.stop))
 
 
-def _is_next_label(page: Page, heading: int, number: int) -> bool:
-    other = page.rank(number)
-    if other is not None:
-        return page.prose_in(range(heading + 1, number)) > 0 or other <= 3
-    if not page.is_label(number) or _look(page, number) != _look(page, heading):
+def is_label(question: Question, number: int) -> bool:
+    """Whether a line could head what follows it: short, no sentence, and set apart."""
+    line = question.lines[number]
+    if width(line.text) > LABEL_WIDTH or ends_like_prose(line.text):
         return False
+    return is_emphasised(question, number) or (not question.is_prose[number] and len(line.box) == 1)
+
+
+def is_emphasised(question: Question, number: int) -> bool:
+    line = question.lines[number]
     return (
-        page.is_marked(heading) or page.lines[heading].block.tag != "p" or page.prose_in(range(heading + 1, number)) > 0
+        line.box.tag in ("dt", "th", "summary", "caption")
+        or _HEADING_MARK.match(line.text) is not None
+        or all(element.tag in _EMPHASIS for text, element in line.runs if text.strip())
+        or "title" in markup(line.block)
     )
 
 
-def _look(page: Page, number: int) -> tuple[str, bool, bool]:
-    line = page.lines[number]
-    return signature(line.block), page.is_marked(number), line.link_share > 0.5
+def _under_label(question: Question, label: int) -> Section:
+    """Up to the next heading, or the next label that looks the same, once there has been some text."""
+
+    def look(number: int) -> tuple[str, bool, bool]:
+        line = question.lines[number]
+        return line.box.signature, is_emphasised(question, number), line.link_share > 0.5
+
+    def ends(number: int) -> bool:
+        is_next = question.is_heading(number) or (is_label(question, number) and look(number) == look(label))
+        return is_next and (question.prose_in(label + 1, number) > 0 or is_emphasised(question, label))
+
+    reach = range(label + 1, len(question.lines))[:LABEL_REACH]
+    return Section("label", label, range(reach.start, next(filter(ends, reach), reach.stop)))
 
 
-def _end_around(page: Page, first: int, last: int) -> int:
-    """Where the smallest element around two lines ends."""
-    block = page.lines[first].block
-    spans = (page.document.spans.get(element, range(0)) for element in (block, *block.iterancestors()))
-    return next((span.stop for span in spans if last in span), len(page.lines))
+def _around_mention(question: Question, mention: int) -> Section:
+    before = range(max(0, mention - MENTION_LEAD), mention)
+    after = range(mention, len(question.lines))[:MENTION_REACH]
+    start = max((number + 1 for number in before if question.is_heading(number)), default=before.start)
+    return Section("mention", mention, range(start, next(filter(question.is_heading, after), after.stop)))
 
 
-def _after_mention(page: Page, number: int) -> Section:
-    """From the start of its paragraph to the next heading."""
-    block = page.lines[number].block
-    own = page.span(block)
-    parent = block.getparent()
-    end = own.stop if parent is None or len(own) > MENTION_REACH else max(own.stop, page.span(parent).stop)
-    stop = min(end, number + MENTION_REACH)
-    stop = next(iter(page.headings_in(range(number + 1, stop))), stop)
-    return Section("mention", number, range(max(own.start, number - 2), stop))
+def node_section(question: Question, node: Node) -> Section:
+    lines = _node_lines(question, node)[:MAX_SECTION_LINES]
+    return Section("pattern", max(question.mentions_in(range(lines.start + 1)), default=0), lines)
 
 
-def lines_by_section(page: Page, found: list[Section], taken: set[int]) -> Iterator[tuple[Section, list[int]]]:
-    """Share out the lines that are not ``taken``. Mentions that run into each other become one section."""
-    taken = set(taken)
-    merged: list[Section] = []
-    for section in found:
-        last = merged[-1] if merged else None
-        if last and last.kind == section.kind == "mention" and section.lines.start < last.lines.stop:
-            merged[-1] = Section(
-                "mention", last.anchor, range(last.lines.start, max(last.lines.stop, section.lines.stop))
-            )
-        else:
-            merged.append(section)
-    for section in merged:
-        numbers = [n for n in section.lines if n not in taken and page.is_read(n)]
-        taken.update(numbers)
-        if numbers:
-            yield section, numbers
+def _node_lines(question: Question, node: Node) -> range:
+    boxes = question.page.box_of
+    box = next(boxes[element] for element in (node.element, *node.element.iterancestors()) if element in boxes)
+    if node.tag != TEXT and box.element is node.element:
+        return range(box.start, box.stop)
+    inside = {node.element} if node.tag == TEXT else set(node.element.iter())
+    numbers = [
+        line.number
+        for line in question.lines[box.start : box.stop]
+        if any(owner in inside and (node.tag != TEXT or text == node.text) for text, owner in line.runs)
+    ]
+    return range(numbers[0], numbers[-1] + 1) if numbers else range(0)

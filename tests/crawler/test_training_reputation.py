@@ -1,8 +1,12 @@
 import json
+import subprocess
+from pathlib import Path
 
 import pytest
 
-from saguru.crawler.training.reputation import main
+from saguru.crawler.training.datasets import digest, page_letters
+from saguru.crawler.training.reputation import fitting, main
+from saguru.crawler.training.reputation.examples import read_examples
 from saguru.extractors.base import Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.reputation import extract
@@ -36,6 +40,17 @@ def table(tmp_path):
 def test_a_few_words_of_a_few_pages_teach_a_new_layout(table):
     out = table.with_name("mine.json")
     main([str(table), "--out", str(out)])
+    assert_reads_the_odd_layout(out)
+
+
+def test_a_model_of_the_first_format_still_reads_its_layout():
+    """The file was made from the same table, by the last release that wrote that format."""
+    path = Path(__file__).with_name("reputation_format_1.json")
+    assert json.loads(path.read_bytes())["version"] == 1
+    assert_reads_the_odd_layout(path)
+
+
+def assert_reads_the_odd_layout(out):
     opinion = "チャーシューがとてもおいしかったです。スープも好みで満足でした。"
     document = Document(odd_page("麺屋こもれび", opinion))
     with pytest.raises(Rejected):
@@ -60,7 +75,10 @@ def test_bad_examples_are_named(table, capsys, content, message):
     assert message in capsys.readouterr().err
 
 
-def test_a_corpus_trains_the_line_and_passage_models_too(tmp_path):
+def test_a_corpus_trains_the_scorers_too(tmp_path, monkeypatch):
+    monkeypatch.setattr(fitting, "MADE_UP_PAGES", 120)
+    for name in ("LISTS", "FIELDS", "PROSE"):
+        monkeypatch.setattr(fitting, name, {"members": 1, "units": 8, "epochs": 9, "alpha": 0.1})
     cases = []
     for number in range(9):
         opinion = OPINIONS[number % 3]
@@ -72,9 +90,34 @@ def test_a_corpus_trains_the_line_and_passage_models_too(tmp_path):
     (tmp_path / "cases.jsonl").write_text("\n".join(cases), encoding="utf-8")
     main([str(tmp_path), "--out", str(tmp_path / "model.json.gz")])
     model = load(str(tmp_path / "model.json.gz"))
-    assert model.lines.weights["greeting or sign-off"][0] < 0
-    assert model.lines.weights != load().lines.weights
+    assert model.scorers.voices["当店"] < 0 < model.scorers.voices["かっ"]
+    assert len(model.scorers.lines.out) == 8
     assert set(model.held_out) >= {"recall", "quiet_on_negatives"}
+
+
+def test_a_case_with_a_non_commercial_licence_is_left_out(tmp_path):
+    (tmp_path / "page.html").write_text(f"<p>{OPINIONS[0]}", encoding="utf-8")
+    licences = ("CC-BY-NC-SA-4.0", "CC-BY-4.0", "non-commercial use only", None)
+    cases = (
+        {"file": "page.html", "site": str(one), "keyword": "麺", "reviews": [], "licence": one} for one in licences
+    )
+    (tmp_path / "cases.jsonl").write_text("\n".join(map(json.dumps, cases)), encoding="utf-8")
+    assert [one.site for one in read_examples([tmp_path], tmp_path)[0]] == ["CC-BY-4.0", "None"]
+
+
+def test_a_dataset_gives_passages_by_position_and_names_what_is_missing(tmp_path):
+    page, clone = f"<h1>麺屋</h1><p>{OPINIONS[0]}</p><p>以上です。</p>".encode(), tmp_path / "ann/blog"
+    clone.mkdir(parents=True)
+    (clone / "post.html").write_bytes(page)
+    for command in ("init -q", "add .", "-c user.name=a -c user.email=a@example.com commit -qm post"):
+        subprocess.run(["git", "-C", clone, *command.split()], check=True)
+    text = page_letters(page)
+    row = {"id": "a", "repo": "ann/blog", "commit": "HEAD", "path": "post.html", "site": "ann", "split": "train"}
+    row |= {"lang": "ja", "keyword": "麺屋", "traits": [], "digest": digest(text), "passages": [[2, len(text) - 4]]}
+    (tmp_path / "blogs.jsonl").write_text(f"{json.dumps(row)}\n{json.dumps(row | {'repo': 'bo/gone'})}")
+    (example,), (problem,) = read_examples([tmp_path], tmp_path)
+    assert [example.document.lines[number].text for number in example.right_lines] == OPINIONS[:1]
+    assert problem.startswith("bo/gone: no clone")
 
 
 @pytest.mark.parametrize("content", [b"", b"[]", b"\x1f\x8bxx", b'{"format": "saguru-reputation", "version": 1}', None])

@@ -1,16 +1,31 @@
 """The method of Hasegawa et al., step by step."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
+import saguru
+from saguru.crawler.training.reputation.examples import Example
 from saguru.extractors.base import Subject
 from saguru.extractors.document import Document
-from saguru.extractors.reputation import queries
-from saguru.extractors.reputation.examples import Example
-from saguru.extractors.reputation.induction import Background, mine, pattern_specification, precisions
-from saguru.extractors.reputation.patterns import TEXT, Match, Node, Pattern, matches
-from saguru.extractors.reputation.wrapper import Output, f_dec, index_terms, priorities
+from saguru.extractors.reputation import extract, queries
+from saguru.extractors.reputation.model import load
+from saguru.extractors.reputation.paper import (
+    TEXT,
+    Background,
+    Match,
+    Node,
+    Output,
+    Pattern,
+    f_dec,
+    index_terms,
+    matches,
+    mine,
+    pattern_specification,
+    precisions,
+    priority,
+)
 from saguru.models.sequences import is_subsequence
 
 # The tree of the paper's figures 1 and 3, with our own words.
@@ -126,8 +141,8 @@ def test_ps_replaces_an_imprecise_pattern_with_a_more_special_one():
     assert special.f(instances[3].document, instances[3].keyword_texts) is None
 
 
-def output(margin, distance=1):
-    return Output(Match(Node(distance, TEXT, None), distance, ()), margin)
+def output(margin):
+    return Output(Match(Node(1, TEXT, None), 1, ()), margin)
 
 
 def test_the_first_positive_candidate_is_chosen_and_not_the_best():
@@ -136,7 +151,7 @@ def test_the_first_positive_candidate_is_chosen_and_not_the_best():
 
 
 def test_priority_caps_the_margin_and_favours_the_near():
-    assert priorities([output(3.0, 10), output(1.0, 5), output(0.5, 20)]) == [1.5, 1.75, 0.5]
+    assert [priority(*output, 20) for output in ((3.0, 10), (1.0, 5), (0.5, 20))] == [1.5, 1.75, 0.5]
 
 
 def test_index_terms_are_content_words():
@@ -152,3 +167,18 @@ def test_queries_start_with_the_name_and_phone_number():
     assert queries(Subject(keyword="こもれび", phone="011-000-0000"))[0] == ("こもれび", "011-000-0000")
     assert queries(Subject(keyword="Larch", hypernym="inn")) == [("Larch", "inn", "reviews")]
     assert queries(Subject(keyword="Larch"), "ja")[0] == ("Larch", "口コミ")
+
+
+def test_the_method_alone_gives_the_first_review_after_the_keyword():
+    first, second = (
+        "スープがとても美味しくて、店員さんも親切で良かったです。",
+        "麺も美味しかったです。また行きたいと思います。",
+    )
+    html = f"<div><h2>麺屋こもれび</h2><p>{first}</p><p>{second}</p></div>"
+    wrapper = replace(load().wrapper, patterns=[Pattern("div", ("h2",), (), "p", 9)])
+    subject = Subject(keyword="麺屋こもれび", options={"method": "paper"})
+    (review,) = extract(Document(html), subject, replace(load(), wrapper=wrapper))
+    assert (review.text, review.xpath) == (first, "/html/body[1]/div[1]/p[1]")
+    assert [review.text for review in saguru.reputation(html, keyword="麺屋こもれび")] == [f"{first}\n{second}"]
+    with pytest.raises(ValueError, match="learned or paper"):
+        saguru.reputation(html, method="papper")

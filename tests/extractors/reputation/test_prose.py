@@ -5,6 +5,7 @@ import pytest
 from saguru.extractors.base import Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.reputation import explain, extract, relevant
+from saguru.extractors.reputation.model import load
 
 RAMEN = "煮干しのスープがとてもおいしかったです。麺もちょっと硬めで好みでした。"
 AGAIN = "店員さんも親切だったので、また行きたいと思います。"
@@ -115,6 +116,8 @@ def test_explain_says_why_the_sellers_copy_lost():
     (loser,) = explain(NOTHING["seller's copy"], Subject(keyword="麺屋こもれび"))
     assert loser.text.startswith("当店は")
     assert loser.reason.startswith("not an opinion of the keyword")
+    against = loser.grounds.partition("Against: ")[2]
+    assert any(name in against for name in load().scorers.passages.names)
 
 
 def test_relevant():
@@ -162,3 +165,8 @@ def test_text_that_only_sounds_personal_gives_nothing(keyword, html):
 def test_other_cells_of_a_layout_table_stay_out_of_a_post():
     cells = "".join(f"<tr><td>{text}" for text in ("会員登録は無料！", f"{RAMEN}{AGAIN}"))
     assert texts(page("麺屋こもれびに行ってきた", f"<table>{cells}</table>")) == [f"{RAMEN}{AGAIN}"]
+
+
+def test_a_page_with_markup_and_no_text_gives_its_marked_review():
+    script = f'<script type="application/ld+json">{{"@type": "Review", "itemReviewed": "店A", "reviewBody": "{RAMEN}"}}'
+    assert texts(Document(f"{script}</script>"), "店A") == [RAMEN]

@@ -3,7 +3,10 @@
 import pytest
 
 import saguru
+from saguru.extractors.base import Rejected, Subject
+from saguru.extractors.document import Document
 from saguru.extractors.profiles.opinions import originals
+from saguru.extractors.reputation import extract
 
 ALIKE = [
     ("2024/3/14", "はな", 5, "女将さんの対応がとても良かったです。また利用したいと思います。"),
@@ -113,3 +116,24 @@ def test_the_date_is_that_of_writing_and_not_of_the_stay(dates):
 def test_the_date_of_the_stay_serves_where_there_is_no_other():
     html = listing(DATED.replace("{0}", "宿泊日：{0}"), ALIKE[:2])
     assert [review.date for review in saguru.reputation(html)] == ["2024-03-14", "2024-02-02"]
+
+
+def test_alike_reviews_in_a_plain_table_keep_their_mean_rating():
+    rows = (
+        f"<tr><td>{date}<td>{name}<td>{'★' * stars + '☆' * (5 - stars)}<td>{text}" for date, name, stars, text in ALIKE
+    )
+    reviews = saguru.reputation(f"<title>青葉荘</title><h2>口コミ</h2><table>{''.join(rows)}</table>", keyword="青葉荘")
+    assert [review.rating for review in reviews] == [stars for _, _, stars, _ in ALIKE]
+
+
+def test_a_greeting_beside_patients_voices_gives_only_the_voices():
+    voices = "".join(f"<div><p>{text}</p><p>{name}様（40代）</p></div>" for _, name, _, text in ALIKE[2:5])
+    html = f"<title>青葉医院</title><h1>青葉医院</h1><h2>院長ごあいさつ</h2>{GREETING}"
+    html += f"<h2>患者様の声</h2><div>{voices}</div>"
+    assert texts(html, "青葉医院") == [text for *_, text in ALIKE[2:5]]
+
+
+def test_a_greeting_under_the_url_that_the_user_gave_is_no_review():
+    document = Document(f"<title>青葉医院</title><h1>青葉医院</h1>{GREETING}", "https://aoba.example/about.html")
+    with pytest.raises(Rejected):
+        extract(document, Subject(keyword="青葉医院", url="https://aoba.example/"))
