@@ -4,6 +4,7 @@ import sys
 import time
 
 import pytest
+from forking import run_forked
 from loopback import Site
 from running import crawl_command, run
 
@@ -36,7 +37,8 @@ def crawl(tmp_path):
     """Runs a crawl in the test's folder, by default into out.jsonl."""
 
     def go(*words, env=None, **arguments):
-        result = run(crawl_command(*words, **arguments), tmp_path, env)
+        command = crawl_command(*words, **arguments)
+        result = run(command, tmp_path, env) if env else run_forked(command[3:], tmp_path)
         assert "Traceback" not in result.stderr, result.stderr
         return result
 
