@@ -1,24 +1,25 @@
-"""Score the recipes extractor beside a naive baseline and the paper's method alone.
+"""Score the recipes extractor on sealed sites, beside markup alone and the paper's method alone.
 
-    python benchmarks/recipes.py CORPUS --scorer SCORE_PY
-    python benchmarks/recipes.py --tastes TRAINING LABELLED --ingredients LABELLED_LINES
+    python benchmarks/recipes.py datasets --clones CLONES --scorer SCORE_PY [--ingredients LINES]
 
-CORPUS holds ``cases.jsonl`` and the pages that it names. TRAINING and LABELLED are recipes as ``saguru train
-recipes --tastes`` takes them, from different sites. LABELLED_LINES is JSON Lines with text, name, quantity and unit.
+LINES is JSON Lines with the text, name, quantity and unit of some ingredients.
 """
 
 import argparse
 import json
 import math
 import runpy
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from saguru.crawler.training.recipes.tastes import as_a_filter, read_tastes, train_tastes
+from saguru.crawler.training.datasets import RecipeCase, read_recipes
+from saguru.crawler.training.recipes.shipped import read_shipped_tastes
+from saguru.crawler.training.recipes.tagging import found_by_labels
+from saguru.crawler.training.recipes.tastes import TasteExample, as_a_filter, train_tastes
+from saguru.crawler.training.recipes.teaching import example_of
 from saguru.extractors import recipes
 from saguru.extractors.base import Rejected, Subject
 from saguru.extractors.document import Document
@@ -33,40 +34,58 @@ def markup_alone(document: Document) -> list[Record]:
     return [{"title": m.name, "ingredients": m.ingredients, "steps": m.steps} for m in marked_recipes(document)]
 
 
-def extractor(document: Document, paper_only: bool = False) -> list[Record]:
+def extractor(document: Document, method: str = "learned") -> list[Record]:
     try:
-        return [asdict(recipe) for recipe in recipes.extract(document, Subject(), paper_only)]
+        return [asdict(recipe) for recipe in recipes.extract(document, Subject(options={"method": method}))]
     except Rejected:
         return []
 
 
 METHODS: dict[str, Callable[[Document], list[Record]]] = {
     "schema.org markup alone": markup_alone,
-    "the paper's method alone": partial(extractor, paper_only=True),
+    "the paper's method alone": partial(extractor, method="paper"),
     "the whole": extractor,
 }
 
 
-def score_pages(corpus: Path, scorer_path: Path) -> None:
+def answers(case: RecipeCase) -> Record:
+    parts = ("ingredients", "steps")
+    return {
+        "recipes": [
+            {"title": case.at(recipe["title"])} | {part: list(map(case.at, recipe[part])) for part in parts}
+            for recipe in case.recipes
+        ]
+    }
+
+
+def score_pages(cases: list[RecipeCase], scorer_path: Path) -> None:
     scorer = runpy.run_path(str(scorer_path))
-    cases = scorer["read_lines"](corpus / "cases.jsonl")
     for language, stripped in [("ja", False), ("en", False), ("en", True), ("other", False), ("other", True)]:
-        chosen = [case for case in cases if (case["lang"] if case["lang"] in ("ja", "en") else "other") == language]
-        bodies = [(corpus / case["file"]).read_bytes() for case in chosen]
-        bodies = list(map(scorer["without_markup"], bodies)) if stripped else bodies
+        chosen = [
+            case
+            for case in cases
+            if case.split == "check" and (case.lang if case.lang in ("ja", "en") else "other") == language
+        ]
+        bodies = [scorer["without_markup"](case.page) if stripped else case.page for case in chosen]
         for name, method in METHODS.items() if chosen else ():
-            started = time.process_time()
             found = [method(Document(body)) for body in bodies]
-            each = 1000 * (time.process_time() - started) / len(chosen)
-            figures = scorer["total_recipes"](list(map(scorer["judge_recipes"], chosen, found)))
+            figures = scorer["total_recipes"](list(map(scorer["judge_recipes"], map(answers, chosen), found)))
             shown = " ".join(f"{figure}={value:.3f}" for figure, value in figures.items())
-            pages = f"{language}{', markup stripped' * stripped} ({len(chosen)} pages)"
-            print(f"{pages}, {name}: {shown}, {each:.0f} ms a page")
+            print(f"{language}{', markup stripped' * stripped} ({len(chosen)} pages), {name}: {shown}")
 
 
-def score_tastes(training: Path, labelled: Path) -> None:
-    examples, test = read_tastes(training), read_tastes(labelled)
-    svm, whole = train_tastes(examples, paper_only=True), train_tastes(examples)
+def taste_examples(cases: list[RecipeCase]) -> Iterator[TasteExample]:
+    """The recipes that have labelled tastes, as a perfect tagger would read them."""
+    for case in cases:
+        if any("tastes" in recipe for recipe in case.recipes):
+            for recipe, found in zip(case.recipes, found_by_labels(example_of(case)), strict=False):
+                names, taste = [one.name for one in found.ingredients], tastes.class_of(set(recipe["tastes"]))
+                yield TasteExample(case.at(recipe["title"]), names, list(found.steps), taste)
+
+
+def score_tastes(examples: list[TasteExample], test: list[TasteExample]) -> None:
+    svm, whole = train_tastes(examples, paper_only=True), tastes.model()
+    print(f"tastes of {len(test)} recipes")
     given = {
         "the paper's features and SVM": [
             svm.predict(tastes.features("", one.names, one.steps, paper_only=True)).split(tastes.AND) for one in test
@@ -90,17 +109,15 @@ def score_lines(path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("corpus", type=Path, nargs="?")
-    parser.add_argument("--scorer", type=Path)
-    parser.add_argument("--tastes", type=Path, nargs=2, metavar=("TRAINING", "LABELLED"))
+    parser.add_argument("datasets", type=Path)
+    parser.add_argument("--clones", type=Path, default=Path("clones"))
+    parser.add_argument("--scorer", type=Path, required=True)
     parser.add_argument("--ingredients", type=Path)
     options = parser.parse_args()
-    if bool(options.corpus) != bool(options.scorer) or not any(vars(options).values()):
-        parser.error("give a corpus with --scorer, or --tastes, or --ingredients")
-    if options.corpus:
-        score_pages(options.corpus, options.scorer)
-    if options.tastes:
-        score_tastes(*options.tastes)
+    folder = options.datasets / "recipes"
+    cases = read_recipes(sorted(folder.glob("[0-9]*.jsonl")), options.clones).cases
+    score_pages(cases, options.scorer)
+    score_tastes(read_shipped_tastes(folder, options.clones), list(taste_examples(cases)))
     if options.ingredients:
         score_lines(options.ingredients)
 

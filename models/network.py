@@ -31,8 +31,8 @@ class Network:
     usual: Floats  # each input's mean in training
     hidden: Floats  # by input and unit
     offsets: Floats
-    out: Floats
-    bias: float
+    out: Floats  # by unit, and by class if there are more than two
+    bias: Any  # a number, or one for each class
 
     def margins(self, rows: Sequence[Row]) -> list[float]:
         """Each row's log-odds."""
@@ -56,7 +56,7 @@ class Network:
 
     def to_json(self) -> dict[str, Any]:
         arrays = {name: getattr(self, name).astype(float).round(DIGITS).tolist() for name in _ARRAYS}
-        return {"names": self.names, "bias": round(self.bias, DIGITS), **arrays}
+        return {"names": self.names, "bias": np.round(self.bias, DIGITS).tolist(), **arrays}
 
     @classmethod
     def from_json(cls, content: Mapping[str, Any]) -> "Network":
@@ -86,8 +86,8 @@ def fit(names: Sequence[str], inputs: Floats, labels: Any, weights: Any, *, memb
         usual=usual,
         hidden=hidden,
         offsets=np.hstack([one.intercepts_[0] for one in fitted]) - usual @ hidden,
-        out=np.hstack([one.coefs_[1][:, 0] for one in fitted]) / members,
-        bias=float(np.mean([one.intercepts_[1][0] for one in fitted])),
+        out=np.vstack([one.coefs_[1] for one in fitted]).squeeze() / members,
+        bias=np.mean([one.intercepts_[1] for one in fitted], axis=0).squeeze().tolist(),
     )
 
 
@@ -99,9 +99,10 @@ def fit_member(
 
     chance, kept = np.random.default_rng(seed), []
     member = MLPClassifier((units,), alpha=alpha, learning_rate_init=0.002, random_state=np.random.RandomState(seed))
+    classes = np.union1d(labels, [False, True])
     for epoch in range(epochs):
         shown = scaled * (chance.random(scaled.shape, np.float32) >= dropout) / np.float32(1 - dropout)
-        member.partial_fit(shown, labels, classes=[False, True], sample_weight=weights)
+        member.partial_fit(shown, labels, classes=classes, sample_weight=weights)
         if epoch >= epochs * 2 // 3:
             kept.append([array.copy() for array in (*member.coefs_, *member.intercepts_)])
     means = [np.mean(arrays, axis=0) for arrays in zip(*kept, strict=True)]

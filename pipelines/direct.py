@@ -74,8 +74,8 @@ def opinions(text: str) -> "Findings[Opinion]":
 
 
 def recipes(source: Source, *, keyword: str = "", **options: Any) -> "Findings[Recipe]":
-    """A page's recipes. Options: ``taste``, ``taste_model``, ``title_model``."""
-    allowed = ("taste", "taste_model", "title_model")
+    """A page's recipes. Options: ``taste``, ``method``, ``taste_model``, ``title_model``."""
+    allowed = ("taste", "method", "taste_model", "title_model")
     return _extract("recipes", source, Subject(keyword=keyword, options=_checked(options, allowed)))
 
 

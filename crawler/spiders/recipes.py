@@ -1,7 +1,7 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
-from saguru.crawler.arguments import Argument, existing_file
+from saguru.crawler.arguments import Argument, existing_file, one_of
 from saguru.crawler.search.query import Query, present
 from saguru.crawler.search_spider import SearchSpider
 from saguru.extractors.links import Link, hinted, named, next_pages
@@ -17,6 +17,7 @@ class RecipesSpider(SearchSpider):
     kinds = ("recipe",)
     arguments: ClassVar[dict[str, Argument]] = SearchSpider.arguments_for_pages() | {
         "taste": Argument("only recipes that are 辛い, こってり, さっぱり or すっぱい (spicy, rich, light, sour)"),
+        "method": Argument("paper uses the published method alone", one_of("learned", "paper")),
         "taste_model": Argument("a taste model from `saguru train recipes`", existing_file),
         "title_model": Argument("a title model, likewise", existing_file),
     }

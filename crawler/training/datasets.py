@@ -19,6 +19,8 @@ from typing import Any, Generic, TypeVar
 from turbohtml import TokenType, tokenize
 from turbohtml.detect import detect
 
+from saguru.crawler.training.markdown import rendered
+
 # Elements whose content is code or unparsed markup.
 UNCOUNTED = frozenset({"script", "style", "noscript", "iframe", "noembed", "noframes"})
 T = TypeVar("T")
@@ -92,6 +94,24 @@ class OpinionPage:
     traits: tuple[str, ...]
     page: bytes
     passages: tuple[str, ...]  # as letters and digits
+
+
+@dataclass(frozen=True)
+class RecipeCase:
+    """A page's recipes. Each has a ``title``, ``groups``, ``ingredients`` and ``steps``, as positions."""
+
+    id: str
+    site: str
+    split: str
+    lang: str
+    traits: tuple[str, ...]
+    page: bytes
+    text: str  # the page's letters and digits
+    recipes: list[dict[str, Any]]
+
+    def at(self, positions: list[int] | None) -> str:
+        starts, ends = (positions or [])[::2], (positions or [])[1::2]
+        return "".join(self.text[start:end] for start, end in zip(starts, ends, strict=True))
 
 
 @dataclass(frozen=True)
@@ -180,6 +200,20 @@ def read_opinion_pages(files: Iterable[Path], clones: Path) -> Dataset[OpinionPa
     return _read(files, _CASE_KEYS - {"hypernym", "pairs"} | {"passages"}, case)
 
 
+def read_recipes(files: Iterable[Path], clones: Path, corpus: Path | None = None) -> Dataset[RecipeCase]:
+    """As ``read_dataset``, for recipes."""
+
+    def case(row: _Row) -> RecipeCase:
+        page = _page(
+            clones, corpus, row["repo"], row["commit"], row["path"], row["digest"], "markdown" in row["traits"]
+        )
+        return RecipeCase(
+            row["id"], row["site"], row["split"], row["lang"], tuple(row["traits"]), *page, row["recipes"]
+        )
+
+    return _read(files, _KEYS | {"path", "traits", "digest", "recipes"}, case)
+
+
 _Row = dict[str, Any]
 _Load = Callable[[str, str | None, str, str], tuple[bytes, str]]
 _KEYS = {"id", "repo", "commit", "site", "split", "lang"}
@@ -215,10 +249,17 @@ def _rows(files: Iterable[Path], keys: set[str]) -> Iterator[_Row]:
 
 
 def _page(
-    clones: Path, corpus: Path | None, repo: str, commit: str | None, path: str, labelled: str
+    clones: Path,
+    corpus: Path | None,
+    repo: str,
+    commit: str | None,
+    path: str,
+    labelled: str,
+    is_markdown: bool = False,
 ) -> tuple[bytes, str]:
     """A page and its letters, which must have the digest that was labelled."""
     page = stored_file(clones, corpus, repo, commit, path)
+    page = rendered(page) if is_markdown else page
     text = page_letters(page)
     if digest(text) != labelled:
         raise _Unavailable(f"{repo}: the text of {path} differs from what was labelled")

@@ -1,28 +1,28 @@
 """Recipes from any page, after 田島 and 奥村, 「Web上の料理レシピの抽出とその利用」.
 
-A recipe is a list of ingredients (``lists``) paired (``pairing``) with a method (``steps``,
-``endings``); ``reconciling`` sets schema.org markup beside these. ``titles`` and ``tastes`` are
-learned. The cost is linear in the page's lines, and MeCab sees only a few steps and the title.
+    page → segments → features → tagger → decoder → candidates → markup beside them → titles and tastes
+
+``paper`` is the published method, whose findings are among the features. The cost is linear in the page's lines.
 """
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import islice
 
 from saguru.extractors.base import Filtered, Loser, Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.names import Name
-from saguru.extractors.recipes import tastes, titles
+from saguru.extractors.recipes import tagger, tastes, titles
 from saguru.extractors.recipes.candidates import Candidate, settings
 from saguru.extractors.recipes.details import details_of
 from saguru.extractors.recipes.export import as_schema_org
 from saguru.extractors.recipes.findings import Ingredient, Recipe
 from saguru.extractors.recipes.foods import foods_of
-from saguru.extractors.recipes.gathering import find_candidates
 from saguru.extractors.recipes.headings import read_heading
 from saguru.extractors.recipes.ingredients import parse_ingredient
-from saguru.extractors.recipes.layout import Layout
+from saguru.extractors.recipes.reading import Reading, by_paper, by_tagger, near_misses, place_of
 from saguru.extractors.recipes.tastes import parse_taste
 from saguru.extractors.recipes.title_lines import title_lines
 from saguru.extractors.recipes.vocabulary import narrow
@@ -36,12 +36,15 @@ __all__ = [
     "choose",
     "explain",
     "extract",
+    "grounds",
     "parse_ingredient",
     "parse_taste",
     "query_words",
     "relevant",
 ]
 
+METHODS = ("learned", "paper")
+MAX_LOSERS = 100  # that are explained by their features
 OFF_TOPIC = 0.5  # what is left of the score of a recipe that does not mention the keyword
 _KITCHEN_UNIT = re.compile(
     r"[大小](?:さじ|匙)|適量|少々(?![おの])|[\d½¼¾] ?(?:cups?|tbsp|tsp|t(?:ea|able)spoons?|g|ml|cc|ｇ)\b", re.IGNORECASE
@@ -55,6 +58,8 @@ def query_words(japanese: bool) -> tuple[str, ...]:
 
 def check_options(options: Mapping[str, str]) -> None:
     """Raise ValueError, with a message for the user, for an unknown taste or an unusable model."""
+    if options.get("method", METHODS[0]) not in METHODS:
+        raise ValueError(f"unknown method {options['method']!r}: use {' or '.join(METHODS)}")
     if options.get("taste"):
         parse_taste(options["taste"])
     if options.get("taste_model"):
@@ -70,25 +75,41 @@ def relevant(document: Document, subject: Subject) -> bool:
     return any(heading and heading.kind == "ingredients" for heading in headings)
 
 
-def extract(document: Document, subject: Subject, paper_only: bool = False) -> list[Recipe]:
-    """The page's recipes. ``paper_only`` is for benchmarks: it leaves out what we add to the paper."""
-    recipes, losers, reason = _decide(document, subject, paper_only)
+def extract(document: Document, subject: Subject) -> list[Recipe]:
+    recipes, losers, reason = _decide(Reading(document), subject)
     if not recipes and reason:
         raise Filtered(reason)
     if not recipes:
-        raise Rejected(losers[0].reason if losers else "no ingredients or steps")
+        raise Rejected(losers[0].reason if losers else "no ingredients with steps")
     return recipes
 
 
 def explain(document: Document, subject: Subject) -> list[Loser]:
-    return _decide(document, subject, paper_only=False)[1]
+    reading = Reading(document)
+    missed = () if _is_paper(subject) else islice(near_misses(reading, tagger.shipped()), MAX_LOSERS)
+    return [*_decide(reading, subject)[1], *missed]
 
 
-def _decide(document: Document, subject: Subject, paper_only: bool) -> tuple[list[Recipe], list[Loser], str | None]:
+def grounds(document: Document, subject: Subject) -> dict[str, str]:
+    """What spoke for and against the ingredients and the steps of each recipe, by its title."""
+    reading = Reading(document)
+    chances = reading.chances(model := tagger.shipped())
+    found = [] if _is_paper(subject) else by_tagger(reading, chances, [])
+    described = islice(zip(_describe(document, found, subject), found, strict=True), MAX_LOSERS)
+    return {
+        recipe.title or "untitled recipe": reading.grounds(model, chances, candidate) for recipe, candidate in described
+    }
+
+
+def _is_paper(subject: Subject) -> bool:
+    return subject.options.get("method") == "paper"
+
+
+def _decide(reading: Reading, subject: Subject) -> tuple[list[Recipe], list[Loser], str | None]:
     """The recipes, the losers, and the reason if the user's own conditions turned a recipe down."""
-    layout = Layout(document, paper_only)
-    candidates, losers = find_candidates(layout)
-    recipes, others, reason = choose(list(_describe(layout, candidates, subject.options)), subject)
+    losers: list[Loser] = []
+    found = by_paper(reading) if _is_paper(subject) else by_tagger(reading, reading.chances(tagger.shipped()), losers)
+    recipes, others, reason = choose(list(_describe(reading.document, found, subject)), subject)
     return recipes, losers + others, reason
 
 
@@ -105,10 +126,11 @@ def choose(found: list[Recipe], subject: Subject) -> tuple[list[Recipe], list[Lo
     return [recipe for recipe in recipes if taste in recipe.tastes], losers, reason
 
 
-def _describe(layout: Layout, candidates: list[Candidate], options: Mapping[str, str]) -> Iterator[Recipe]:
+def _describe(document: Document, candidates: list[Candidate], subject: Subject) -> Iterator[Recipe]:
+    options = subject.options
     seen: Counter[str | None] = Counter()
     for candidate, setting in zip(candidates, settings(candidates), strict=True):
-        lines = title_lines(layout, candidate, setting)
+        lines = title_lines(document, candidate, setting, _is_paper(subject))
         title = titles.title_of(lines, *titles.models(options.get("title_model")))
         seen[title] += 1
         names = [ingredient.name for ingredient in candidate.ingredients]
@@ -117,10 +139,10 @@ def _describe(layout: Layout, candidates: list[Candidate], options: Mapping[str,
             ingredients=candidate.ingredients,
             steps=tuple(candidate.steps),
             tastes=tastes.tastes_of(tastes.model(options.get("taste_model")), title or "", names, candidate.steps),
-            **details_of(layout, candidate, title, setting)._asdict(),
+            **details_of(document, candidate, title, setting)._asdict(),
             position=seen[title],
             score=round(candidate.score, 3),
-            xpath=_place(layout, candidate),
+            xpath=place_of(document, candidate),
         )
 
 
@@ -141,11 +163,3 @@ def _about_keyword(recipes: list[Recipe], keyword: str) -> tuple[list[Recipe], l
 def _mentions(recipe: Recipe, name: Name, foods: set[str]) -> bool:
     listed = (foods.intersection(found.foods) or name.found_in(found.name) for found in recipe.ingredients)
     return name.found_in(recipe.title or "") or any(listed)
-
-
-def _place(layout: Layout, candidate: Candidate) -> str:
-    if candidate.rows:
-        first, last = layout.rows[candidate.rows.start], layout.rows[candidate.rows.stop - 1]
-        return layout.document.xpath(layout.holder(first, last))
-    element = candidate.marked.element if candidate.marked else None
-    return "/html" if element is None else layout.document.xpath(element)

@@ -66,11 +66,6 @@ def find_western(text: str) -> Amount | None:
     return Amount(match.start(), match.end()) if match else None
 
 
-def may_open_amount(letter: str) -> bool:
-    """Whether a Japanese amount can start so."""
-    return letter in _openings()
-
-
 def bracketed_unit(narrowed: str) -> str | None:
     """The unit that a name or a column's head gives to bare numbers.
 
@@ -78,11 +73,7 @@ def bracketed_unit(narrowed: str) -> str | None:
     ('g', '個', None)
     """
     units = (unit.strip() for unit in re.findall(r"[(\[](\D{1,6}?)[)\]]", narrowed))
-    return next((unit for unit in units if is_unit(unit) or unit in words("recipes/units_after")), None)
-
-
-def is_unit(text: str) -> bool:
-    return text.rstrip(".").lower() in _units()
+    return next((unit for unit in units if unit.lower() in _units() or unit in words("recipes/units_after")), None)
 
 
 def _read(match: re.Match[str]) -> Amount:

@@ -1,21 +1,20 @@
-"""A recipe's servings, times and image, from its markup or else from the rows around its head."""
+"""A recipe's servings, times and image, from its markup or else from the lines around its head."""
 
 import re
 from typing import Any, NamedTuple
 
+from saguru.extractors.document import Document
 from saguru.extractors.page.markup import as_list
 from saguru.extractors.page.tidy import Element
 from saguru.extractors.recipes.amounts import quantity_of
-from saguru.extractors.recipes.candidates import Candidate, Setting
+from saguru.extractors.recipes.candidates import Candidate, Setting, images_between
 from saguru.extractors.recipes.headings import read_heading
-from saguru.extractors.recipes.layout import Layout
 from saguru.extractors.recipes.markup import text_of
-from saguru.extractors.recipes.rows import Row
 from saguru.extractors.recipes.vocabulary import narrow
 from saguru.extractors.text import squash
 
-HEAD_ROWS = 25  # before a recipe
-MAX_ROW = 100  # characters
+HEAD_LINES = 30  # before a recipe
+MAX_LINE = 100  # characters
 MIN_IMAGE = 120  # pixels, where a size is given
 _COUNT = r"(?:\d{1,3}|[一二三四五六七八九十])(?: ?(?:[~-]|to) ?\d{1,3})?"
 _SERVINGS = re.compile(
@@ -55,9 +54,9 @@ class Details(NamedTuple):
     image: str | None
 
 
-def details_of(layout: Layout, candidate: Candidate, title: str | None, setting: Setting) -> Details:
+def details_of(document: Document, candidate: Candidate, title: str | None, setting: Setting) -> Details:
     given: dict[str, Any] = candidate.marked.properties if candidate.marked else {}
-    texts = _texts(layout, candidate, setting.floor)
+    texts = _texts(document, candidate, setting.floor)
     yields = [text_of(value) for value in as_list(given.get("recipeYield"))]
     servings = max(yields, key=len, default="")
     # Markup often has the number alone, or in English.
@@ -65,8 +64,8 @@ def details_of(layout: Layout, candidate: Candidate, title: str | None, setting:
     if shown and (not servings or re.findall(r"\d+", narrow(shown))[:1] == re.findall(r"\d+", narrow(servings))[:1]):
         servings = shown if not shown.isdigit() or not servings else servings
     prep, cook, total = (minutes(text_of(given.get(name))) or _time(label, texts) for name, label in _TIMES.items())
-    source = text_of(given.get("image")) or _image(layout, candidate, title, setting)
-    image = layout.document.absolute(source) if source else None
+    source = text_of(given.get("image")) or _image(document, candidate, title, setting)
+    image = document.absolute(source) if source else None
     return Details(
         servings or None, prep, cook, total, image if image and not image.startswith(("data:", "javascript:")) else None
     )
@@ -81,36 +80,24 @@ def minutes(text: str) -> int | None:
     if iso := _ISO.fullmatch(text):
         days, hours, mins, seconds = (float(part or 0) for part in iso.groups())
         return round(days * 1440 + hours * 60 + mins + seconds / 60) or None
-    match = _LENGTH.match(narrow(text[:MAX_ROW]))
+    match = _LENGTH.match(narrow(text[:MAX_LINE]))
     assert match
     hours = float(match[1] or 0) + (quantity_of(match[2]) or 0) + 0.5 * bool(match[3])
     return round(hours * 60 + int(match[4] or 0)) or None
 
 
-def _texts(layout: Layout, candidate: Candidate, floor: int) -> list[str]:
-    """The rows that may give details, nearest first. A label has the next row after it, which may be its value."""
-    if candidate.pair is None:
+def _texts(document: Document, candidate: Candidate, floor: int) -> list[str]:
+    """The lines that may give details, nearest first. A label has the next line after it, which may be its value."""
+    if not candidate.parts:
         return []
-    listing, method = candidate.pair.listing, candidate.pair.method
-    rows = layout.rows
-    found: list[Row] = [
-        *rows[listing.start : listing.entries[0].row.index],
-        *reversed(rows[max(floor, candidate.rows.start - HEAD_ROWS) : candidate.rows.start]),
-        *rows[listing.stop : min(method.start, listing.stop + HEAD_ROWS)],
-        *rows[method.start : method.start + method.headed],
-    ]
-    return [
-        row.text
-        if re.search(r"\d", row.text) or row.index + 1 == len(rows) or row.kind
-        else f"{row.text} {rows[row.index + 1].text[:20]}"
-        for row in found
-        if len(row.text) <= MAX_ROW and not row.is_link and not _heads_nutrition(layout, row)
-    ]
-
-
-def _heads_nutrition(layout: Layout, row: Row) -> bool:
-    """A 1人分 over the calories is not the yield."""
-    return squash(row.text) == "1人分" and layout.after(row).narrowed.startswith(("カロリー", "エネルギー"))
+    lines, start, later = document.lines, candidate.lines.start, max(candidate.parts)
+    texts = []
+    for number in [*range(start - 1, max(floor, start - HEAD_LINES) - 1, -1), *range(later - 1, start, -1)[:6]]:
+        text, following = lines[number].text, lines[number + 1].text[:20]
+        heads_nutrition = text.startswith(("1人分", "１人分")) and following.startswith(("カロリー", "エネルギー"))
+        if len(text) <= MAX_LINE and lines[number].link_share < 1 and not heads_nutrition:
+            texts.append(text if re.search(r"\d", text) else f"{text} {following}")
+    return [lines[start].text[:20], *texts]
 
 
 def _servings(texts: list[str]) -> str | None:
@@ -125,15 +112,13 @@ def _time(label: re.Pattern[str], texts: list[str]) -> int | None:
     return next(filter(None, found), None)
 
 
-def _image(layout: Layout, candidate: Candidate, title: str | None, setting: Setting) -> str | None:
+def _image(document: Document, candidate: Candidate, title: str | None, setting: Setting) -> str | None:
     """A photo that has the title for its text, the page's own image, or the last photo before the recipe."""
-    shared = layout.meta("og:image") if setting.alone else None
-    photos, before = [], []
-    if candidate.rows:
-        first = layout.rows[max(setting.floor, candidate.rows.start - HEAD_ROWS)].line.number
-        start, stop = layout.rows[candidate.rows.start].line.number, layout.rows[candidate.rows.stop - 1].last
-        before = [image for image in layout.images_between(first, start + 1) if _is_photo(image)]
-        photos = [image for image in layout.images_between(first, stop + 1) if _is_photo(image)]
+    shared = document.page.meta.get("og:image", "").strip() if setting.alone else None
+    lines = candidate.lines
+    near = images_between(document.page, max(setting.floor, lines.start - HEAD_LINES), lines.stop if lines else 0)
+    photos = [image for _, image in near if _is_photo(image)]
+    before = [image for number, image in near if number <= lines.start and _is_photo(image)]
     titled = (image for image in photos if title and squash(title) in squash(image.get("alt", "")))
     if (image := next(titled, None)) is not None:
         return _source(image)

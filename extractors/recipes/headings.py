@@ -20,12 +20,14 @@ _WESTERN_TAIL = re.compile(
     r" ?(?:\d|us customary|metric|us\b|serves|makes|yield|/|(?:for|für|pour|per|para|voor|til) \d)"
 )
 _WESTERN_OF = re.compile(r"(ingredients|instructions|directions|method|steps) (?:for|to make) ")
-_POINTS = re.compile(r"は、?(?:こちら|コチラ|これ|以下|下記|次の|こんな).{0,8}|です")
+_POINTS = re.compile(r"は、?|は、?(?:こちら|コチラ|これ|以下|下記|次の|こんな).{0,8}|です")
 _LET_US_COOK = re.compile(
     r"(?:それ)?(?:では|じゃあ|さて|さあ)?\W?(?:早速|さっそく)?\W?(?:作って|つくって|調理して)(?:いき|行き|み)ま(?:しょう|す)"
 )
 _INLINE = re.compile(r"(\W{0,3}([^\W\d]{2,12})(?: ?\([^()]{1,20}\))? ?[:】\]>》〉](?: ?\([^()]{1,20}\))?[ :]*)\S")
-_FIRST_INGREDIENT = re.compile(r"\W{0,3}材料(?:\([^()]{1,20}\))?(?=[ ・][ぁ-鿿]{1,12}[ .…:]+(?:\d|[大小]さじ))")
+_FIRST_INGREDIENT = re.compile(
+    r"\W{0,3}材料(?:\([^()]{1,20}\))?(?:は、?(?=[ぁ-鿿]{1,12}\d)|(?=[ ・][ぁ-鿿]{1,12}[ .…:]+(?:\d|[大小]さじ)))"
+)
 
 
 class Heading(NamedTuple):

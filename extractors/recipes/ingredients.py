@@ -8,13 +8,12 @@ from functools import cache
 from saguru.extractors.recipes.amounts import Amount, find_japanese, find_western
 from saguru.extractors.recipes.findings import Ingredient
 from saguru.extractors.recipes.foods import foods_of
-from saguru.extractors.recipes.vocabulary import mask_brackets, narrow
-from saguru.extractors.text import has_japanese
+from saguru.extractors.recipes.vocabulary import MARKS, food_words, mask_brackets, narrow
+from saguru.extractors.text import fold, has_japanese
 from saguru.models.wordlists import words
 
 MAX_LINE = 300  # characters; no ingredient is longer
-MARKS = "★☆●○〇◯◎◆◇■□▲△▼▽♥♡♦♢♪♠♣✿❀◉❤⭐🌟🔸🔹🔶🔷🔴🔵*＊"
-_BULLET = re.compile(r"^(?:[\s①-⑳・･•·‣◦▢☐☑✓✔✅▪◾▶►\-–—－\ufe0f\u200b]|\d{1,2}[.)] (?=\D))+")
+_BULLET = re.compile(r"^(?:[\s①-⑳・･•·‣◦▢☐☑✓✔✅▪◾▶►\-–—－\ufe0f\u200b]|\d{1,2}[.)](?: (?=\D)|(?=[ぁ-鿿])))+")
 _BRACE = re.compile(r"^(?:([A-EＡ-Ｅa-e])\s*)?([┌┏├┣│┃｜|└┗⎧⎨⎩]+)\s*(?:([A-EＡ-Ｅ])\s+)?")
 _LETTER = re.compile(
     r"[(\[【<〈《]([A-Fa-f])[)\]】>〉》] ?|([A-Fa-f])(?:[ :.)・]+|(?=[ぁ-鿿「]))(?![A-Za-z]{2})|([Ⓐ-Ⓕⓐ-ⓕ]) ?"
@@ -87,6 +86,7 @@ def parse_list(entries: Iterable[tuple[str, str | None]]) -> tuple[Ingredient, .
 
 def split_line(text: str) -> Iterator[str]:
     """The ingredients of a Japanese line that has several, each with its amount: 卵2個、牛乳100ml."""
+    whole = text
     while has_japanese(text) and len(text) <= MAX_LINE:
         narrowed = narrow(text)
         first = find_japanese(narrowed)
@@ -95,12 +95,13 @@ def split_line(text: str) -> Iterator[str]:
             break
         rest = text[first.end + gap.end() :]
         second = IngredientLine(rest)
-        if (
-            not (second.amount and (second.amount.sure or not first.sure) and second.amount.start)
-            or second.is_only_amount
-        ):
+        is_measured = second.amount and (second.amount.sure or not first.sure) and second.amount.start
+        is_last_name = text is not whole and fold(rest).endswith(food_words(rest)) and "は" not in rest
+        if not (is_measured or is_last_name) or second.is_only_amount:
             break
-        if re.search(r"※|また|もしくは|なければ|or|[をはで]\W*$", rest[: second.amount.start + 1]):
+        if re.search(
+            r"※|また|もしくは|なければ|or|[をはで]\W*$", rest[: second.amount.start + 1] if second.amount else rest
+        ):
             break
         yield text[: first.end + gap[0].count("\0")]
         text = rest

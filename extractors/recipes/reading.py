@@ -1,70 +1,180 @@
-"""From a page's lines to its rows: a line may hold a heading and several steps, or only half an ingredient."""
+"""A page's recipes, from the tagger or the paper's method, and from markup: each once, and only if it is cooking."""
 
 import re
-from collections.abc import Mapping
-from itertools import islice
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
+from itertools import groupby
 
+import numpy as np
+
+from saguru.extractors.base import Loser
 from saguru.extractors.document import Document
-from saguru.extractors.page.lines import HEADING_RANKS, Line
-from saguru.extractors.page.tidy import Element
-from saguru.extractors.recipes.cells import Joiner, has_amount
-from saguru.extractors.recipes.headings import inline_heading, read_heading
-from saguru.extractors.recipes.numbering import split_run_on
-from saguru.extractors.recipes.rows import Row
-from saguru.extractors.recipes.vocabulary import narrow
-from saguru.extractors.text import single_spaced
+from saguru.extractors.recipes import paper
+from saguru.extractors.recipes.candidates import Candidate, Parts, candidate_of
+from saguru.extractors.recipes.features import Described, describe
+from saguru.extractors.recipes.reconciling import MAX_RECIPES, grams, measured_share, with_markup
+from saguru.extractors.recipes.segments import read_segments
+from saguru.extractors.recipes.tagger import INGREDIENTS, STEPS, Tag, Tagged, Tagger, decode, grounds_of
+from saguru.extractors.recipes.vocabulary import actions_in, food_words, has_kana
+from saguru.models.network import Floats
+from saguru.models.wordlists import pattern, words
 
-_UNREAD = frozenset(["title", "option", "textarea", "select", "noscript"])
-_FIRST_STEP = ("1.", "1)", "1 ", "(1)", "[1]", "【1】", "①", "❶")
-_OUTLINE = re.compile(r"\d{1,2}((?:\.\d{1,2})+\.)?\.? (?=\S)")
+PAPER_SCORE = 0.5  # No model judges the paper's recipes.
+MIN_SCORE = 0.3  # of a recipe
+MIN_FOOD = 0.3  # share of the ingredients that the word list knows
+MIN_SHOWN = 0.2  # the least chance of a segment that ``explain`` shows
+LABEL_REACH = 5  # segments above the first ingredient
+PART_REACH = 8  # segments between two parts of a dish
+_SPOON = re.compile(r"[大小]|cup|t(?:ea|able|b)?sp", re.IGNORECASE)
 
 
-def read_rows(document: Document, join_cells: bool, pictured: Mapping[int, list[tuple[Element, str]]]) -> list[Row]:
-    """``pictured`` has the headings that are images, by the number of the line after them."""
-    lines = [line for line in document.lines if line.block.tag not in _UNREAD]
-    joined = Joiner(document).join(lines) if join_cells else {}
-    rows: list[Row] = []
-    for line in lines:
-        for image, text in pictured.get(line.number, ()):
-            rows.append(Row(text, Line(line.number, text, image, line.box, [(text, image)]), image, line.number - 1))
-        if line.number in joined:
-            rows.extend(joined[line.number])
-        elif line.block.tag in HEADING_RANKS and (words := _heading_words(line)) != line.text:
-            rows.append(Row(words, line, line.block, line.number))
-        elif cut := inline_heading((whole := Row(line.text, line, line.block, line.number)).narrowed[:60]):
-            parts = [Row(text, line, line.block, line.number) for text in (line.text[:cut], line.text[cut:])]
-            rows.extend([whole] if whole.heading else [parts[0], *_run_on(parts[1])])
+class Reading:
+    """A page, its segments, and each one's chances of each tag."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.segments = read_segments(document.page)
+
+    @cached_property
+    def described(self) -> Described:
+        return describe(self.document.page, self.segments)
+
+    def chances(self, tagger: Tagger) -> Floats:
+        if not self.segments:
+            return np.zeros((0, len(Tag)), np.float32)
+        chances = tagger.chances(self.described)
+        announces = [one.heading is not None and one.heading.plain and not one.number for one in self.segments]
+        chances[announces, Tag.OTHER] += 10  # 材料 and 作り方 are never their own content.
+        chances /= chances.sum(axis=1, keepdims=True)
+        return chances
+
+    def recipes(self, chances: Floats) -> list[Tagged]:
+        """The likely ones. A crust and its filling, each under a heading that says no more, are one."""
+        found: list[Tagged] = []
+        for tagged in (tagged for tagged in decode(chances) if _score(tagged, chances) >= MIN_SCORE):
+            between = self.segments[found[-1][-1][0] : tagged[0][0]] if found else []
+            titles = [one.text for one in between if one.rank > 1 and not one.heading]
+            if len(between) <= PART_REACH and titles and titles[0] in words("recipes/groups"):
+                found[-1] += tagged
+            else:
+                found.append(tagged)
+        return found
+
+    def candidate(self, tagged: Tagged, chances: Floats) -> Candidate:
+        parts: dict[bool, Parts] = {True: [], False: []}
+        for index, tag in tagged:
+            own = parts[tag in STEPS]
+            if not own or tag not in (Tag.MORE_INGREDIENT, Tag.MORE_STEP):
+                own.append([])
+            own[-1].append(self.segments[index])
+        listed = {index for index, tag in tagged if tag in INGREDIENTS}
+        near = range(max(min(listed) - LABEL_REACH, 0), max(listed)) if listed else ()
+        labels = [
+            self.segments[at] for at in near if at not in listed and chances[at, Tag.GROUP] > chances[at, Tag.OTHER]
+        ]
+        return candidate_of(self.document.page, parts[False], labels, parts[True], _score(tagged, chances))
+
+    def grounds(self, tagger: Tagger, chances: Floats, candidate: Candidate) -> str:
+        best = chances.argmax(axis=1).tolist()
+        inside = [index for index, segment in enumerate(self.segments) if segment.line.number in candidate.lines]
+        parts = {"Ingredients": INGREDIENTS, "Steps": STEPS}
+        runs = {name: [index for index in inside if best[index] in tags] for name, tags in parts.items()}
+        return " ".join(
+            f"{name}. {grounds_of(tagger, self.described, run, parts[name])}" for name, run in runs.items() if run
+        )
+
+
+def by_paper(reading: Reading) -> list[Candidate]:
+    page, segments = reading.document.page, reading.segments
+    found = []
+    for listed, method in paper.pair_up(segments, paper.find_parts(page, segments)):
+        steps = [segments[step.start : step.stop] for step in method]
+        found.append(candidate_of(page, [[segments[at]] for at in listed], [], steps, PAPER_SCORE))
+    return [candidate for candidate in found if candidate.ingredients and candidate.steps]
+
+
+def by_tagger(reading: Reading, chances: Floats, losers: list[Loser], markup: bool = True) -> list[Candidate]:
+    """Adds those that it turns down to ``losers``."""
+
+    def lose(candidate: Candidate, reason: str) -> None:
+        text = " / ".join(found.text for found in candidate.ingredients)[:200]
+        losers.append(Loser(text, reason, place_of(reading.document, candidate)))
+
+    def likely() -> Candidate | None:
+        """Whatever the page has of a recipe, for markup that lacks a part."""
+        tagged = [(index, Tag(tag)) for index, tag in enumerate(chances.argmax(axis=1).tolist()) if tag > Tag.GROUP]
+        return reading.candidate(tagged, chances) if tagged else None
+
+    found = []
+    for candidate in (reading.candidate(tagged, chances) for tagged in reading.recipes(chances)):
+        if reason := _why_not_cooking(candidate):
+            lose(candidate, reason)
         else:
-            rows.extend(_run_on(whole))
-    for index, row in enumerate(rows):
-        row.index = index
-    return rows
+            found.append(candidate)
+    kept: list[Candidate] = []
+    grams_of = cache(lambda one: [grams([found.name for found in one.ingredients]), grams(one.steps)])
+    found = with_markup(reading.document, found, likely, losers) if markup else found
+    for candidate in sorted(found, key=lambda one: (not one.marked, -round(measured_share(one.ingredients), 1))):
+        if any(_repeats(candidate, other, grams_of) for other in kept[:MAX_RECIPES]):
+            lose(candidate, "the page has a fuller copy of this recipe")
+        else:
+            kept.append(candidate)
+    return sorted(kept, key=lambda candidate: candidate.lines.start)
 
 
-def _heading_words(line: Line) -> str:
-    """A heading less its link to itself and its number in the page's outline, which is no step's."""
-    text = line.text
-    if len(line.runs) > 1:
-        text = single_spaced("".join(piece for piece, owner in line.runs if not _is_anchor(owner))) or text
-    if outline := _OUTLINE.match(narrow(text[:20])):
-        heading = read_heading(narrow(text[outline.end() :]))
-        if outline[1] or (heading and heading.plain and heading.kind != "preparation"):
-            return text[outline.end() :]
-    return text
+def near_misses(reading: Reading, tagger: Tagger) -> Iterator[Loser]:
+    """Runs of segments that had some chance, but are in no recipe."""
+    chances = reading.chances(tagger)
+    taken = {index for tagged in reading.recipes(chances) for index, _ in tagged}
+    for tags, name, other in ((INGREDIENTS, "ingredients", "steps"), (STEPS, "steps", "ingredients")):
+        own = chances[:, tags].sum(axis=1)
+        missed = [index not in taken and chance >= MIN_SHOWN for index, chance in enumerate(own)]
+        for run in (list(run) for is_missed, run in groupby(range(len(own)), missed.__getitem__) if is_missed):
+            reason = f"no {other} go with these {name}" if own[run].mean() > 0.5 else f"unlikely to be {name}"
+            text = " / ".join(reading.segments[index].text for index in run)[:200]
+            place = reading.document.xpath(reading.segments[run[0]].line.block)
+            yield Loser(text, reason, place, grounds_of(tagger, reading.described, run, tags))
 
 
-def _is_anchor(element: Element) -> bool:
-    return any(above.get("href", "").startswith("#") for above in [element, *islice(element.iterancestors("a"), 1)])
+def place_of(document: Document, candidate: Candidate) -> str:
+    if candidate.lines:
+        return document.xpath(document.page.holder(candidate.lines.start, candidate.lines.stop).element)
+    element = candidate.marked.element if candidate.marked else None
+    return "/html" if element is None else document.xpath(element)
 
 
-def _run_on(row: Row) -> list[Row]:
-    """Steps or bulleted ingredients that have lost their line breaks."""
-    texts = (
-        split_run_on(row.text)
-        if row.narrowed.startswith(_FIRST_STEP) and (row.japanese or row.narrowed[1:2] != " ")
-        else []
-    )
-    if not texts and row.narrowed.count(" ・") > 2 and not row.number and has_amount(row.line):
-        *texts, last = re.split(r"\s+(?=・)", row.text)
-        texts += re.split(r" (?=[^ ]*。)", last, maxsplit=1)  # prose may follow the last
-    return [Row(text, row.line, row.element, row.last) for text in texts] if len(texts) > 1 else [row]
+def _score(tagged: Tagged, chances: Floats) -> float:
+    """The mean chance of the ingredients or of the steps, whichever is less."""
+    parts = (([index for index, tag in tagged if tag in tags], tags) for tags in (INGREDIENTS, STEPS))
+    return min(float(chances[indices][:, tags].sum()) / len(indices) for indices, tags in parts if indices)
+
+
+def _why_not_cooking(candidate: Candidate) -> str | None:
+    """Crafts and software have 材料 and 手順 too. A language without word lists must show amounts."""
+    ingredients, text = candidate.ingredients, " ".join(candidate.steps)[:3000]
+    if not ingredients or not text:
+        return "no ingredients with steps"
+    foods = sum(bool(food_words(found.name)) for found in ingredients)
+    is_known = has_kana(text) or len(re.findall(r"\b(?:the|and|with|until|into)\b", text)) > 1
+    spooned = sum(bool(_SPOON.match(found.unit or "")) for found in ingredients)
+    if is_known:
+        is_food = foods + min(foods, spooned) >= min(MIN_FOOD * len(ingredients), 4)
+    else:
+        is_food = foods > 0 or sum(found.quantity is not None for found in ingredients) > 1
+    if not is_food or any(pattern("recipes/inedible").search(found.name) for found in ingredients):
+        return "the ingredients are not foods"
+    actions = set(actions_in(text))
+    # Shoppers put things in baskets too.
+    cooks = actions - {"add"} or (actions and any(word in text for one in ingredients for word in food_words(one.name)))
+    return None if cooks or not is_known else "the steps tell of no cooking"
+
+
+def _repeats(candidate: Candidate, other: Candidate, grams_of: Callable[[Candidate], list[set[str]]]) -> bool:
+    """Pages repeat a recipe for print or for phones, and blogs talk through it before its card."""
+    (names, steps), (its_names, its_steps) = grams_of(candidate), grams_of(other)
+    if names <= its_names and len(steps & its_steps) >= 0.9 * len(steps):
+        return True
+    is_weaker = measured_share(candidate.ingredients) < measured_share(other.ingredients) / 2
+    if has_kana(candidate.steps[0]) and not other.marked:
+        return is_weaker and names <= its_names
+    return not candidate.marked and (is_weaker or len(names & its_names) >= 0.7 * len(names))

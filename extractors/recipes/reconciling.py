@@ -1,83 +1,93 @@
-"""Markup beside the page's own pairs: the two compete for each part of a recipe."""
+"""Markup beside what the page shows: the two compete for each part of a recipe."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache, lru_cache
 
 from saguru.extractors.base import Loser
-from saguru.extractors.recipes.candidates import MAX_RECIPES, SAME, Candidate, grams, measured_share
+from saguru.extractors.document import Document
+from saguru.extractors.recipes.candidates import Candidate
 from saguru.extractors.recipes.findings import Ingredient
-from saguru.extractors.recipes.groups import is_group_label
 from saguru.extractors.recipes.ingredients import parse_list
-from saguru.extractors.recipes.layout import Layout
-from saguru.extractors.recipes.lists import IngredientList
 from saguru.extractors.recipes.markup import Marked, marked_recipes
-from saguru.extractors.recipes.pairing import mentioned
-from saguru.extractors.recipes.steps import Method
-from saguru.extractors.recipes.vocabulary import foods_in
+from saguru.extractors.recipes.vocabulary import foods_in, listed_words, narrow
 from saguru.extractors.text import has_japanese, squash
 
+MAX_RECIPES = 200  # that are compared with one another, or with markup
+MAX_TEXT = 2000  # characters of a step that are compared
+SAME = 0.35  # share of text that two readings of one recipe have in common
 COMPLETE = 0.75  # markup with less of the page's part than this is partial
 AT_ODDS = 0.15  # markup with less of its text on the page than this is of something else
+MARKUP_SCORE = 0.8
 
 
 def with_markup(
-    layout: Layout, found: list[Candidate], lists: list[IngredientList], methods: list[Method], losers: list[Loser]
+    document: Document, found: list[Candidate], likely: Callable[[], Candidate | None], losers: list[Loser]
 ) -> list[Candidate]:
-    recipes = list(marked_recipes(layout.document))[:MAX_RECIPES]
-    if not recipes:
-        return found
-    shown = [(candidate, grams(_texts(candidate))) for candidate in found[:MAX_RECIPES]]
+    recipes = list(marked_recipes(document))[:MAX_RECIPES]
+    texts = ([*(one.text for one in candidate.ingredients), *candidate.steps] for candidate in found[:MAX_RECIPES])
+    shown = list(zip(found, map(grams, texts), strict=False)) if recipes else []
+    likely, page = cache(likely), cache(lambda: squash(document.text))
     for marked in recipes:
         given = grams([*marked.ingredients, *marked.steps])
-        shares = [
-            (len(given & other) / max(1, min(len(given), len(other))), len(given & other), c) for c, other in shown
-        ]
-        twin = max((entry for entry in shares if entry[0] >= SAME * 0.7), key=lambda entry: entry[1], default=None)
-        if twin:
-            if twin[2].marked is None:
-                _reconcile(twin[2], marked)
-        elif shown and not _is_shown(marked, layout.squashed):
-            losers.append(Loser(marked.name, "the markup is at odds with the page", _place(layout, marked)))
-        elif candidate := _complete(marked, lists, methods):
+        shared = {one: count for one, its in shown if (count := len(given & its)) >= SAME * min(len(given), len(its))}
+        place = "/html" if marked.element is None else document.xpath(marked.element)
+        if shared:
+            _reconcile(max(shared, key=shared.__getitem__), marked)
+        elif shown and not _is_shown(marked, page()):
+            losers.append(Loser(marked.name, "the markup is at odds with the page", place))
+        elif candidate := _complete(marked, likely):
             found = [*found, candidate]
         else:
-            losers.append(Loser(marked.name, "the markup lacks ingredients or steps", _place(layout, marked)))
+            losers.append(Loser(marked.name, "the markup lacks ingredients or steps", place))
     return found
+
+
+def measured_share(ingredients: Sequence[Ingredient]) -> float:
+    return sum(found.amount is not None for found in ingredients) / max(1, len(ingredients))
+
+
+def grams(texts: Sequence[str]) -> set[str]:
+    size = 3 if texts and has_japanese(texts[0]) else 5  # Three characters of Japanese say as much as five letters.
+    return set().union(*(_pieces(text, size) for text in texts))
+
+
+@lru_cache(maxsize=256)
+def _pieces(text: str, size: int) -> frozenset[str]:
+    squashed = squash(text[:MAX_TEXT])
+    return frozenset([squashed[at : at + size] for at in range(max(1, len(squashed) - size + 1))])
 
 
 def _reconcile(candidate: Candidate, marked: Marked) -> None:
     """Markup knows where a part ends, so it wins unless it is partial or says other than the page."""
-    assert candidate.pair
-    candidate.marked = marked
-    listing, method = candidate.pair.listing, candidate.pair.method
-    ingredients = _marked_ingredients(marked, listing)
+    if candidate.marked:
+        return
+    candidate.marked, candidate.score = marked, 1 - (1 - candidate.score) * (1 - MARKUP_SCORE)
+    ingredients = _marked_ingredients(marked, candidate.ingredients)
     if _ingredients_hold(ingredients, candidate.ingredients):
         candidate.ingredients = ingredients
-    if _steps_hold(marked.steps, method):
+    if marked.steps and _steps_hold(marked.steps, candidate.steps):
         candidate.steps = marked.steps
 
 
-def _steps_hold(marked: Sequence[str], method: Method) -> bool:
-    if not marked:
-        return False
-    shown, given = grams(method.steps), grams(marked)
+def _steps_hold(marked: Sequence[str], steps: Sequence[str]) -> bool:
+    shown, given = grams(steps), grams(marked)
     covers, confirmed = len(shown & given) / len(shown), len(shown & given) / len(given)
-    if len(marked) == 1 < len(method.steps) and min(covers, confirmed) >= COMPLETE:
+    if len(marked) == 1 < len(steps) and min(covers, confirmed) >= COMPLETE:
         return False
     if min(covers, confirmed) > 0.9:  # one text: keep the better cut
-        return len(marked) > 1 and not has_japanese(method.steps[0])
-    if not (method.headed or method.numbered) or len(shown) < COMPLETE * len(given):
+        return len(marked) > 1 and not has_japanese(steps[0])
+    if len(shown) < COMPLETE * len(given):
         return True
-    if has_japanese(method.steps[0]):
+    if has_japanese(steps[0]):
         return covers >= COMPLETE
-    cut_short = confirmed > COMPLETE and (covers < SAME or (covers < COMPLETE and len(marked) < len(method.steps)))
-    at_odds = confirmed < AT_ODDS and method.headed and method.numbered
-    return not (cut_short or at_odds)
+    is_cut_short = confirmed > COMPLETE and (covers < 0.5 or (covers < COMPLETE and len(marked) < len(steps)))
+    return not is_cut_short and confirmed >= AT_ODDS
 
 
 def _ingredients_hold(marked: Sequence[Ingredient], shown: Sequence[Ingredient]) -> bool:
-    if not marked or measured_share(marked) < SAME * measured_share(shown) or (len(marked) == 1 and len(shown) > 1):
+    if not marked or measured_share(marked) < measured_share(shown) / 2 or (len(marked) == 1 and len(shown) > 1):
         return False
     given, seen = grams([found.text for found in marked]), grams([found.text for found in shown])
     if len(given & seen) > 0.8 * max(len(given), len(seen)) and len(marked) != len(shown):  # one text, cut differently
@@ -95,13 +105,12 @@ def _ingredients_hold(marked: Sequence[Ingredient], shown: Sequence[Ingredient])
     return not has_japanese(shown[0].text) or measured_share(marked) * len(marked) > len(shown)
 
 
-def _marked_ingredients(marked: Marked, listing: IngredientList | None) -> tuple[Ingredient, ...]:
+def _marked_ingredients(marked: Marked, shown: Sequence[Ingredient]) -> tuple[Ingredient, ...]:
     """Markup has no groups, so they come from labels among its lines, or from the page."""
-    shown = listing.ingredients if listing else ()
     labels = {squash(found.group) for found in shown if found.group} - {squash(found.text) for found in shown}
     entries, group = [], None
     for text in marked.ingredients:
-        if squash(text) in labels or is_group_label(text):
+        if squash(text) in labels or (len(text) < 50 and listed_words(narrow(text)) == "label"):
             group = text.strip(" :：")
         else:
             entries.append((text, group))
@@ -112,29 +121,14 @@ def _marked_ingredients(marked: Marked, listing: IngredientList | None) -> tuple
     return tuple(replace(found, group=found.group or groups.get(squash(found.text))) for found in ingredients)
 
 
-def _complete(marked: Marked, lists: list[IngredientList], methods: list[Method]) -> Candidate | None:
-    """Markup that no pair matches, with the page's best part for one that it lacks."""
-    ingredients, steps = _marked_ingredients(marked, None), marked.steps
-    rows = range(0)
-    if not steps and methods:
-        method = max(methods[:MAX_RECIPES], key=lambda m: mentioned(ingredients, m.steps) + m.headed)
-        if method.headed or mentioned(ingredients, method.steps) >= SAME:
-            steps, rows = method.steps, range(method.start, method.stop)
-    if not ingredients and lists:
-        listing = max(lists[:MAX_RECIPES], key=lambda found: mentioned(found.ingredients, steps))
-        if listing.heading or mentioned(listing.ingredients, steps) >= SAME:
-            ingredients, rows = listing.ingredients, range(listing.start, listing.stop)
-    return Candidate(ingredients, steps, rows, marked=marked) if ingredients and steps else None
+def _complete(marked: Marked, likely: Callable[[], Candidate | None]) -> Candidate | None:
+    """Markup that no recipe on the page matches, with the page's part for one that it lacks."""
+    found = Candidate(_marked_ingredients(marked, ()), marked.steps, range(0), MARKUP_SCORE, marked)
+    if not (found.ingredients and found.steps) and (shown := likely()):
+        found = replace(found, ingredients=found.ingredients or shown.ingredients, steps=found.steps or shown.steps)
+    return found if found.ingredients and found.steps else None
 
 
 def _is_shown(marked: Marked, page: str) -> bool:
     words = [word for text in marked.ingredients or marked.steps for word in re.findall(r"[^\W\d]{2,}", text)][:40]
     return sum(squash(word) in page for word in words) >= COMPLETE * len(words)
-
-
-def _place(layout: Layout, marked: Marked) -> str:
-    return "/html" if marked.element is None else layout.document.xpath(marked.element)
-
-
-def _texts(candidate: Candidate) -> list[str]:
-    return [*(found.text for found in candidate.ingredients), *candidate.steps]

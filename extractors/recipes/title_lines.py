@@ -6,17 +6,18 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
+from saguru.extractors.document import Document
+from saguru.extractors.page.lines import HEADING_RANKS, Line
 from saguru.extractors.page.tidy import Element
-from saguru.extractors.recipes.candidates import Candidate, Setting
-from saguru.extractors.recipes.groups import is_group_label
-from saguru.extractors.recipes.layout import Layout
-from saguru.extractors.recipes.rows import Row
-from saguru.extractors.recipes.vocabulary import any_of, food_words, has_kana, narrow
+from saguru.extractors.recipes.candidates import Candidate, Setting, images_between
+from saguru.extractors.recipes.segments import Segment
+from saguru.extractors.recipes.vocabulary import any_of, food_words, has_kana, listed_words, narrow
 from saguru.extractors.text import has_japanese, squash
 from saguru.models.wordlists import words
 
 MAX_TITLE = 120  # characters
-NEAR_ROWS = 14  # before a recipe, where any row may be its title
+LABELLED = "is called the title"  # as in 料理名：肉じゃが
+NEAR_LINES = 16  # before a recipe, where any line may be its title
 MAX_HEADINGS = 8  # further up
 DIVIDER = re.compile(r"[|│]| [-:/·»>]+ ")
 _AFTER_TITLE = re.compile(rf"{DIVIDER.pattern}|の?(?:レシピ|作り方)| recipe", re.IGNORECASE)
@@ -26,6 +27,7 @@ GENERIC = re.compile(
 )
 _LABEL = re.compile(r"\W?(?:料 ?理|レシピ|メニュー|献 ?立) ?名(?:[】\]:]\s*| +|$)")
 _JOURNAL = re.compile(r"日記|ブログ|blog|雑記|備忘録", re.IGNORECASE)
+_TITLE_CLASS = re.compile("title|ttl|name|heading|midashi")
 _DATE = re.compile(r"\d[年月]|\d[/.-]\d+[/.-]\d")
 
 
@@ -41,20 +43,14 @@ class TitleLine:
         )
 
 
-def title_lines(layout: Layout, candidate: Candidate, setting: Setting) -> list[TitleLine]:
-    """The texts that may hold a recipe's title, described."""
-    if layout.extended and (labelled := _labelled(layout, candidate, setting)):
-        return [TitleLine(labelled, [])]
-    lines = [*_rows_before(layout, candidate, setting)]
-    if layout.extended:
-        lines += _elsewhere(layout, candidate, setting)
+def title_lines(document: Document, candidate: Candidate, setting: Setting, paper: bool = False) -> list[TitleLine]:
+    """The texts that may hold a recipe's title, described. The paper looks only at the text before the recipe."""
+    lines = [*_lines_before(document, candidate, setting), *(() if paper else _elsewhere(document, candidate, setting))]
     lines = [line for line in lines if len(line.text) <= MAX_TITLE and any(map(str.isalpha, line.text))]
-    if layout.extended and (site_names := _site_names(layout)):
-        lines = [
-            line for line in lines if not squash(line.text).startswith(site_names) or _is_edible(line.text)
-        ] or lines
-    title = squash(layout.document.title[:MAX_TITLE])
-    core = squash(_AFTER_TITLE.split(narrow(layout.document.title[:MAX_TITLE]))[0])
+    if site_names := _site_names(document):
+        lines = [one for one in lines if not squash(one.text).startswith(site_names) or _is_edible(one.text)] or lines
+    title = squash(document.title[:MAX_TITLE])
+    core = squash(_AFTER_TITLE.split(narrow(document.title[:MAX_TITLE]))[0])
     marked = squash(_marked_name(candidate))
     names = "\n".join(found.name for found in candidate.ingredients).lower()
     squashed = [squash(line.text) for line in lines]
@@ -74,20 +70,10 @@ def title_lines(layout: Layout, candidate: Candidate, setting: Setting) -> list[
     return lines
 
 
-def _labelled(layout: Layout, candidate: Candidate, setting: Setting) -> str | None:
-    """A title that the page calls one: 料理名：肉じゃが."""
-    for row in reversed(layout.rows[max(setting.floor, candidate.rows.start - NEAR_ROWS) : candidate.rows.start]):
-        if label := _LABEL.match(row.narrowed):
-            named = row if label.end() < len(row.text) else layout.after(row)
-            if not (named.heading or named.is_link or named.element.tag == "th" or len(named.text) > MAX_TITLE):
-                return named.text[label.end() if named is row else 0 :]
-    return None
-
-
-def _site_names(layout: Layout) -> tuple[str, ...]:
+def _site_names(document: Document) -> tuple[str, ...]:
     """The name that the page gives, and parts of its title such as はなの台所日記."""
-    parts = re.split(rf"{DIVIDER.pattern}|:", narrow(layout.document.title[:MAX_TITLE]))
-    names = [*(part for part in parts if _JOURNAL.search(part)), layout.meta("og:site_name") or ""]
+    parts = re.split(rf"{DIVIDER.pattern}|:", narrow(document.title[:MAX_TITLE]))
+    names = [*(part for part in parts if _JOURNAL.search(part)), document.page.meta.get("og:site_name", "")]
     return tuple(squash(name) for name in names if squash(name) and not _is_edible(name))
 
 
@@ -95,95 +81,84 @@ def _is_edible(text: str) -> bool:
     return bool(food_words(text) or _dishes().search(text.lower()))
 
 
-def _rows_before(layout: Layout, candidate: Candidate, setting: Setting) -> Iterator[TitleLine]:
-    start = candidate.rows.start if candidate.rows else min(len(layout.rows), 10 * NEAR_ROWS)
+def _lines_before(document: Document, candidate: Candidate, setting: Setting) -> Iterator[TitleLine]:
+    start = candidate.lines.start if candidate.lines else 10 * NEAR_LINES
     distance = headings = names = 0
-    least_rank = 7
-    marked = bool(_marked_name(candidate))
-    for row in reversed(_rows_that_recur(layout, candidate, setting, layout.rows[setting.floor : start])):
-        near = bool(candidate.rows) and distance < NEAR_ROWS
-        named = bool(row.rank) or ((near or headings < MAX_HEADINGS) and _is_named_title(row.element))
+    least_rank, marked, page = 7, bool(_marked_name(candidate)), document.page
+    # The first of several recipes has the page's head before it. Its title is laid out like the next one's.
+    later = set(page.styles[candidate.lines.stop : setting.next_start]) if setting.next_start else set()
+    for line in reversed(page.lines[setting.floor : start]):
+        rank, near = HEADING_RANKS.get(line.box.tag, 0), bool(candidate.lines) and distance < NEAR_LINES
+        named = bool(rank) or ((near or headings < MAX_HEADINGS) and _is_named_title(line.block))
         # Only a heading can compete with the name in markup.
-        if not ((near and not marked) or row.rank == 1 or (named and headings < MAX_HEADINGS)):
+        if line.box.tag == "title" or not ((near and not marked) or rank == 1 or (named and headings < MAX_HEADINGS)):
             distance += 1
             continue
-        if (row.heading and row.heading.plain) or row.is_figure or row.is_control or _is_later_line(layout, row):
+        segment = Segment(line)
+        is_plain = segment.heading and segment.heading.plain
+        if (
+            is_plain
+            or listed_words(segment.narrowed) in ("figure", "control")
+            or (rank and line.box.start < line.number)
+        ):
             continue
-        found = [*_row_features(row), f"{min(distance.bit_length(), 6)} doublings of rows away"]
+        found = [*_line_features(segment), f"{min(distance.bit_length(), 6)} doublings of rows away"]
         found.append(f"{min(headings, 3)} headings between")
-        if row.rank and row.rank < least_rank:
+        if rank and rank < least_rank and not segment.heading:
             found.append("heads the recipe's section" if least_rank == 7 else "heads an outer section")
-            least_rank = row.rank
-        if not row.sentence and not row.is_link:
+            least_rank = rank
+        if not segment.sentence and line.link_share < 1:
             found.append(f"{min(names, 2)} names between")
             names += 1
+        if later:
+            found.append("recurs before the next recipe" if page.styles[line.number] in later else "does not recur")
         distance, headings = distance + 1, headings + named
-        yield TitleLine(_heading_text(layout, row), found)
-    parts = (candidate.pair.listing.start, candidate.pair.method.start) if candidate.pair else ()
-    for row in (layout.rows[index] for index in parts):
-        if row.heading and not row.heading.plain:
-            yield TitleLine(row.text, ["heading of a part"])
+        label, above = _LABEL.match(segment.narrowed), narrow(page.lines[line.number - 1].text)
+        if not segment.heading and (label.end() < len(segment.text) if label else _LABEL.fullmatch(above)):
+            yield TitleLine(segment.text[label.end() if label else 0 :], [*found, LABELLED])
+        elif not label:
+            yield TitleLine(_heading_text(document, line, segment.text), found)
 
 
-def _rows_that_recur(layout: Layout, candidate: Candidate, setting: Setting, rows: list[Row]) -> list[Row]:
-    """The first of several recipes has the page's head before it. Its title is laid out like the next one's."""
-    if setting.floor or setting.next_start is None:
-        return rows
-    later = {layout.shape(row) for row in layout.rows[candidate.rows.stop : setting.next_start]}
-    recurring = [row for row in rows if layout.shape(row) in later]
-    return (
-        recurring
-        if any((row.rank or food_words(row.narrowed)) and not row.sentence for row in recurring[-NEAR_ROWS:])
-        else rows
-    )
-
-
-def _is_later_line(layout: Layout, row: Row) -> bool:
-    return row.rank > 0 and layout.document.spans[row.element].start < row.line.number
-
-
-def _heading_text(layout: Layout, row: Row) -> str:
+def _heading_text(document: Document, line: Line, text: str) -> str:
     """A heading over all its lines, or a line less a catchphrase in small print."""
-    if any(owner.tag == "small" for _, owner in row.line.runs):
-        large = (
-            text for text, owner in row.line.runs if "small" not in (owner.tag, getattr(owner.getparent(), "tag", ""))
-        )
+    if any(owner.tag == "small" for _, owner in line.runs):
+        large = (text for text, owner in line.runs if "small" not in (owner.tag, getattr(owner.getparent(), "tag", "")))
         return " ".join("".join(large).split())
-    wrapped = row.rank and len(layout.document.spans[row.element]) > 1
-    return layout.document.text_of(row.element).replace("\n", " ") if wrapped else row.text
+    is_wrapped = line.box.tag in HEADING_RANKS and len(line.box) > 1
+    return document.text_of(line.block).replace("\n", " ") if is_wrapped else text
 
 
-def _row_features(row: Row) -> list[str]:
-    found = [f"tag {row.element.tag!s}"]
+def _line_features(segment: Segment) -> list[str]:
+    line = segment.line
     signs = {
-        "heading": row.rank,
-        "class says title": any(_is_named_title(owner) for owner in (row.element, row.line.runs[0][1])),
-        "link": row.is_link,
-        "bold": row.is_bold,
-        "amount": row.measured,
-        "a row of tags": len({owner for _, owner in row.line.runs if owner.get("class")} - {row.element}) > 2,
-        "label of a group": is_group_label(row.text),
-        "announces": row.heading,
-        "prominent": row.rank or row.is_bold or _is_named_title(row.element),
+        "heading": segment.rank,
+        "class says title": any(_is_named_title(owner) for owner in (line.block, line.runs[0][1])),
+        "link": line.link_share > 0.9,
+        "bold": segment.is_bold,
+        "amount": segment.is_measured,
+        "a row of tags": len({owner for _, owner in line.runs if owner.get("class")} - {line.block}) > 2,
+        "label of a group": listed_words(segment.narrowed) == "label",
+        "announces": segment.heading,
+        "prominent": segment.rank or segment.is_bold or _is_named_title(line.block),
         "in the site's frame": any(
-            above.tag in ("nav", "aside", "footer") for above in islice(row.element.iterancestors(), 8)
+            above.tag in ("nav", "aside", "footer") for above in islice(line.block.iterancestors(), 8)
         ),
     }
-    return found + [name for name, holds in signs.items() if holds]
+    return [f"tag {line.box.tag}", *(name for name, holds in signs.items() if holds)]
 
 
-def _elsewhere(layout: Layout, candidate: Candidate, setting: Setting) -> Iterator[TitleLine]:
+def _elsewhere(document: Document, candidate: Candidate, setting: Setting) -> Iterator[TitleLine]:
     if candidate.marked and candidate.marked.name:
         yield TitleLine(candidate.marked.name, ["markup" if _marked_name(candidate) else "page title"])
     if setting.alone:
-        yield TitleLine(layout.document.title, ["page title"])
-        if shared := layout.meta("og:title"):
+        yield TitleLine(document.title, ["page title"])
+        if shared := " ".join(document.page.meta.get("og:title", "").split()):
             yield TitleLine(shared, ["page title", "og:title"])
-    if not candidate.rows or _marked_name(candidate):
+    if not candidate.lines or _marked_name(candidate):
         return
-    after = layout.rows[setting.floor - 1].last + 1 if setting.floor else 0
-    start = layout.rows[candidate.rows.start].line.number
-    images = [image for image in layout.images_between(after, start + 1) if image.get("alt", "").strip()]
+    near = images_between(document.page, setting.floor, candidate.lines.start + 1)
+    images = [image for _, image in near if image.get("alt", "").strip()]
     for place, image in enumerate(images[::-1]):
         heading = next((above for above in islice(image.iterancestors(), 3) if above.tag in ("h1", "h2", "h3")), None)
         if place < 3 or (heading is not None and place < 30):
@@ -234,5 +209,4 @@ def _dishes() -> re.Pattern[str]:
 
 
 def _is_named_title(element: Element) -> bool:
-    names = element.get("class", "") + element.get("id", "")
-    return bool(names) and re.search("title|ttl|name|heading|midashi", names, re.IGNORECASE) is not None
+    return _TITLE_CLASS.search((element.get("class", "") + element.get("id", "")).lower()) is not None

@@ -8,7 +8,7 @@ holds the title (``title_lines``), and the chunker cuts the title out of it.
 import re
 from pathlib import Path
 
-from saguru.extractors.recipes.title_lines import DIVIDER, GENERIC, TitleLine
+from saguru.extractors.recipes.title_lines import DIVIDER, GENERIC, LABELLED, TitleLine
 from saguru.extractors.recipes.vocabulary import narrow
 from saguru.extractors.text import has_japanese, squash
 from saguru.models.chunker import chunk
@@ -26,7 +26,7 @@ _PAIRS = {"「": "」", "『": "』", "(": ")", "（": "）", "【": "】", "“
 
 def title_of(lines: list[TitleLine], line_model: LinearModel, chunk_model: LinearModel) -> str | None:
     """The title in the best line, or in the next if that has no more to say than 🌼レシピ."""
-    ranked = sorted(lines, key=lambda line: -line_model.margin(line.features))
+    ranked = sorted(lines, key=lambda line: (LABELLED not in line.features, -line_model.margin(line.features)))
     found = (_chunk_of(line, chunk_model) for line in ranked[:MAX_TRIES])
     return next((title for title in found if squash(GENERIC.sub("", title))), None)
 

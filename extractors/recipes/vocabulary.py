@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from saguru.extractors.text import fold
-from saguru.models.wordlists import rows
+from saguru.models.wordlists import pattern, rows, words
 
 # One character for one, so that a match's offsets hold in the page's own text.
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("　〜⁄∕–—−\u2009\u202f", " ~//---  ")
@@ -21,8 +21,11 @@ _VERB_LIKE_FOODS = re.compile(
     "にんにく|はちみつ|黒みつ|しらす|こんにゃく|もずく|ごぼう|ほたて|はんぺん|[こ胡]しょう|とうがらし|がんも"
 )
 _FULL_STOP = re.compile(r"[^\W\d]{2}[.!?](?:\s+[^\W\d]|\W*$)|\d.{0,3}[.!]$")
+_LATIN = re.compile("[a-z]{3}")
 _KANA = re.compile("[ぁ-ヶ]")
 _PLURAL, _INFLECTED = r"(?:e?s)?", r"(?:e?[sd]|ing)?"
+MARKS = "★☆●○〇◯◎◆◇■□▲△▼▽♥♡♦♢♪♠♣✿❀◉❤⭐🌟🔸🔹🔶🔷🔴🔵*＊"
+_WORD = re.compile(r"\b[a-zà-я]{4,5}|[一-鿿]+|[ァ-ヶー]{2,}")
 MIN_SENTENCE_WORDS = 3
 LONG_SENTENCE_WORDS = 16
 
@@ -58,31 +61,66 @@ def is_sentence(narrowed: str, japanese: bool) -> bool:
     return len(words) >= LONG_SENTENCE_WORDS or _FULL_STOP.search(bare) is not None or _starts_with_action(bare)
 
 
+class Lexicon:
+    """A word list with a kind for each word. Each script has a pattern of its own, which lets the engine skip ahead."""
+
+    def __init__(self, name: str, endings: str) -> None:
+        self.kinds = {row[0]: row[1] for row in rows(f"recipes/{name}")}
+        latin = {word for word in self.kinds if word[0].isascii()}
+        self.latin = re.compile(rf"[^\w]({any_of(latin)}){endings}\b")
+        self.japanese = re.compile(any_of(self.kinds.keys() - latin))
+
+    def words_in(self, lowered: str) -> list[str]:
+        found = [] if lowered.isascii() else self.japanese.findall(lowered)
+        return found + self.latin.findall(f" {lowered}") if _LATIN.search(lowered) else found
+
+    def kinds_in(self, lowered: str) -> list[str]:
+        return [self.kinds[word] for word in self.words_in(lowered)]
+
+
+_lexicon = cache(Lexicon)
+
+
 def foods_in(text: str) -> list[str]:
     """The kinds of the foods that a text names."""
-    kinds = _lexicon("foods", _PLURAL)[1]
+    kinds = _lexicon("foods", _PLURAL).kinds
     return [kinds[word] for word in food_words(text)]
 
 
 def actions_in(text: str) -> list[str]:
     """The cooking actions that a text names."""
-    pattern, kinds = _lexicon("actions", _INFLECTED)
-    return [kinds[latin or japanese] for latin, japanese in pattern.findall(text.lower())]
+    return _lexicon("actions", _INFLECTED).kinds_in(text.lower())
 
 
 def dish_tastes_in(folded: str) -> list[str]:
     """The usual tastes of each dish that a text names."""
-    pattern, usual = _lexicon("dish_tastes", _PLURAL)
-    return [usual[latin or japanese] for latin, japanese in pattern.findall(folded)]
+    return _lexicon("dish_tastes", _PLURAL).kinds_in(folded)
 
 
-def has_action(text: str) -> bool:
-    return _lexicon("actions", _INFLECTED)[0].search(text.lower()) is not None
-
-
-@lru_cache(maxsize=256)  # a name is looked up to list it, to pair it and to taste it
+@lru_cache(maxsize=256)  # a name is looked up to tag it, to check it and to taste it
 def food_words(text: str) -> tuple[str, ...]:
-    return tuple(latin or japanese for latin, japanese in _lexicon("foods", _PLURAL)[0].findall(fold(text)))
+    return tuple(_lexicon("foods", _PLURAL).words_in(fold(text)))
+
+
+def name_words(narrowed: str) -> list[str]:
+    """The words of an ingredient's line by which a step may mention it."""
+    return [*food_words(narrowed), *_WORD.findall(narrowed.lower())[:3]]
+
+
+def closes(narrowed: str) -> bool:
+    """Whether it ends in a word such as 完成."""
+    return pattern("recipes/closing").search(narrowed[-14:]) is not None
+
+
+@lru_cache(maxsize=4096)
+def listed_words(narrowed: str) -> str:
+    """What a short line is by its wording alone, if anything.
+
+    >>> [listed_words(text) for text in ("【たれ】", "For the sauce:", "塩分 2g", "Print", "tbsp", "塩 2g")]
+    ['label', 'label', 'figure', 'control', 'unit', '']
+    """
+    match = _listed().match(narrowed)
+    return (match.lastgroup or "") if match else "figure" if "kcal" in narrowed else ""
 
 
 def any_of(entries: Iterable[str]) -> str:
@@ -105,12 +143,20 @@ def _starts_with_action(text: str) -> bool:
     word, _, rest = text.partition(" ")
     verb = word.rstrip(",.!").lower()
     # "Cream cheese" and "Brown sugar" are foods.
-    return verb in _lexicon("actions", _INFLECTED)[1] and (rest.count(" ") > 2 or text.endswith((".", "!")))
+    return verb in _lexicon("actions", _INFLECTED).kinds and (rest.count(" ") > 2 or text.endswith((".", "!")))
 
 
 @cache
-def _lexicon(name: str, endings: str) -> tuple[re.Pattern[str], dict[str, str]]:
-    kinds = {row[0]: row[1] for row in rows(f"recipes/{name}")}
-    latin = [word for word in kinds if word[0].isascii()]
-    japanese = kinds.keys() - latin
-    return re.compile(rf"\b(?=[a-z])({any_of(latin)}){endings}\b|(?=[ぁ-鿿])({any_of(japanese)})"), kinds
+def _listed() -> re.Pattern[str]:
+    group, figure, control, unit = (
+        any_of(words(f"recipes/{name}")) for name in ("groups", "not_ingredients", "controls", "units")
+    )
+    kinds = {
+        "figure": rf"\W*(?:1人分?(?:あたり|当たり)?の?\W*)?{figure}(?:\W*(?:約|[\d(])| [a-e]\b|[A-E量])"
+        rf"|[\d .,/~-]+(?:m?g )?{figure}\b(?! [a-z]{{3}})|\W*[\d~一二三四-]+人[分前]|\W*[約\d~ ]+分",
+        "control": rf"\W*(?:https?://|(?:{control}\W*){{1,4}}(?:$|\()|(?:[\d/.]{{1,4}} ?x ?)+$)",
+        "unit": rf"{unit}\.?$",
+        "label": rf"(?:\W*(?:{group}? ?[A-F]|{group}用?|\w{{1,10}}用|for [^\d,]{{3,40}})\W*|[{MARKS}]"
+        rf"|\D.*:|[【<〈《\[〔][^【<〈《\[〔]+[】>〉》\]〕]|[=~ー―{MARKS}-]\D+[=~ー―{MARKS}-])$",
+    }
+    return re.compile("|".join(f"(?P<{kind}>{source})" for kind, source in kinds.items()), re.IGNORECASE)

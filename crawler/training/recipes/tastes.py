@@ -32,8 +32,12 @@ class TasteExample:
 
 
 def read_tastes(path: Path) -> list[TasteExample]:
+    return taste_examples(list(read_records(path, ["ingredients"], field)), str(path))
+
+
+def taste_examples(records: list[tuple[str, dict[str, Any]]], path: str) -> list[TasteExample]:
+    """Each record comes with its place, for messages."""
     examples = []
-    records = list(read_records(path, ["ingredients"], field))
     for place, row in records:
         try:
             title, names = (

@@ -1,23 +1,24 @@
 """Train the two title models from pages whose recipes' titles are known."""
 
 import random
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from saguru.crawler.training import read_records
+from saguru.crawler.training.datasets import letters
 from saguru.crawler.training.recipes.examples import entries, folds
 from saguru.extractors.base import Refused
 from saguru.extractors.document import Document
-from saguru.extractors.recipes import titles
+from saguru.extractors.recipes import tagger, titles
 from saguru.extractors.recipes.candidates import Candidate, settings
-from saguru.extractors.recipes.gathering import find_candidates
-from saguru.extractors.recipes.layout import Layout
-from saguru.extractors.recipes.pairing import mentioned
+from saguru.extractors.recipes.reading import Reading, by_tagger
+from saguru.extractors.recipes.reconciling import grams
 from saguru.extractors.recipes.title_lines import GENERIC, TitleLine, title_lines
+from saguru.extractors.recipes.vocabulary import narrow
 from saguru.extractors.text import has_japanese, squash
 from saguru.models import chunker, linear
 from saguru.models.wordlists import words
@@ -40,23 +41,38 @@ def read_titles(folder: Path) -> Iterator[TitleExample]:
     for place, case in read_records(folder / "cases.jsonl"):
         try:
             labelled = [(str(recipe["title"]), entries(recipe.get("steps"))) for recipe in case["recipes"]]
-            layout = Layout(Document((folder / case["file"]).read_bytes()))
+            reading = Reading(Document((folder / case["file"]).read_bytes()))
         except (KeyError, TypeError, Refused) as error:
             raise ValueError(f"{place}: needs a readable file, and recipes that have a title ({error})") from error
-        candidates = find_candidates(layout)[0] if labelled else []
-        for number, (candidate, setting) in enumerate(zip(candidates, settings(candidates), strict=True)):
-            title = labelled[number][0] if len(labelled) == len(candidates) else _title_by_steps(candidate, labelled)
-            unmarked = [replace(candidate, marked=None)] if candidate.marked and candidate.rows else []
-            if title:
-                site = str(case.get("site") or case["file"])
-                yield from (
-                    TitleExample(site, title, title_lines(layout, one, setting)) for one in [candidate, *unmarked]
-                )
+        found = by_tagger(reading, reading.chances(tagger.shipped()), []) if labelled else []
+        yield from title_examples(reading.document, found, labelled, str(case.get("site") or case["file"]))
 
 
-def _title_by_steps(candidate: Candidate, labelled: list[tuple[str, list[str]]]) -> str | None:
-    title, steps = max(labelled, key=lambda recipe: mentioned(candidate.ingredients, recipe[1]))
-    return title if SequenceMatcher(None, "".join(steps)[:500], "".join(candidate.steps)[:500]).ratio() >= 0.5 else None
+def title_examples(
+    document: Document, found: list[Candidate], labelled: list[tuple[str, list[str]]], site: str
+) -> Iterator[TitleExample]:
+    """``labelled`` has each recipe's title and steps."""
+    for number, (candidate, setting) in enumerate(zip(found, settings(found), strict=True)):
+        title = labelled[number][0] if len(labelled) == len(found) else _title_by_steps(candidate, labelled)
+        unmarked = [replace(candidate, marked=None)] if candidate.marked and candidate.lines else []
+        for one in [candidate, *unmarked] if title else ():
+            lines = title_lines(document, one, setting)
+            yield TitleExample(site, _as_written(title, lines), lines)
+
+
+def _title_by_steps(candidate: Candidate, labelled: list[tuple[str, list[str]]]) -> str:
+    found = grams(candidate.steps)
+    shared, title = max((len(found & grams(steps)), title) for title, steps in labelled)
+    return title if 2 * shared >= len(found) else ""
+
+
+def _as_written(title: str, lines: list[TitleLine]) -> str:
+    """A dataset's title is letters and digits alone."""
+    if title != letters(title):
+        return title
+    spelled = re.compile(r"[\W_]*".join(map(re.escape, title)), re.IGNORECASE)
+    matches = ((line.text, spelled.search(narrow(line.text))) for line in lines)
+    return next((text[match.start() : match.end()] for text, match in matches if match), title)
 
 
 def train_titles(

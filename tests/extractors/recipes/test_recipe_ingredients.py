@@ -105,3 +105,11 @@ def test_an_amount_in_two_parts_is_one_ingredients(line):
 )
 def test_the_spellings_of_a_food_have_one_name(names, foods):
     assert {parse_ingredient(name).foods for name in names.split("|")} == {foods}
+
+
+@pytest.mark.parametrize(
+    ("line", "names"),
+    [("卵 2個 水 30g サラダ油", ["卵", "水", "サラダ油"]), ("鶏肉 300g もも肉", ["鶏肉"]), ("3.ごま油", ["ごま油"])],
+)
+def test_the_ingredients_of_a_line(line, names):
+    assert [found.name for found in parse_list([(line, None)])] == names
