@@ -94,7 +94,7 @@ def _around(
     for name, numbers in groups.items():
         sizes = np.bincount(numbers)
         totals = np.add.reduceat(values[np.argsort(numbers)], sizes.cumsum() - sizes)
-        views[f"is in a {name} whose usual line"] = (totals / sizes[:, None].astype(np.float32))[numbers]
+        views[f"is in a {name} whose usual line"] = (totals / sizes[:, None]).astype(np.float32)[numbers]
     for width in widths:
         views[f"has within {width} lines before it one that"] = np.log1p(sums[at] - sums[np.maximum(at - width, 0)])
         views[f"has within {width} lines after it one that"] = np.log1p(

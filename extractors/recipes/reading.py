@@ -21,6 +21,7 @@ from saguru.models.wordlists import pattern, words
 
 PAPER_SCORE = 0.5  # No model judges the paper's recipes.
 MIN_SCORE = 0.3  # of a recipe
+SURE = 0.8  # the least score of a recipe without markup, beside one that has it
 MIN_FOOD = 0.3  # share of the ingredients that the word list knows
 MIN_SHOWN = 0.2  # the least chance of a segment that ``explain`` shows
 LABEL_REACH = 5  # segments above the first ingredient
@@ -177,4 +178,5 @@ def _repeats(candidate: Candidate, other: Candidate, grams_of: Callable[[Candida
     is_weaker = measured_share(candidate.ingredients) < measured_share(other.ingredients) / 2
     if has_kana(candidate.steps[0]) and not other.marked:
         return is_weaker and names <= its_names
-    return not candidate.marked and (is_weaker or len(names & its_names) >= 0.7 * len(names))
+    is_beside_card = other.marked is not None and candidate.score < SURE
+    return not candidate.marked and (is_weaker or is_beside_card or len(names & its_names) >= 0.7 * len(names))

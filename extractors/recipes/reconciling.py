@@ -11,14 +11,14 @@ from saguru.extractors.recipes.candidates import Candidate
 from saguru.extractors.recipes.findings import Ingredient
 from saguru.extractors.recipes.ingredients import parse_list
 from saguru.extractors.recipes.markup import Marked, marked_recipes
-from saguru.extractors.recipes.vocabulary import foods_in, listed_words, narrow
+from saguru.extractors.recipes.vocabulary import listed_words, narrow
 from saguru.extractors.text import has_japanese, squash
 
 MAX_RECIPES = 200  # that are compared with one another, or with markup
 MAX_TEXT = 2000  # characters of a step that are compared
 SAME = 0.35  # share of text that two readings of one recipe have in common
 COMPLETE = 0.75  # markup with less of the page's part than this is partial
-AT_ODDS = 0.15  # markup with less of its text on the page than this is of something else
+AT_ODDS = 0.3  # and with less than this, a summary or something else
 MARKUP_SCORE = 0.8
 
 
@@ -74,35 +74,20 @@ def _reconcile(candidate: Candidate, marked: Marked) -> None:
 def _steps_hold(marked: Sequence[str], steps: Sequence[str]) -> bool:
     shown, given = grams(steps), grams(marked)
     covers, confirmed = len(shown & given) / len(shown), len(shown & given) / len(given)
-    if len(marked) == 1 < len(steps) and min(covers, confirmed) >= COMPLETE:
+    if len(marked) == 1 < len(steps) and min(covers, confirmed) >= COMPLETE:  # The page cuts the same text better.
         return False
-    if min(covers, confirmed) > 0.9:  # one text: keep the better cut
-        return len(marked) > 1 and not has_japanese(steps[0])
-    if len(shown) < COMPLETE * len(given):
-        return True
     if has_japanese(steps[0]):
-        return covers >= COMPLETE
-    is_cut_short = confirmed > COMPLETE and (covers < 0.5 or (covers < COMPLETE and len(marked) < len(steps)))
-    return not is_cut_short and confirmed >= AT_ODDS
+        return min(covers, confirmed) <= 0.9 and (covers >= COMPLETE or len(shown) < COMPLETE * len(given))
+    return covers >= AT_ODDS or len(shown) < len(given)
 
 
 def _ingredients_hold(marked: Sequence[Ingredient], shown: Sequence[Ingredient]) -> bool:
-    if not marked or measured_share(marked) < measured_share(shown) / 2 or (len(marked) == 1 and len(shown) > 1):
-        return False
-    given, seen = grams([found.text for found in marked]), grams([found.text for found in shown])
-    if len(given & seen) > 0.8 * max(len(given), len(seen)) and len(marked) != len(shown):  # one text, cut differently
-        return measured_share(marked) > measured_share(shown) or len(marked) < len(shown)
-    named = squash(" ".join(found.text for found in marked))
-    missing = [
-        found for found in shown if found.amount and squash(found.name) not in named and not grams([found.name]) & given
-    ]
-    if len(shown) > len(marked) and (any(foods_in(found.name) for found in missing) or len(missing) > len(marked)):
+    if has_japanese(shown[0].text):  # Japanese markup often drops the marks and notes that the steps refer to.
+        return measured_share(marked) * len(marked) > len(shown)
+    if measured_share(marked) < measured_share(shown) / 2 or len(marked) < len(shown) / 2:
         return False
     twins = [(a, b) for a, b in zip(marked, shown, strict=False) if a.name == b.name and a.unit == b.unit]
-    if len(marked) == len(shown) and any(abs((a.quantity or 0) - (b.quantity or 0)) > 0.02 for a, b in twins):
-        return False
-    # Japanese markup often drops the marks and notes that the steps refer to.
-    return not has_japanese(shown[0].text) or measured_share(marked) * len(marked) > len(shown)
+    return len(marked) != len(shown) or all(abs((a.quantity or 0) - (b.quantity or 0)) <= 0.02 for a, b in twins)
 
 
 def _marked_ingredients(marked: Marked, shown: Sequence[Ingredient]) -> tuple[Ingredient, ...]:
