@@ -76,7 +76,7 @@ def relevant(document: Document, subject: Subject) -> bool:
 
 
 def extract(document: Document, subject: Subject) -> list[Recipe]:
-    recipes, losers, reason = _decide(Reading(document), subject)
+    recipes, losers, reason = _decide(_read(document, subject), subject)
     if not recipes and reason:
         raise Filtered(reason)
     if not recipes:
@@ -85,20 +85,24 @@ def extract(document: Document, subject: Subject) -> list[Recipe]:
 
 
 def explain(document: Document, subject: Subject) -> list[Loser]:
-    reading = Reading(document)
+    reading = _read(document, subject)
     missed = () if _is_paper(subject) else islice(near_misses(reading, tagger.shipped()), MAX_LOSERS)
     return [*_decide(reading, subject)[1], *missed]
 
 
 def grounds(document: Document, subject: Subject) -> dict[str, str]:
     """What spoke for and against the ingredients and the steps of each recipe, by its title."""
-    reading = Reading(document)
+    reading = _read(document, subject)
     chances = reading.chances(model := tagger.shipped())
     found = [] if _is_paper(subject) else by_tagger(reading, chances, [])
     described = islice(zip(_describe(document, found, subject), found, strict=True), MAX_LOSERS)
     return {
         recipe.title or "untitled recipe": reading.grounds(model, chances, candidate) for recipe, candidate in described
     }
+
+
+def _read(document: Document, subject: Subject) -> Reading:
+    return Reading(document, markup=not _is_paper(subject))
 
 
 def _is_paper(subject: Subject) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
-from itertools import groupby
+from itertools import groupby, islice
 
 import numpy as np
 
@@ -12,7 +12,8 @@ from saguru.extractors.document import Document
 from saguru.extractors.recipes import paper
 from saguru.extractors.recipes.candidates import Candidate, Parts, candidate_of
 from saguru.extractors.recipes.features import Described, describe
-from saguru.extractors.recipes.reconciling import MAX_RECIPES, grams, measured_share, with_markup
+from saguru.extractors.recipes.markup import marked_recipes
+from saguru.extractors.recipes.reconciling import MAX_RECIPES, card_of, grams, measured_share, with_markup
 from saguru.extractors.recipes.segments import read_segments
 from saguru.extractors.recipes.tagger import INGREDIENTS, STEPS, Tag, Tagged, Tagger, decode, grounds_of
 from saguru.extractors.recipes.vocabulary import actions_in, food_words, has_kana
@@ -32,9 +33,10 @@ _SPOON = re.compile(r"[大小]|cup|t(?:ea|able|b)?sp", re.IGNORECASE)
 class Reading:
     """A page, its segments, and each one's chances of each tag."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, markup: bool = True) -> None:
         self.document = document
-        self.segments = read_segments(document.page)
+        self.marked = list(islice(marked_recipes(document), MAX_RECIPES)) if markup else []
+        self.segments = read_segments(document.page, card_of(document, self.marked))
 
     @cached_property
     def described(self) -> Described:
@@ -94,7 +96,7 @@ def by_paper(reading: Reading) -> list[Candidate]:
     return [candidate for candidate in found if candidate.ingredients and candidate.steps]
 
 
-def by_tagger(reading: Reading, chances: Floats, losers: list[Loser], markup: bool = True) -> list[Candidate]:
+def by_tagger(reading: Reading, chances: Floats, losers: list[Loser]) -> list[Candidate]:
     """Adds those that it turns down to ``losers``."""
 
     def lose(candidate: Candidate, reason: str) -> None:
@@ -114,7 +116,7 @@ def by_tagger(reading: Reading, chances: Floats, losers: list[Loser], markup: bo
             found.append(candidate)
     kept: list[Candidate] = []
     grams_of = cache(lambda one: [grams([found.name for found in one.ingredients]), grams(one.steps)])
-    found = with_markup(reading.document, found, likely, losers) if markup else found
+    found = with_markup(reading.document, reading.marked, found, likely, losers)
     for candidate in sorted(found, key=lambda one: (not one.marked, -round(measured_share(one.ingredients), 1))):
         if any(_repeats(candidate, other, grams_of) for other in kept[:MAX_RECIPES]):
             lose(candidate, "the page has a fuller copy of this recipe")

@@ -10,7 +10,7 @@ from saguru.extractors.document import Document
 from saguru.extractors.recipes.candidates import Candidate
 from saguru.extractors.recipes.findings import Ingredient
 from saguru.extractors.recipes.ingredients import parse_list
-from saguru.extractors.recipes.markup import Marked, marked_recipes
+from saguru.extractors.recipes.markup import Marked
 from saguru.extractors.recipes.vocabulary import listed_words, narrow
 from saguru.extractors.text import has_japanese, squash
 
@@ -19,13 +19,17 @@ MAX_TEXT = 2000  # characters of a step that are compared
 SAME = 0.35  # share of text that two readings of one recipe have in common
 COMPLETE = 0.75  # markup with less of the page's part than this is partial
 AT_ODDS = 0.3  # and with less than this, a summary or something else
+CARD_LINES = 15  # above the first step, besides two for each ingredient
 MARKUP_SCORE = 0.8
 
 
 def with_markup(
-    document: Document, found: list[Candidate], likely: Callable[[], Candidate | None], losers: list[Loser]
+    document: Document,
+    recipes: list[Marked],
+    found: list[Candidate],
+    likely: Callable[[], Candidate | None],
+    losers: list[Loser],
 ) -> list[Candidate]:
-    recipes = list(marked_recipes(document))[:MAX_RECIPES]
     texts = ([*(one.text for one in candidate.ingredients), *candidate.steps] for candidate in found[:MAX_RECIPES])
     shown = list(zip(found, map(grams, texts), strict=False)) if recipes else []
     likely, page = cache(likely), cache(lambda: squash(document.text))
@@ -42,6 +46,15 @@ def with_markup(
         else:
             losers.append(Loser(marked.name, "the markup lacks ingredients or steps", place))
     return found
+
+
+def card_of(document: Document, recipes: list[Marked]) -> slice:
+    """The lines to read. Western markup whose steps the page shows lacks only the groups of its ingredients."""
+    steps = recipes[0].steps if len(recipes) == 1 and recipes[0].ingredients else []
+    if len(steps) > 1 and not has_japanese(steps[0]) and (start := document.text.rfind(steps[0][:60])) > 0:
+        line = document.text.count("\n", 0, start)
+        return slice(max(0, line - CARD_LINES - 2 * len(recipes[0].ingredients)), line + 2)
+    return slice(None)
 
 
 def measured_share(ingredients: Sequence[Ingredient]) -> float:

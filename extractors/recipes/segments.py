@@ -70,20 +70,20 @@ class Segment:
         )
 
 
-def read_segments(page: PageModel) -> list[Segment]:
+def read_segments(page: PageModel, part: slice) -> list[Segment]:
     pictured = _pictured_headings(page)
     segments: list[Segment] = []
-    for line in _in_rows(page, list(islice(_near_cues(page, pictured), MAX_SEGMENTS))):
+    for line in _in_rows(page, list(islice(_near_cues(page, part, pictured), MAX_SEGMENTS))):
         if line.number in pictured:
             segments.append(Segment(line, pictured[line.number]))
         segments += _cut(Segment(line))
     return segments
 
 
-def _near_cues(page: PageModel, pictured: dict[int, str]) -> Iterator[Line]:
+def _near_cues(page: PageModel, part: slice, pictured: dict[int, str]) -> Iterator[Line]:
     lines = [
         line
-        for line, region in zip(page.lines, page.regions, strict=True)
+        for line, region in zip(page.lines[part], page.regions[part], strict=True)
         if region == "main" or (region != "unseen" and line.link_share < 0.5)
     ]
     taken = reach = 0

@@ -37,7 +37,7 @@ def _chunk_of(line: TitleLine, chunk_model: LinearModel) -> str:
     run = chunk(chunk_model, tokens)
     while len(run) > 1 and run.stop < len(spans) and text[slice(*spans[run[-1]])] in _PARTICLES:
         run = run[:-1]  # the の of のレシピ
-    return _balanced(text, spans[run.start][0], spans[run.stop - 1][1]) if run else text
+    return balanced(text, spans[run.start][0], spans[run.stop - 1][1]) if run else text
 
 
 def models(path: str | None = None) -> tuple[LinearModel, LinearModel]:
@@ -79,7 +79,7 @@ def describe_tokens(text: str, source: str) -> tuple[list[tuple[int, int]], list
     return [(start, end) for start, end, _ in tokens], features
 
 
-def _balanced(text: str, start: int, end: int) -> str:
+def balanced(text: str, start: int, end: int) -> str:
     """The chunk, without half a pair of brackets."""
     for opening, closing in _PAIRS.items():
         excess = text.count(opening, start, end) - text.count(closing, start, end)

@@ -15,6 +15,8 @@ from saguru.crawler.training.recipes.tagging import found_by_labels
 from saguru.crawler.training.recipes.tastes import TasteExample, taste_examples
 from saguru.crawler.training.recipes.teaching import Example, example_of
 from saguru.crawler.training.recipes.titles import TitleExample, title_examples
+from saguru.extractors.recipes.markup import marked_recipes
+from saguru.extractors.recipes.reconciling import with_markup
 
 PAGE_CREDIT = "Pages of their publishers, from the public repositories that datasets/recipes names."
 TASTE_CREDIT = "Recipes by users of Rakuten Recipe and by Sharp, labelled by their titles. See datasets/recipes."
@@ -46,7 +48,9 @@ def titles_of(examples: list[Example]) -> Iterator[TitleExample]:
         case = one.case
         labelled = [(case.at(recipe["title"]), list(map(case.at, recipe["steps"]))) for recipe in case.recipes]
         if labelled:
-            yield from title_examples(one.reading.document, found_by_labels(one, markup=True), labelled, case.site)
+            document = one.reading.document
+            found = with_markup(document, list(marked_recipes(document)), found_by_labels(one), lambda: None, [])
+            yield from title_examples(document, found, labelled, case.site)
 
 
 def read_shipped_tastes(folder: Path, clones: Path) -> list[TasteExample]:

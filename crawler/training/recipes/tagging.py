@@ -52,13 +52,12 @@ def _weight(case: RecipeCase) -> float:
 
 
 def found_by(tagger: Tagger, example: Example) -> list[Candidate]:
-    """From the page's text alone."""
-    return by_tagger(example.reading, example.reading.chances(tagger), [], markup=False)
+    return by_tagger(example.reading, example.reading.chances(tagger), [])
 
 
-def found_by_labels(example: Example, markup: bool = False) -> list[Candidate]:
+def found_by_labels(example: Example) -> list[Candidate]:
     """What a perfect tagger would find."""
-    return by_tagger(example.reading, np.eye(len(Tag), dtype=np.float32)[example.tags], [], markup)
+    return by_tagger(example.reading, np.eye(len(Tag), dtype=np.float32)[example.tags], [])
 
 
 def cross_validated(fitted: Fitted[Tagger], examples: Sequence[Example]) -> dict[str, dict[str, float]]:

@@ -24,7 +24,7 @@ class Example:
 
 
 def example_of(case: RecipeCase) -> Example:
-    reading = Reading(Document(case.page))
+    reading = Reading(Document(case.page), markup=False)
     owners = np.full(len(case.text), -1)
     units = list(_units(case))
     for number, (_, _, positions) in enumerate(units):

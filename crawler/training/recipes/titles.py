@@ -72,7 +72,7 @@ def _as_written(title: str, lines: list[TitleLine]) -> str:
         return title
     spelled = re.compile(r"[\W_]*".join(map(re.escape, title)), re.IGNORECASE)
     matches = ((line.text, spelled.search(narrow(line.text))) for line in lines)
-    return next((text[match.start() : match.end()] for text, match in matches if match), title)
+    return next((titles.balanced(text, *match.span()) for text, match in matches if match), title)
 
 
 def train_titles(
