@@ -99,6 +99,9 @@ def _ingredients_hold(marked: Sequence[Ingredient], shown: Sequence[Ingredient])
         return measured_share(marked) * len(marked) > len(shown)
     if measured_share(marked) < measured_share(shown) / 2 or len(marked) < len(shown) / 2:
         return False
+    page = squash("".join(one.text for one in shown))
+    if len(marked) > len(shown) and all(squash(one.text) in page for one in marked):  # The same text, cut at commas.
+        return False
     twins = [(a, b) for a, b in zip(marked, shown, strict=False) if a.name == b.name and a.unit == b.unit]
     return len(marked) != len(shown) or all(abs((a.quantity or 0) - (b.quantity or 0)) <= 0.02 for a, b in twins)
 

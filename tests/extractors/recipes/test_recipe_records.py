@@ -74,6 +74,33 @@ def test_bad_markup_does_no_harm(markup):
     assert (recipe.title, *parts(recipe)) == ("麻婆豆腐", LINES, STEPS)
 
 
+ENGLISH_LINES = ["2 carrots", "1 onion", "2 tbsp butter", "1 tsp mustard"]
+ENGLISH_STEPS = [
+    "Chop the carrots and the onion.",
+    "Simmer them in water until tender.",
+    "Stir in the butter and mustard.",
+]
+ENGLISH = (
+    "<h1>Glazed carrots</h1><h2>Ingredients</h2><ul><li>{}<li>{}</ul><h3>For the glaze</h3><ul><li>{}<li>{}</ul>"
+    "<h2>Method</h2><ol><li>{}<li>{}<li>{}</ol>"
+).format(*ENGLISH_LINES, *ENGLISH_STEPS)
+
+
+@pytest.mark.parametrize(
+    ("lines", "steps"),
+    [
+        pytest.param(ENGLISH_LINES, ENGLISH_STEPS, id="whole"),
+        pytest.param(ENGLISH_LINES, ["Chop the carrots"], id="cut short"),
+        pytest.param(["3 carrots", *ENGLISH_LINES[1:]], ENGLISH_STEPS, id="stale amount"),
+        pytest.param([*ENGLISH_LINES[:3], "1", "tsp mustard"], ENGLISH_STEPS, id="a line cut in two"),
+    ],
+)
+def test_the_page_mends_english_markup_and_gives_its_groups(lines, steps):
+    [recipe] = extract(script(recipeIngredient=lines, recipeInstructions=steps) + ENGLISH)
+    assert parts(recipe) == (ENGLISH_LINES, ENGLISH_STEPS)
+    assert [found.group for found in recipe.ingredients] == [None, None, "For the glaze", "For the glaze"]
+
+
 @pytest.mark.parametrize(
     ("taste", "title"), [("辛い", "麻婆豆腐"), ("Spicy", "麻婆豆腐"), ("酸っぱい", "きゅうりの酢の物")]
 )
