@@ -67,9 +67,8 @@ def describe(page: PageModel, segments: Sequence[Segment]) -> Described:
         names = names or [name for row in rows for name in row]
         for row in rows:
             values += row.values()
-    plain = np.frombuffer(struct.pack(f"{len(values)}f", *values), np.float32).reshape(
-        len(segments), -1
-    )  # the quickest
+    packed = struct.pack(f"{len(values)}f", *values)  # quicker than np.array
+    plain = np.frombuffer(packed, np.float32).reshape(len(segments), -1)
     inputs, groups = np.copysign(np.log1p(np.abs(plain)), plain), _groups(segments, places)
     around_names, around = _around(_SHARED, inputs[:, [names.index(name) for name in _SHARED]], groups, (5,))
     return Described(names + around_names, np.hstack([inputs, around]), groups)
@@ -119,7 +118,7 @@ def _wording(segment: Segment) -> Row:
         "is Japanese": japanese,
         "has no letters": not any(map(str.isalnum, text)),
         "is a name with an amount": segment.is_measured,
-        "has an amount": bool(amount),
+        "has a quantity": bool(amount),
         "has a unit": bool(amount and amount.sure),
         "opens with its amount": bool(amount and not amount.start),
         "goes on after its amount": len(read.narrowed) - amount.end if read and amount else 0,

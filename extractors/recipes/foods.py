@@ -7,6 +7,7 @@ from saguru.extractors.recipes.vocabulary import any_of
 from saguru.extractors.text import fold, has_japanese
 from saguru.models.wordlists import rows, words
 
+MAX_NAME = 40  # characters of a known food with its states
 _HIRAGANA = {code: code - 0x60 for code in range(0x30A1, 0x30F7)}
 _AND = re.compile(r"[・、,/&]|また[はわ]|もしくは| ?or ?|(?<=^塩)(?=こしょう|コショウ|胡椒)")
 _PLURAL = re.compile(r"(?:(?<=[^aeiou]o)|(?<=[cs]h))es$|(?<![sui])(?<!sse)s$")
@@ -32,8 +33,13 @@ def foods_of(name: str) -> tuple[str, ...]:
 
 def _known(name: str) -> str | None:
     """As it stands, or else less its state: 生クリーム is a food of its own, and 生わかめ is not."""
-    name, usual = name.replace(" ", ""), _usual_names()
-    return usual.get(name.translate(_HIRAGANA)) or usual.get(_states().sub("", name).translate(_HIRAGANA))
+    if len(name) > MAX_NAME:
+        return None
+    name, usual, is_state = name.replace(" ", ""), _usual_names(), _states().fullmatch
+    starts = [0, *(at for at in range(1, len(name)) if is_state(name, 0, at))]
+    stops = [len(name), *(at for at in reversed(range(1, len(name))) if is_state(name, at))]
+    cores = (name[start:stop].translate(_HIRAGANA) for start in starts for stop in stops)
+    return next((usual[core] for core in cores if core in usual), None)
 
 
 def _western(name: str) -> str:
@@ -49,4 +55,4 @@ def _usual_names() -> dict[str, str]:
 @cache
 def _states() -> re.Pattern[str]:
     state = any_of(words("recipes/food_states"))
-    return re.compile(rf"^(?:{state}の?)+|(?:の?{state})+$")
+    return re.compile(f"の?(?:{state}の?)+")

@@ -129,11 +129,16 @@ def near_misses(reading: Reading, tagger: Tagger) -> Iterator[Loser]:
     """Runs of segments that had some chance, but are in no recipe."""
     chances = reading.chances(tagger)
     taken = {index for tagged in reading.recipes(chances) for index, _ in tagged}
-    for tags, name, other in ((INGREDIENTS, "ingredients", "steps"), (STEPS, "steps", "ingredients")):
+    for tags in (INGREDIENTS, STEPS):
         own = chances[:, tags].sum(axis=1)
         missed = [index not in taken and chance >= MIN_SHOWN for index, chance in enumerate(own)]
         for run in (list(run) for is_missed, run in groupby(range(len(own)), missed.__getitem__) if is_missed):
-            reason = f"no {other} go with these {name}" if own[run].mean() > 0.5 else f"unlikely to be {name}"
+            if own[run].mean() <= 0.5:
+                reason = "unlikely to be part of a recipe"
+            elif tags is STEPS:
+                reason = "no ingredients go with these steps"
+            else:
+                reason = "no steps go with these ingredients"
             text = " / ".join(reading.segments[index].text for index in run)[:200]
             place = reading.document.xpath(reading.segments[run[0]].line.block)
             yield Loser(text, reason, place, grounds_of(tagger, reading.described, run, tags))

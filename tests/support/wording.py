@@ -30,7 +30,7 @@ ELSEWHERE = {
     "net/fetcher.py": {"_NETWORK_FAULTS"},
     "spiders/reputation.py": {"notes"},
 }
-UNSHOWN_NETWORKS = ("attributes/extents", "opinions")
+UNSHOWN_NETWORKS = ("attributes/extents", "opinions", "recipes/second")
 ANY = "7"  # stands for whatever is put into a text when it is made
 
 
