@@ -9,9 +9,10 @@ from saguru.crawler.search.backend import SearchStopped
 from saguru.crawler.search.query import Query
 from saguru.crawler.search_spider import SearchSpider
 from saguru.crawler.visit import Visit
-from saguru.pipelines.items import Seed, split_list
-from saguru.pipelines.ledger import Account
+from saguru.pipelines.accounts import Account
+from saguru.pipelines.items import split_list
 from saguru.pipelines.mergers import LEARNED_WORDS, WordMerger
+from saguru.pipelines.seed import Seed
 from saguru.pipelines.store import Store
 
 # In passing, a run spends only this much on a new hypernym. The attribute_words spider sends every query.

@@ -21,7 +21,7 @@ from saguru.crawler.feeds.outputs import outputs_of
 from saguru.crawler.own_settings import name_idle_settings, setting_or_environment
 from saguru.pipelines.closing import check_open
 from saguru.pipelines.own_output import Head
-from saguru.pipelines.records import digest
+from saguru.pipelines.seed import digest
 
 _REPORTING = {"saguru.crawler.progress.Progress": 0, "saguru.crawler.summary.Summary": 0}
 # A run that differs only in these is the same job, and resumes it.

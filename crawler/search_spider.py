@@ -4,37 +4,32 @@ import asyncio
 import logging
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import aclosing
-from dataclasses import replace
 from datetime import timedelta
 from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from scrapy.crawler import Crawler
 
 from saguru.crawler.arguments import Argument, one_of, whole_number
-from saguru.crawler.base_spider import BaseSpider
 from saguru.crawler.net.fetcher import Fetcher
 from saguru.crawler.rendering import RENDER, Renderer
 from saguru.crawler.search.backend import SearchStopped
 from saguru.crawler.search.budget import budget_of, requests_for
-from saguru.crawler.search.query import Query, language_of, present, site_name
+from saguru.crawler.search.query import Query, site_name
 from saguru.crawler.search.searcher import Searcher, load_backend
+from saguru.crawler.seed_spider import SeedSpider
 from saguru.crawler.seeds.queue import SeedQueue
 from saguru.crawler.terminal import counted, say
 from saguru.crawler.visit import Visit
-from saguru.extractors.links import Link, named
+from saguru.pipelines.accounts import Account, Merger
 from saguru.pipelines.closing import stop_crawl
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.extract import ExtractPipeline
-from saguru.pipelines.items import Reading, Seed, split_list
-from saguru.pipelines.ledger import Account, Ledger
-from saguru.pipelines.mergers import Merger
+from saguru.pipelines.items import split_list
+from saguru.pipelines.ledger import Ledger
 from saguru.pipelines.scrapy_internals import is_closing
+from saguru.pipelines.seed import Seed
 from saguru.pipelines.seen import SeenPipeline
-
-if TYPE_CHECKING:
-    from saguru.extractors.profiles.guide import Guide
 
 logger = logging.getLogger(__name__)
 
@@ -51,12 +46,10 @@ def _sites(text: str) -> tuple[str, ...]:
     return sites
 
 
-class SearchSpider(BaseSpider):
+class SearchSpider(SeedSpider):
     """Subclass it, name the extractors, and override ``queries`` or ``links``."""
 
     extract: ClassVar[Sequence[str]] = ()  # none means those that are relevant to each page
-    default_follow: ClassVar[int] = 2
-    fills_results: ClassVar[bool] = False  # whether a query with too few results is relaxed even if they gave records
     arguments: ClassVar[dict[str, Argument]] = {
         "keyword": Argument("the name to find out about"),
         "hypernym": Argument("what kind of thing it is, such as 喫茶店"),
@@ -82,22 +75,6 @@ class SearchSpider(BaseSpider):
         """Those that make sense where the keyword is a topic and not one entity."""
         return {name: argument for name, argument in SearchSpider.arguments.items() if name not in _ENTITY_ARGUMENTS}
 
-    def queries(self, seed: Seed) -> Iterable[Query]:
-        """The searches for a seed. Each is relaxed step by step while it finds nothing."""
-        yield Query(phrases=(seed.keyword,), all_of=present(seed.hypernym), any_of=seed.attributes)
-
-    def links(self, seed: Seed, links: list[Link]) -> Iterable[Link]:
-        """Which of a page's same-site links are worth reading, best first."""
-        return named(links, seed.keyword)
-
-    def guide(self, seed: Seed, home: str) -> "Guide | None":
-        """What leads through the seed's own site, in place of ``links``."""
-        return None
-
-    async def read_rows(self, account: Account, path: Path) -> Reading | None:
-        """The records of a source whose rows need no extracting. None for a document."""
-        return None
-
     def lack(self, seed: Seed) -> str | None:
         """What a seed is missing, if anything."""
         return None if seed.keyword or seed.source else "keyword or source is needed"
@@ -118,24 +95,10 @@ class SearchSpider(BaseSpider):
         spider.seeds = SeedQueue(spider.given, spider.lack)
         return spider
 
-    seeds: SeedQueue
-    searcher: Searcher | None = None
-
     @cached_property
     def options(self) -> dict[str, str]:
         """The arguments that a subclass adds go to its extractors."""
         return {name: str(value) for name, value in self.given.items() if name not in SearchSpider.arguments}
-
-    def language(self, seed: Seed) -> str:
-        return str(self.given.get("language") or language_of(seed))
-
-    def narrowed(self, query: Query, seed: Seed) -> Query:
-        return replace(
-            query,
-            language=query.language or self.language(seed),
-            sites=query.sites or self.given.get("sites", ()),
-            exclude_sites=query.exclude_sites + self.given.get("exclude_sites", ()),
-        )
 
     async def _work(self) -> None:
         self.ledger = Ledger.of(self.crawler)

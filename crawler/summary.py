@@ -16,7 +16,8 @@ from saguru.crawler.feeds.publisher import Publisher
 from saguru.crawler.outcome import exit_code
 from saguru.crawler.seeds.queue import as_row
 from saguru.crawler.terminal import counted, say
-from saguru.pipelines.ledger import Account, Ledger, seed_completed
+from saguru.pipelines.accounts import Account
+from saguru.pipelines.ledger import Ledger, seed_completed
 
 LISTED_SEEDS = 20
 LISTED_DOCUMENTS = 5

@@ -10,9 +10,10 @@ from operator import and_, or_
 from typing import Any, ClassVar
 
 from saguru.extractors.names import Name, bare
-from saguru.pipelines.items import Reading, Seed
-from saguru.pipelines.mergers import Merger
+from saguru.pipelines.accounts import Merger
+from saguru.pipelines.items import Reading
 from saguru.pipelines.records import Record, Source, make_records
+from saguru.pipelines.seed import Seed
 from saguru.pipelines.sites import site_of
 
 # These find nothing on a page that does not name the keyword.

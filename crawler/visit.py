@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from w3lib.url import canonicalize_url, safe_url_string, url_query_cleaner
 
@@ -27,6 +27,7 @@ from saguru.crawler.net.fetcher import Skipped
 from saguru.crawler.net.sitemaps import sitemap_links
 from saguru.crawler.search.backend import SearchFailed
 from saguru.crawler.search.query import Query
+from saguru.crawler.seed_spider import SeedSpider
 from saguru.crawler.seeds.queue import is_url
 from saguru.crawler.survey import NameSurvey, survey_for
 from saguru.crawler.walk import Walk
@@ -34,13 +35,11 @@ from saguru.extractors.document import Document
 from saguru.extractors.links import Link
 from saguru.extractors.names import Name
 from saguru.extractors.page.about import lies_under
-from saguru.pipelines.items import Milestone, Page, Reading, Seed
-from saguru.pipelines.ledger import Account
+from saguru.pipelines.accounts import Account
+from saguru.pipelines.items import Milestone, Page, Reading
+from saguru.pipelines.seed import Seed
 from saguru.pipelines.sites import TRACKING, is_of_site
 from saguru.pipelines.store import Store
-
-if TYPE_CHECKING:
-    from saguru.crawler.search_spider import SearchSpider
 
 logger = logging.getLogger(__name__)
 
@@ -70,7 +69,7 @@ class Lead:
 
 
 class Visit:
-    def __init__(self, spider: "SearchSpider", account: Account, extract: Sequence[str]) -> None:
+    def __init__(self, spider: SeedSpider, account: Account, extract: Sequence[str]) -> None:
         self._spider = spider
         self._account = account
         self._extract = extract

@@ -9,13 +9,14 @@ from urllib.parse import urldefrag
 from weakref import WeakKeyDictionary
 
 from saguru.crawler.collections import Collection, Folder, open_collection, path_of
+from saguru.crawler.seed_spider import SeedSpider
 from saguru.crawler.survey import Survey, survey_for
+from saguru.pipelines.accounts import Account
 from saguru.pipelines.archives import OWN_OUTPUT
-from saguru.pipelines.items import Milestone, Seed
-from saguru.pipelines.ledger import Account
+from saguru.pipelines.items import Milestone
+from saguru.pipelines.seed import Seed
 
 if TYPE_CHECKING:
-    from saguru.crawler.search_spider import SearchSpider
     from saguru.crawler.visit import Visit
 
 # A folder's records go out after this many documents.
@@ -34,11 +35,11 @@ class _Source:
     survey: asyncio.Task[tuple[Survey, Account]] | None = None
 
 
-_open_sources: "WeakKeyDictionary[SearchSpider, dict[str, _Source]]" = WeakKeyDictionary()
+_open_sources: "WeakKeyDictionary[SeedSpider, dict[str, _Source]]" = WeakKeyDictionary()
 
 
 class Walk:
-    def __init__(self, spider: "SearchSpider", visit: "Visit", account: Account) -> None:
+    def __init__(self, spider: SeedSpider, visit: "Visit", account: Account) -> None:
         self._spider = spider
         self._visit = visit
         self._account = account

@@ -1,11 +1,8 @@
 """What every extractor takes and gives."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol
-
-if TYPE_CHECKING:
-    from saguru.extractors.document import Document
+from typing import TYPE_CHECKING, Any, ClassVar
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -97,16 +94,3 @@ class Loser:
     reason: str
     place: str  # an XPath or a cell
     grounds: str = ""  # what spoke for and against it
-
-
-class Extractor(Protocol):
-    """A module or object with these two functions. Neither may change the document.
-
-    It is given web pages only, unless it has a true attribute ``READS_WORKBOOKS``.
-    """
-
-    def relevant(self, document: "Document", subject: Subject) -> bool:
-        """A cheap guess at whether ``extract`` is worth running, for pages that name no extractor."""
-
-    def extract(self, document: "Document", subject: Subject) -> Iterable[Finding]:
-        """The findings, in the document's order. Raises ``Rejected`` to say why there are none."""

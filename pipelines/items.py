@@ -7,9 +7,9 @@ from datetime import UTC, date, datetime
 from email.message import Message
 from typing import TYPE_CHECKING, Any, Self
 
-from saguru.extractors.base import Subject
 from saguru.extractors.links import Link
-from saguru.pipelines.records import Record, digest
+from saguru.pipelines.records import Record
+from saguru.pipelines.seed import Seed
 
 if TYPE_CHECKING:
     from scrapy.http import Response
@@ -18,45 +18,6 @@ if TYPE_CHECKING:
 
 # For a page of a seed that the ledger tracks: the account's number, and the page's number in it.
 Ticket = tuple[int, int]
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Seed:
-    """One thing to find out about: a row of the seed file."""
-
-    keyword: str = ""
-    hypernym: str = ""
-    attributes: tuple[str, ...] = ()
-    source: str = ""
-    phone: str = ""
-    address: str = ""
-    corporate_number: str = ""
-    url: str = ""
-    columns: Mapping[str, Any] = field(default_factory=dict)  # the user's own
-    number: int = 1
-    id: str = ""
-
-    def __post_init__(self) -> None:
-        # The user's own columns stay out of the id, so that editing a memo does not make every record new.
-        if not self.id:
-            hints = (self.phone, self.address, self.corporate_number, self.url)
-            object.__setattr__(self, "id", digest(self.keyword, self.hypernym, self.source, *hints))
-
-    @property
-    def label(self) -> str:
-        return self.keyword or self.source or self.hypernym
-
-    def subject(self, options: Mapping[str, str]) -> Subject:
-        return Subject(
-            keyword=self.keyword,
-            hypernym=self.hypernym,
-            attributes=self.attributes,
-            phone=self.phone,
-            address=self.address,
-            corporate_number=self.corporate_number,
-            url=self.url,
-            options=options,
-        )
 
 
 def now() -> str:
@@ -70,7 +31,7 @@ class Page:
     url: str
     body: bytes = field(repr=False)
     encoding: str | None = None  # the HTTP header's charset
-    seed: Seed = Seed()
+    seed: Seed = field(default_factory=Seed)
     extract: Sequence[str] = ()  # extractors by name; none means those that are relevant
     options: Mapping[str, str] = field(default_factory=dict)
     query: str | None = None

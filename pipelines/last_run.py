@@ -5,8 +5,8 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from saguru.pipelines.accounts import Account
 from saguru.pipelines.blocks import Blocks, scope_of
-from saguru.pipelines.ledger import Account
 from saguru.pipelines.records import Record
 
 

@@ -8,10 +8,10 @@ from w3lib.url import url_query_cleaner
 
 from saguru.extractors.lists import merging
 from saguru.extractors.lists.findings import Entity, Field
-from saguru.pipelines.items import Reading, Seed
-from saguru.pipelines.ledger import Account
-from saguru.pipelines.mergers import Merger
-from saguru.pipelines.records import Record, digest, plain
+from saguru.pipelines.accounts import Account, Merger
+from saguru.pipelines.items import Reading
+from saguru.pipelines.records import Record, plain
+from saguru.pipelines.seed import Seed, digest
 from saguru.pipelines.sites import TRACKING
 
 

@@ -4,47 +4,17 @@ import json
 import time
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
-from saguru.pipelines.items import Reading, Seed
-from saguru.pipelines.ledger import Account
+from saguru.pipelines.accounts import Account, Merger
 from saguru.pipelines.records import Record, make_records
+from saguru.pipelines.seed import Seed
 from saguru.pipelines.store import Store
 
 if TYPE_CHECKING:
     from saguru.extractors.profiles.findings import SourcePage
 
 LEARNED_WORDS = 10  # the paper's
-
-
-class Merger:
-    """Passes each page's records on at once, so that a large folder needs little memory."""
-
-    follows_edits: ClassVar[bool] = False  # whether an edit can change a record's key
-    weighs_pages: ClassVar[bool] = False  # whether pages vouch for each other, so that a saved copy must not count
-
-    def __init__(self) -> None:
-        self._fingerprints: set[int] = set()
-
-    def is_new(self, reading: Reading) -> bool:
-        """False for a page that the seed has had under another URL. Each of the user's files is one of its own."""
-        if not reading.records or (reading.url.startswith("file:") and not self.weighs_pages):
-            return True
-        fingerprint = int(reading.fingerprint, 16)
-        known = fingerprint in self._fingerprints
-        self._fingerprints.add(fingerprint)
-        return not known
-
-    def add(self, records: list[Record]) -> list[Record]:
-        """Takes one page's records; returns those that can go out now."""
-        return records
-
-    def finish(self, account: Account) -> list[Record]:
-        return []
-
-    def account_for(self, missing: list[Record], new: list[Record]) -> tuple[dict[str, Record], list[Record]]:
-        """Of the records that their pages no longer show: those edited, by their new keys, and those gone."""
-        return {}, missing
 
 
 class WordMerger(Merger):

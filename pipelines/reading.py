@@ -4,14 +4,16 @@ import logging
 from collections.abc import Sequence
 
 from saguru.extractors import obstacles
-from saguru.extractors.base import Extractor, Filtered, Finding, Refused, Rejected, Subject
+from saguru.extractors.base import Filtered, Finding, Refused, Rejected, Subject
 from saguru.extractors.document import Document
+from saguru.extractors.interface import Extractor
 from saguru.extractors.links import links_of
 from saguru.extractors.names import Name
 from saguru.pipelines.items import Page, Reading
 from saguru.pipelines.outage import OUTAGE, is_outage
-from saguru.pipelines.records import Source, digest, make_records
+from saguru.pipelines.records import Source, make_records
 from saguru.pipelines.registry import load_extractor
+from saguru.pipelines.seed import digest
 from saguru.pipelines.sites import site_of
 
 logger = logging.getLogger(__name__)

@@ -3,14 +3,11 @@
 from collections.abc import Callable, Iterable
 from dataclasses import fields, is_dataclass
 from functools import cache
-from hashlib import blake2b
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import Any, TypedDict
 
 from saguru.extractors.base import Finding
-
-if TYPE_CHECKING:
-    from saguru.pipelines.items import Seed
+from saguru.pipelines.seed import Seed, digest
 
 Record = dict[str, Any]
 SCALARS = frozenset({str, int, float, bool, type(None)})
@@ -50,11 +47,7 @@ def is_placeholder(item: object) -> bool:
     return isinstance(item, dict) and item.get("status") == "failed" and item.get("kind") == "profile"
 
 
-def digest(*parts: str) -> str:
-    return blake2b("\x1f".join(parts).encode("utf-8", "surrogatepass"), digest_size=10).hexdigest()
-
-
-def make_records(findings: Iterable[Finding], seed: "Seed", source: Source | None = None) -> list[Record]:
+def make_records(findings: Iterable[Finding], seed: Seed, source: Source | None = None) -> list[Record]:
     """The user's columns come first, then the keyword and the finding, so that spreadsheets read well."""
     records = []
     templates: dict[type[Finding], Record] = {}
@@ -78,7 +71,7 @@ def make_records(findings: Iterable[Finding], seed: "Seed", source: Source | Non
     return records
 
 
-def _template(kind: Any, seed: "Seed", source: Source | None) -> Record:
+def _template(kind: Any, seed: Seed, source: Source | None) -> Record:
     own = dict.fromkeys(_accessors(kind)[0])
     columns = {f"user_{name}" if name in own or name in ENVELOPE else name: v for name, v in seed.columns.items()}
     identity = {"kind": kind.kind, "seed_number": seed.number, "seed_id": seed.id, "key": "", "id": ""}

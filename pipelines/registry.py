@@ -5,7 +5,8 @@ from functools import cache
 from pkgutil import resolve_name
 from typing import cast
 
-from saguru.extractors.base import Extractor, Finding
+from saguru.extractors.base import Finding
+from saguru.extractors.interface import Extractor
 
 # Those that run on a page that names no extractor, if they find it relevant.
 EXTRACTORS = {

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from dataclasses import fields
 
-from saguru.pipelines.ledger import Account
-from saguru.pipelines.mergers import Merger
-from saguru.pipelines.records import Record, digest
+from saguru.pipelines.accounts import Account, Merger
+from saguru.pipelines.records import Record
+from saguru.pipelines.seed import digest
 
 
 class ReviewMerger(Merger):

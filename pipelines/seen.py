@@ -17,13 +17,14 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.extensions.feedexport import FeedExporter
 
+from saguru.pipelines.accounts import Account
 from saguru.pipelines.blocks import Blocks, scope_of
 from saguru.pipelines.closing import Consumed, stop_crawl
 from saguru.pipelines.emit import EmitPipeline
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.items import Batch
 from saguru.pipelines.last_run import Differences, LastRun
-from saguru.pipelines.ledger import Account, Ledger
+from saguru.pipelines.ledger import Ledger
 from saguru.pipelines.records import ENVELOPE, Record, is_placeholder
 from saguru.pipelines.scrapy_internals import only_feeds_listen
 from saguru.pipelines.store import Store

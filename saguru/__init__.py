@@ -42,8 +42,8 @@ if TYPE_CHECKING:
     from saguru.pipelines.direct import tables as tables
     from saguru.pipelines.items import Page as Page
     from saguru.pipelines.items import Post as Post
-    from saguru.pipelines.items import Seed as Seed
     from saguru.pipelines.schemas import schema as schema
+    from saguru.pipelines.seed import Seed as Seed
 
 _HOMES = {
     "crawler.addon": ["Addon"],
@@ -60,7 +60,8 @@ _HOMES = {
     "extractors.tables.series": ["time_series"],
     "api.filling": ["extract", "extract_async"],
     "pipelines.direct": ["attributes", "reputation", "opinions", "recipes", "tables", "lists"],
-    "pipelines.items": ["Page", "Post", "Seed"],
+    "pipelines.items": ["Page", "Post"],
+    "pipelines.seed": ["Seed"],
     "pipelines.schemas": ["schema"],
     "api.running": ["crawl", "crawl_async", "CrawlFailed"],
 }

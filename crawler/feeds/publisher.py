@@ -17,15 +17,16 @@ from saguru.crawler.extras import require
 from saguru.crawler.feeds.outputs import local_path
 from saguru.crawler.feeds.storage import FileStorage
 from saguru.crawler.outcome import could_not_run
+from saguru.pipelines.accounts import Account
 from saguru.pipelines.closing import stop_crawl
 from saguru.pipelines.emit import batch_exported
 from saguru.pipelines.errors import CannotRun
-from saguru.pipelines.items import Seed
-from saguru.pipelines.ledger import Account, Ledger, seed_completed
+from saguru.pipelines.ledger import Ledger, seed_completed
 from saguru.pipelines.own_output import Head
 from saguru.pipelines.records import is_placeholder
 from saguru.pipelines.registry import KINDS
 from saguru.pipelines.scrapy_internals import SlotCloser
+from saguru.pipelines.seed import Seed
 from saguru.pipelines.seen import feeds_published
 
 SILENT_SEEDS = 1000

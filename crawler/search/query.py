@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from saguru.extractors.base import Subject
 from saguru.extractors.text import fold, has_japanese
-from saguru.pipelines.items import Seed
+from saguru.pipelines.seed import Seed
 
 # No engine has a way to escape these, and all ignore punctuation when they match.
 _OPERATORS = re.compile(r'["“”„‟＂«»!\\*?~<>|:^()\x00-\x1f]')

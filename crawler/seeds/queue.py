@@ -11,8 +11,8 @@ from typing import Any
 
 from saguru.crawler.seeds.files import Entry, read_entries
 from saguru.pipelines.errors import CannotRun
-from saguru.pipelines.items import Seed, split_list
-from saguru.pipelines.records import digest
+from saguru.pipelines.items import split_list
+from saguru.pipelines.seed import Seed, digest
 
 logger = logging.getLogger(__name__)
 

@@ -5,8 +5,9 @@ from saguru.crawler.arguments import Argument
 from saguru.crawler.attribute_words import title_queries
 from saguru.crawler.search.query import Query
 from saguru.crawler.search_spider import SearchSpider
-from saguru.pipelines.items import Seed
-from saguru.pipelines.mergers import Merger, WordMerger
+from saguru.pipelines.accounts import Merger
+from saguru.pipelines.mergers import WordMerger
+from saguru.pipelines.seed import Seed
 from saguru.pipelines.store import Store
 
 

@@ -8,7 +8,7 @@ from saguru.crawler.attribute_words import AttributeWords
 from saguru.crawler.search.query import Query, present
 from saguru.crawler.search_spider import SearchSpider
 from saguru.extractors.links import Link, hinted, named
-from saguru.pipelines.items import Seed
+from saguru.pipelines.seed import Seed
 
 QUERY_WORDS = 10  # the paper's
 

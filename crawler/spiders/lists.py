@@ -5,9 +5,8 @@ from saguru.crawler.arguments import Argument, whole_number
 from saguru.crawler.search.query import Query, present
 from saguru.crawler.search_spider import SearchSpider
 from saguru.crawler.visit import Visit
-from saguru.pipelines.items import Seed
-from saguru.pipelines.ledger import Account
-from saguru.pipelines.mergers import Merger
+from saguru.pipelines.accounts import Account, Merger
+from saguru.pipelines.seed import Seed
 
 _LISTING_WORDS = {"ja": ("一覧", "名簿", "まとめ"), "en": ("list", "directory")}
 

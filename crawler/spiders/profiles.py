@@ -10,8 +10,9 @@ from saguru.crawler.seeds.queue import is_url
 from saguru.crawler.spiders import attributes
 from saguru.crawler.spiders.reputation import REVIEW_ARGUMENTS, review_links, review_queries
 from saguru.extractors.links import Link
-from saguru.pipelines.items import Seed
-from saguru.pipelines.mergers import Merger, ProfileMerger, SubjectMerger
+from saguru.pipelines.accounts import Merger
+from saguru.pipelines.mergers import ProfileMerger, SubjectMerger
+from saguru.pipelines.seed import Seed
 
 if TYPE_CHECKING:
     from saguru.extractors.profiles.guide import Guide

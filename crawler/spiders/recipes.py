@@ -5,7 +5,7 @@ from saguru.crawler.arguments import Argument, existing_file, one_of
 from saguru.crawler.search.query import Query, present
 from saguru.crawler.search_spider import SearchSpider
 from saguru.extractors.links import Link, hinted, named, next_pages
-from saguru.pipelines.items import Seed
+from saguru.pipelines.seed import Seed
 
 
 class RecipesSpider(SearchSpider):

@@ -13,13 +13,13 @@ from saguru.crawler.search_spider import SearchSpider
 from saguru.crawler.terminal import counted, say
 from saguru.extractors.links import Link, hinted, named, next_pages
 from saguru.extractors.names import Name
+from saguru.pipelines.accounts import Account, Merger
 from saguru.pipelines.closing import check_open
 from saguru.pipelines.errors import CannotRun
-from saguru.pipelines.items import Reading, Seed, now
-from saguru.pipelines.ledger import Account
-from saguru.pipelines.mergers import Merger
-from saguru.pipelines.records import Source, digest, make_records
+from saguru.pipelines.items import Reading, now
+from saguru.pipelines.records import Source, make_records
 from saguru.pipelines.reviews import ReviewMerger
+from saguru.pipelines.seed import Seed, digest
 from saguru.pipelines.sites import site_of
 
 logger = logging.getLogger(__name__)

@@ -6,7 +6,7 @@ from saguru.crawler.search.query import Query, present
 from saguru.crawler.search_spider import SearchSpider
 from saguru.extractors.links import Link, named, pdfs, workbooks
 from saguru.extractors.text import squash
-from saguru.pipelines.items import Seed
+from saguru.pipelines.seed import Seed
 
 _STATISTICS = {"ja": ("統計", "Excel", "統計表"), "en": ("statistics", "Excel", "table")}
 

@@ -18,7 +18,7 @@ from saguru.extractors.values.times import AmbiguousTime, order_shown
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.items import Posts
 from saguru.pipelines.posts.fields import BAD_TIME, NoPosts
-from saguru.pipelines.records import digest
+from saguru.pipelines.seed import digest
 
 logger = logging.getLogger(__name__)
 

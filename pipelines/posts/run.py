@@ -25,12 +25,13 @@ from saguru.extractors.values.times import AmbiguousTime
 from saguru.pipelines.closing import stop_crawl
 from saguru.pipelines.emit import EmitPipeline
 from saguru.pipelines.errors import CannotRun
-from saguru.pipelines.items import Batch, Posts, Seed
+from saguru.pipelines.items import Batch, Posts
 from saguru.pipelines.ledger import Ledger
 from saguru.pipelines.posts.arrivals import Arrivals
 from saguru.pipelines.posts.backlog import BATCH_POSTS, Backlog
 from saguru.pipelines.posts.fields import PostReader
-from saguru.pipelines.records import digest, make_records
+from saguru.pipelines.records import make_records
+from saguru.pipelines.seed import Seed, digest
 from saguru.pipelines.store import Store
 from saguru.pipelines.workers import WorkerLost, Workers, worker_count
 

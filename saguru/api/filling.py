@@ -15,10 +15,11 @@ from saguru.extractors.profiles.findings import source_pages
 from saguru.extractors.profiles.subjects import name_of_subject
 from saguru.extractors.text import squash
 from saguru.pipelines.direct import Source, is_url, named_file, open_document
-from saguru.pipelines.items import Page, Seed
+from saguru.pipelines.items import Page
 from saguru.pipelines.reading import read
 from saguru.pipelines.records import Record, plain
 from saguru.pipelines.registry import EXTRACTORS, HELPERS
+from saguru.pipelines.seed import Seed
 
 _NAMES = frozenset({"name", "title", "タイトル"})
 _LINKS = frozenset({"link", "url", "href", "リンク"})

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from saguru.extractors.base import Subject
 from saguru.extractors.document import Document
-from saguru.pipelines.items import Page, Seed
-from saguru.pipelines.ledger import Account
+from saguru.pipelines.accounts import Account
+from saguru.pipelines.items import Page
 from saguru.pipelines.mergers import ProfileMerger, SubjectMerger
 from saguru.pipelines.reading import read
 from saguru.pipelines.records import Record
 from saguru.pipelines.registry import load_extractor
+from saguru.pipelines.seed import Seed
 from saguru.report.verdicts import Part, Verdict, judge
 
 NAME = "profiles"

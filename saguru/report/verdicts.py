@@ -10,8 +10,9 @@ from itertools import islice
 from saguru.crawler.terminal import counted
 from saguru.extractors import obstacles
 from saguru.extractors.attributes.findings import Attribute
-from saguru.extractors.base import Extractor, Finding, Loser, Refused, Rejected, Subject
+from saguru.extractors.base import Finding, Loser, Refused, Rejected, Subject
 from saguru.extractors.document import Document
+from saguru.extractors.interface import Extractor
 from saguru.extractors.lists.findings import Entity
 from saguru.extractors.products.findings import ProductFact
 from saguru.extractors.recipes.findings import Recipe

@@ -17,7 +17,8 @@ from saguru.crawler.summary import Summary
 from saguru.crawler.terminal import counted
 from saguru.pipelines.items import now
 from saguru.pipelines.ledger import Ledger
-from saguru.pipelines.records import Record, digest
+from saguru.pipelines.records import Record
+from saguru.pipelines.seed import digest
 from saguru.report.pages import asset, opening
 
 TITLE = "saguru report"

@@ -8,9 +8,8 @@ from loopback import Reply, shop
 
 import saguru
 from saguru.extractors.reputation import Review
+from saguru.pipelines.accounts import Account, Merger
 from saguru.pipelines.last_run import LastRun
-from saguru.pipelines.ledger import Account
-from saguru.pipelines.mergers import Merger
 from saguru.pipelines.records import Source, make_records
 from saguru.pipelines.reviews import ReviewMerger
 from saguru.pipelines.store import Store

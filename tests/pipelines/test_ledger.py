@@ -1,8 +1,7 @@
 import random
 
-from saguru.pipelines.items import Seed
-from saguru.pipelines.ledger import LISTED_PAGES, Account
-from saguru.pipelines.mergers import Merger
+from saguru.pipelines.accounts import LISTED_PAGES, Account, Merger
+from saguru.pipelines.seed import Seed
 
 
 def test_the_pages_that_are_named_do_not_depend_on_their_order_and_the_rest_are_counted():

@@ -4,7 +4,7 @@ import pytest
 
 import saguru
 from saguru.extractors.reputation.findings import Review
-from saguru.pipelines.ledger import Account
+from saguru.pipelines.accounts import Account
 from saguru.pipelines.reviews import ReviewMerger
 
 
