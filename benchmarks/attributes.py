@@ -19,13 +19,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from saguru.crawler.training.attributes.fitting import train
-from saguru.crawler.training.attributes.reading import WRITTEN, read_all
 from saguru.extractors import attributes
 from saguru.extractors.attributes.scorer import Scorer
 from saguru.extractors.attributes.words import rank_words, word_candidates
 from saguru.extractors.base import Rejected, Subject
 from saguru.extractors.document import Document
+from saguru.training.attributes.fitting import train
+from saguru.training.attributes.reading import WRITTEN, read_all
 
 Case = dict[str, Any]
 Method = Callable[[Document, Subject], Iterator[tuple[str, str]]]

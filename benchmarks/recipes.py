@@ -15,17 +15,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from saguru.crawler.training.datasets import RecipeCase, read_recipes
-from saguru.crawler.training.recipes.shipped import read_shipped_tastes
-from saguru.crawler.training.recipes.tagging import found_by_labels
-from saguru.crawler.training.recipes.tastes import TasteExample, as_a_filter, train_tastes
-from saguru.crawler.training.recipes.teaching import example_of
 from saguru.extractors import recipes
 from saguru.extractors.base import Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.recipes import tastes
 from saguru.extractors.recipes.markup import marked_recipes
 from saguru.extractors.text import squash
+from saguru.training.datasets import RecipeCase, read_recipes
+from saguru.training.recipes.shipped import read_shipped_tastes
+from saguru.training.recipes.tagging import found_by_labels
+from saguru.training.recipes.tastes import TasteExample, as_a_filter, train_tastes
+from saguru.training.recipes.teaching import example_of
 
 Record = dict[str, Any]
 

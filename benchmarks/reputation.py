@@ -19,9 +19,6 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from saguru.crawler.training import polarity as polarity_training
-from saguru.crawler.training.reputation import fitting
-from saguru.crawler.training.reputation.examples import Example, read_corpus, read_examples, read_open_text
 from saguru.extractors.base import Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.reputation import extract
@@ -30,6 +27,9 @@ from saguru.extractors.reputation.model import Model, load
 from saguru.extractors.reputation.paper import ALPHA
 from saguru.models import polarity
 from saguru.models.linear import shipped
+from saguru.training import polarity as polarity_training
+from saguru.training.reputation import fitting
+from saguru.training.reputation.examples import Example, read_corpus, read_examples, read_open_text
 
 DATASET = Path(__file__).parent.parent / "datasets/reputation"
 KINDS = ("many-reviews", "testimonials", "single-post", "round-up", "diary")

@@ -45,7 +45,7 @@ class Addon:
                 "EXTENSIONS": EXTENSIONS,
                 "SPIDER_MIDDLEWARES": {"saguru.crawler.addon.StartBackPressure": 10},
                 "FEED_EXPORTERS": _NEW_FORMATS,
-                "LOG_FORMATTER": "saguru.crawler.logs.QuietFormatter",
+                "LOG_FORMATTER": "saguru.crawler.status.logs.QuietFormatter",
                 "SAGURU_PAGE_TIMEOUT": PAGE_TIMEOUT,
             },
         )

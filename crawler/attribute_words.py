@@ -8,7 +8,7 @@ from contextlib import suppress
 from saguru.crawler.search.backend import SearchStopped
 from saguru.crawler.search.query import Query
 from saguru.crawler.search_spider import SearchSpider
-from saguru.crawler.visit import Visit
+from saguru.crawler.visits.visit import Visit
 from saguru.pipelines.accounts import Account
 from saguru.pipelines.items import split_list
 from saguru.pipelines.mergers import LEARNED_WORDS, WordMerger

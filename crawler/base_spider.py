@@ -14,16 +14,16 @@ from scrapy.settings import BaseSettings
 
 from saguru.crawler.addon import PUBLISHING, Addon, apply_defaults
 from saguru.crawler.arguments import Argument, read_arguments
-from saguru.crawler.collections import path_of
 from saguru.crawler.defaults import DOWNLOADING, user_agent
 from saguru.crawler.feeds import FEED_EXPORTERS
 from saguru.crawler.feeds.outputs import outputs_of
 from saguru.crawler.own_settings import name_idle_settings, setting_or_environment
+from saguru.crawler.sources.collections import path_of
 from saguru.pipelines.closing import check_open
 from saguru.pipelines.own_output import Head
 from saguru.pipelines.seed import digest
 
-_REPORTING = {"saguru.crawler.progress.Progress": 0, "saguru.crawler.summary.Summary": 0}
+_REPORTING = {"saguru.crawler.status.progress.Progress": 0, "saguru.crawler.status.summary.Summary": 0}
 # A run that differs only in these is the same job, and resumes it.
 _LIMITS = ("max_queries",)
 _NOT_PATHS = ("keyword", "hypernym")

@@ -3,7 +3,7 @@
 from typing import Any
 
 from saguru import __version__
-from saguru.crawler.collections import MAX_DOCUMENT_BYTES
+from saguru.crawler.sources.collections import MAX_DOCUMENT_BYTES
 
 DOWNLOADING: dict[str, Any] = {
     # Both open a port that runs Python.

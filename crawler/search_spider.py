@@ -12,15 +12,15 @@ from scrapy.crawler import Crawler
 
 from saguru.crawler.arguments import Argument, one_of, whole_number
 from saguru.crawler.net.fetcher import Fetcher
-from saguru.crawler.rendering import RENDER, Renderer
 from saguru.crawler.search.backend import SearchStopped
 from saguru.crawler.search.budget import budget_of, requests_for
 from saguru.crawler.search.query import Query, site_name
 from saguru.crawler.search.searcher import Searcher, load_backend
 from saguru.crawler.seed_spider import SeedSpider
 from saguru.crawler.seeds.queue import SeedQueue
-from saguru.crawler.terminal import counted, say
-from saguru.crawler.visit import Visit
+from saguru.crawler.sources.rendering import RENDER, Renderer
+from saguru.crawler.status.terminal import counted, say
+from saguru.crawler.visits.visit import Visit
 from saguru.pipelines.accounts import Account, Merger
 from saguru.pipelines.closing import stop_crawl
 from saguru.pipelines.errors import CannotRun

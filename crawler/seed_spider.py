@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, ClassVar
 
 from saguru.crawler.base_spider import BaseSpider
 from saguru.crawler.net.fetcher import Fetcher
-from saguru.crawler.rendering import Renderer
 from saguru.crawler.search.query import Query, language_of, present
 from saguru.crawler.search.searcher import Searcher
 from saguru.crawler.seeds.queue import SeedQueue
+from saguru.crawler.sources.rendering import Renderer
 from saguru.extractors.links import Link, named
 from saguru.pipelines.accounts import Account
 from saguru.pipelines.items import Reading

@@ -5,8 +5,8 @@ import sys
 
 from scrapy.commands import ScrapyCommand
 
-from saguru.crawler.outcome import Exit
-from saguru.crawler.terminal import printable
+from saguru.crawler.status.outcome import Exit
+from saguru.crawler.status.terminal import printable
 from saguru.pipelines.errors import CannotRun
 
 

@@ -4,7 +4,10 @@ from importlib import import_module
 
 import pytest
 
-PACKAGES = [import_module(f"saguru.{name}") for name in ("api", "mcp", "crawler", "pipelines", "extractors", "models")]
+PACKAGES = [
+    import_module(f"saguru.{name}")
+    for name in ("api", "mcp", "training", "crawler", "pipelines", "extractors", "models")
+]
 MODULES = [
     module.name for package in PACKAGES for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
 ]

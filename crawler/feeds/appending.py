@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import IO, Any
 
-from saguru.crawler.delimited import HEADER_SEARCH_ROWS, SEPARATORS
+from saguru.crawler.sources.delimited import HEADER_SEARCH_ROWS, SEPARATORS
 from saguru.extractors.text import encoding_of, fold
 
 SAMPLE_BYTES = 2**20

@@ -16,7 +16,7 @@ from scrapy.utils.defer import ensure_awaitable
 from saguru.crawler.extras import require
 from saguru.crawler.feeds.outputs import local_path
 from saguru.crawler.feeds.storage import FileStorage
-from saguru.crawler.outcome import could_not_run
+from saguru.crawler.status.outcome import could_not_run
 from saguru.pipelines.accounts import Account
 from saguru.pipelines.closing import stop_crawl
 from saguru.pipelines.emit import batch_exported

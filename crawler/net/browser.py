@@ -19,9 +19,9 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
-from saguru.crawler.collections import MAX_DOCUMENT_BYTES, Fetched, Unavailable
 from saguru.crawler.net.addresses import origin_of
 from saguru.crawler.net.fetcher import Fetcher, explain
+from saguru.crawler.sources.collections import MAX_DOCUMENT_BYTES, Fetched, Unavailable
 from saguru.extractors.base import Refused
 from saguru.extractors.document import Document
 from saguru.extractors.obstacles import is_shell

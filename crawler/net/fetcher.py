@@ -16,13 +16,13 @@ from scrapy.http.request import NO_CALLBACK
 from scrapy.spidermiddlewares.referer import RefererMiddleware
 from scrapy.utils.datatypes import LocalCache
 
-from saguru.crawler.collections import TOO_LARGE, Collection, Fetched, Unavailable
 from saguru.crawler.net.addresses import Forbidden, origin_of
 from saguru.crawler.net.handler import HeaderTooLarge
 from saguru.crawler.net.pace import Postponed, host_key
 from saguru.crawler.net.redirects import download, is_redirect_loop
 from saguru.crawler.net.robots import Robots
 from saguru.crawler.net.tls import tls_fault
+from saguru.crawler.sources.collections import TOO_LARGE, Collection, Fetched, Unavailable
 from saguru.extractors import obstacles
 from saguru.extractors.base import Refused
 from saguru.extractors.document import Document

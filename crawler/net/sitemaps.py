@@ -6,8 +6,8 @@ from urllib.parse import urljoin
 from lxml import etree
 from scrapy.utils.sitemap import Sitemap
 
-from saguru.crawler.collections import Unavailable
 from saguru.crawler.net.fetcher import Fetcher
+from saguru.crawler.sources.collections import Unavailable
 from saguru.extractors.base import Rejected
 from saguru.extractors.links import MAX_LINKS, Link
 from saguru.pipelines.archives import gunzipped

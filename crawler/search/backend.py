@@ -11,12 +11,12 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
-from saguru.crawler.collections import Collection
 from saguru.crawler.net.addresses import origin_of
 from saguru.crawler.net.fetcher import explain
 from saguru.crawler.net.pace import retry_after
 from saguru.crawler.own_settings import setting_or_environment
 from saguru.crawler.search.query import Query, Syntax
+from saguru.crawler.sources.collections import Collection
 
 MAX_REPLY_BYTES = 8 * 2**20
 MALFORMED = "the reply was malformed"

@@ -20,7 +20,7 @@ from saguru.crawler.search.backend import (
     texts_of,
 )
 from saguru.crawler.search.query import Syntax
-from saguru.crawler.terminal import printable
+from saguru.crawler.status.terminal import printable
 from saguru.pipelines.errors import CannotRun
 
 FREE_QUERIES = 1000  # about what a month's credit buys

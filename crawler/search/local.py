@@ -12,9 +12,9 @@ from collections.abc import Iterable
 
 from scrapy.crawler import Crawler
 
-from saguru.crawler.collections import Collection, EarlierCrawls, LeftOut, Unavailable, open_collection, path_of
 from saguru.crawler.search.backend import Results, SearchBackend
 from saguru.crawler.search.query import Query
+from saguru.crawler.sources.collections import Collection, EarlierCrawls, LeftOut, Unavailable, open_collection, path_of
 from saguru.extractors.base import Refused
 from saguru.extractors.document import Document
 from saguru.extractors.names import bare

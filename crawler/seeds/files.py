@@ -9,9 +9,9 @@ from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from saguru.crawler.delimited import HEADER_SEARCH_ROWS, Row
 from saguru.crawler.seeds.headers import LEADING_FIELDS, fields_of, header_merit, names_a_list, names_things
-from saguru.crawler.sheets import named_sheets, page_tables, text_rows
+from saguru.crawler.sources.delimited import HEADER_SEARCH_ROWS, Row
+from saguru.crawler.sources.sheets import named_sheets, page_tables, text_rows
 from saguru.extractors.base import Refused
 from saguru.extractors.document import Document
 from saguru.extractors.text import decode

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from saguru.crawler.arguments import Argument, existing_file, whole_number
 from saguru.crawler.base_spider import BaseSpider
-from saguru.crawler.collections import Unavailable, path_of
-from saguru.crawler.terminal import say
+from saguru.crawler.sources.collections import Unavailable, path_of
+from saguru.crawler.status.terminal import say
 from saguru.extractors.text import decode
 from saguru.pipelines.closing import check_open, stop_crawl
 from saguru.pipelines.errors import CannotRun

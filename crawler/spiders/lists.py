@@ -4,7 +4,7 @@ from typing import ClassVar
 from saguru.crawler.arguments import Argument, whole_number
 from saguru.crawler.search.query import Query, present
 from saguru.crawler.search_spider import SearchSpider
-from saguru.crawler.visit import Visit
+from saguru.crawler.visits.visit import Visit
 from saguru.pipelines.accounts import Account, Merger
 from saguru.pipelines.seed import Seed
 
@@ -37,6 +37,6 @@ class ListsSpider(SearchSpider):
         return ListMerger(seed)
 
     def visit(self, account: Account) -> Visit:
-        from saguru.crawler.list_visit import ListVisit
+        from saguru.crawler.visits.list_visit import ListVisit
 
         return ListVisit(self, account, self.extract)

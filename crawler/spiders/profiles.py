@@ -4,9 +4,9 @@ from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, ClassVar
 
 from saguru.crawler.arguments import Argument
-from saguru.crawler.collections import holds_many, path_of
 from saguru.crawler.search.query import Query
 from saguru.crawler.seeds.queue import is_url
+from saguru.crawler.sources.collections import holds_many, path_of
 from saguru.crawler.spiders import attributes
 from saguru.crawler.spiders.reputation import REVIEW_ARGUMENTS, review_links, review_queries
 from saguru.extractors.links import Link

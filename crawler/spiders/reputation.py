@@ -10,7 +10,7 @@ from typing import ClassVar
 from saguru.crawler.arguments import Argument, day, existing_file, one_of
 from saguru.crawler.search.query import Query
 from saguru.crawler.search_spider import SearchSpider
-from saguru.crawler.terminal import counted, say
+from saguru.crawler.status.terminal import counted, say
 from saguru.extractors.links import Link, hinted, named, next_pages
 from saguru.extractors.names import Name
 from saguru.pipelines.accounts import Account, Merger
@@ -75,7 +75,7 @@ class ReputationSpider(SearchSpider):
         return {**self.settings.getdict("SAGURU_OPTIONS"), **self.options}
 
     async def read_rows(self, account: Account, path: Path) -> Reading | None:
-        from saguru.crawler.review_files import holds_rows
+        from saguru.crawler.sources.review_files import holds_rows
 
         if not holds_rows(path):
             return None
@@ -90,7 +90,7 @@ class ReputationSpider(SearchSpider):
         return reading
 
     async def _fill(self, reading: Reading, seed: Seed, path: Path) -> None:
-        from saguru.crawler.review_files import read_reviews
+        from saguru.crawler.sources.review_files import read_reviews
         from saguru.extractors.reputation import is_before, review_of
 
         options, name, notes = self._all_options, Name(seed.keyword), Counter[str]()

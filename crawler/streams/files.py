@@ -15,8 +15,8 @@ from itertools import chain, islice
 from pathlib import PurePath
 from typing import Any
 
-from saguru.crawler.delimited import HEADER_SEARCH_ROWS, Row, Rows, find_header
-from saguru.crawler.sheets import workbook_sheets
+from saguru.crawler.sources.delimited import HEADER_SEARCH_ROWS, Row, Rows, find_header
+from saguru.crawler.sources.sheets import workbook_sheets
 from saguru.extractors.base import Refused
 from saguru.extractors.keygraph.options import Options
 from saguru.extractors.keygraph.stream import Timed

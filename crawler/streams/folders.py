@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
-from saguru.crawler.sheets import MAX_UNPACKED_BYTES
+from saguru.crawler.sources.sheets import MAX_UNPACKED_BYTES
 from saguru.crawler.streams.files import READ_ERRORS, PostFile, suffix_of, unpacked
 from saguru.extractors.keygraph.options import Options
 from saguru.extractors.keygraph.stream import Timed

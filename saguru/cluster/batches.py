@@ -16,8 +16,8 @@ from scrapy.cmdline import execute
 from scrapy.utils.project import get_project_settings
 
 from saguru.cluster.connection import queue_on
-from saguru.crawler.outcome import Exit
 from saguru.crawler.search.budget import BUDGET_SPENT, query_sent
+from saguru.crawler.status.outcome import Exit
 from saguru.pipelines.records import Record
 
 MISSED_HEARTBEATS = 4

@@ -8,7 +8,7 @@ from rq.job import Job
 from saguru.cluster.batches import records_of
 from saguru.cluster.runs import Run, state_of, why_failed
 from saguru.crawler.base_spider import BaseSpider
-from saguru.crawler.summary import Summary
+from saguru.crawler.status.summary import Summary
 from saguru.pipelines.items import Batch
 from saguru.pipelines.ledger import Ledger
 

@@ -10,10 +10,10 @@ from scrapy import Spider
 from scrapy.commands import crawl
 from scrapy.exceptions import UsageError
 
-from saguru.crawler.collections import path_of
-from saguru.crawler.outcome import Exit, exit_code
-from saguru.crawler.summary import write_summary
-from saguru.crawler.terminal import printable
+from saguru.crawler.sources.collections import path_of
+from saguru.crawler.status.outcome import Exit, exit_code
+from saguru.crawler.status.summary import write_summary
+from saguru.crawler.status.terminal import printable
 from saguru.help import find_spider, spider_help
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.ledger import Ledger

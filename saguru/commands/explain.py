@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from saguru.command import PlainCommand
 from saguru.crawler.arguments import Argument, read_arguments
-from saguru.crawler.collections import Fetched, path_of
 from saguru.crawler.own_settings import check_settings
-from saguru.crawler.terminal import printable
+from saguru.crawler.sources.collections import Fetched, path_of
+from saguru.crawler.status.terminal import printable
 from saguru.extractors.base import Subject
 from saguru.pipelines.catalogue import Catalogue
 from saguru.pipelines.errors import CannotRun, unknown

@@ -3,7 +3,7 @@ import time
 from pathlib import Path
 
 from saguru.command import PlainCommand
-from saguru.crawler.terminal import counted
+from saguru.crawler.status.terminal import counted
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.store import Store
 

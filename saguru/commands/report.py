@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from saguru.command import PlainCommand
-from saguru.crawler.terminal import counted, printable
+from saguru.crawler.status.terminal import counted, printable
 from saguru.pipelines.errors import CannotRun
 
 

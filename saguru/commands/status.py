@@ -3,7 +3,7 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from saguru.cluster.command import ClusterCommand
-from saguru.crawler.terminal import counted, printable
+from saguru.crawler.status.terminal import counted, printable
 
 if TYPE_CHECKING:
     from redis import Redis

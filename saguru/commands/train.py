@@ -3,7 +3,7 @@ from importlib import import_module
 
 from scrapy.commands import ScrapyCommand
 
-from saguru.crawler import training
+from saguru import training
 
 MODELS = ("attributes", "lists", "opinions", "polarity", "products", "recipes", "reputation")
 

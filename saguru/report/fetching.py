@@ -11,11 +11,11 @@ from scrapy.crawler import AsyncCrawlerProcess, CrawlerProcessBase
 from scrapy.utils.project import get_project_settings
 
 from saguru.crawler.base_spider import BaseSpider
-from saguru.crawler.collections import Fetched, Folder, Unavailable, is_warc, path_of
-from saguru.crawler.frames import Framing
 from saguru.crawler.net.fetcher import Fetcher
-from saguru.crawler.rendering import Renderer
 from saguru.crawler.seeds.queue import is_url
+from saguru.crawler.sources.collections import Fetched, Folder, Unavailable, is_warc, path_of
+from saguru.crawler.sources.frames import Framing
+from saguru.crawler.sources.rendering import Renderer
 from saguru.extractors.base import Rejected
 from saguru.extractors.document import Document
 from saguru.extractors.obstacles import is_shell
@@ -28,7 +28,7 @@ class _Pages(BaseSpider):
 
     name = "explain"
     custom_settings: ClassVar[dict[Any, Any]] = {  # type: ignore[misc]
-        "EXTENSIONS": {"saguru.crawler.progress.Progress": None, "saguru.crawler.summary.Summary": None},
+        "EXTENSIONS": {"saguru.crawler.status.progress.Progress": None, "saguru.crawler.status.summary.Summary": None},
         "FEEDS": {},
     }
 

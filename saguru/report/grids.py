@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from saguru.crawler.terminal import counted
+from saguru.crawler.status.terminal import counted
 from saguru.extractors.base import Refused
 from saguru.extractors.document import Document
 from saguru.extractors.tables.cells import written

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from itertools import islice
 
-from saguru.crawler.terminal import counted
+from saguru.crawler.status.terminal import counted
 from saguru.extractors import obstacles
 from saguru.extractors.attributes.findings import Attribute
 from saguru.extractors.base import Finding, Loser, Refused, Rejected, Subject

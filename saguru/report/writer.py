@@ -13,8 +13,8 @@ from itemadapter import ItemAdapter, is_item
 from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
 
-from saguru.crawler.summary import Summary
-from saguru.crawler.terminal import counted
+from saguru.crawler.status.summary import Summary
+from saguru.crawler.status.terminal import counted
 from saguru.pipelines.items import now
 from saguru.pipelines.ledger import Ledger
 from saguru.pipelines.records import Record

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from saguru.crawler.training.datasets import Site, digest, page_letters, read_dataset, read_products, read_sites
+from saguru.training.datasets import Site, digest, page_letters, read_dataset, read_products, read_sites
 
 PAGE = """<title>青空</title><style>p { color: red }</style><!-- 旧住所 --><noscript><img src="a.gif"></noscript>
 <p class="tel">ＴＥＬ：03-1234</p><dl><dt>事業</dt><dd>R&amp;D <a href="/">詳細</a> 販売</dd></dl>"""

@@ -9,10 +9,10 @@ import openpyxl
 import pytest
 
 import saguru
-from saguru.crawler.training.datasets import digest, page_letters
 from saguru.extractors.document import Document
 from saguru.extractors.products import choose
 from saguru.models.linear import Weights, read_weights
+from saguru.training.datasets import digest, page_letters
 
 BUY = "<p><button>カートに入れる</button></p>"
 OFFER = {"@type": "Product", "name": "Nami N9", "sku": "0009", "offers": {"price": 61800, "priceCurrency": "JPY"}}

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 import saguru
-from saguru.crawler.training.attributes import main
 from saguru.extractors.attributes import scorer
 from saguru.models.linear import read_weights
+from saguru.training.attributes import main
 
 LAYOUTS = Path(__file__).parents[2] / "datasets/written/layouts.toml"
 

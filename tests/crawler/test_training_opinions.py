@@ -3,13 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from saguru.crawler.training.datasets import digest
-from saguru.crawler.training.opinions.examples import Passage, labels, read_passages
-from saguru.crawler.training.opinions.fitting import Examples
-from saguru.crawler.training.opinions.words import commonest_spellings
 from saguru.extractors.opinions.choose import choose
 from saguru.extractors.opinions.features import describe
 from saguru.extractors.opinions.model import load
+from saguru.training.datasets import digest
+from saguru.training.opinions.examples import Passage, labels, read_passages
+from saguru.training.opinions.fitting import Examples
+from saguru.training.opinions.words import commonest_spellings
 
 WRITTEN = Path(__file__).parents[2] / "datasets/opinions/written.txt"
 

@@ -4,14 +4,14 @@ from pathlib import Path
 
 import pytest
 
-from saguru.crawler.training.datasets import digest, page_letters
-from saguru.crawler.training.reputation import fitting, main
-from saguru.crawler.training.reputation.examples import read_examples
 from saguru.extractors.base import Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.reputation import extract
 from saguru.extractors.reputation.model import load
 from saguru.models.linear import ModelError
+from saguru.training.datasets import digest, page_letters
+from saguru.training.reputation import fitting, main
+from saguru.training.reputation.examples import read_examples
 
 OPINIONS = [
     "スープがとてもおいしかったです。麺も好みで、また行きたいと思いました。",

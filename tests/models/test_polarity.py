@@ -6,9 +6,9 @@ import zipfile
 
 import pytest
 
-from saguru.crawler.training.polarity import main, read_reviews
 from saguru.models import linear
 from saguru.models.polarity import TASK, polarity
+from saguru.training.polarity import main, read_reviews
 
 CASES = {
     "positive": [

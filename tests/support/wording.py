@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[2]
 ASSETS = ROOT / "saguru/report/assets"
 FOLDERS = ("crawler", "pipelines", "extractors", "saguru/report")
 # What these say is for the terminal, the log or the plain functions.
-UNSEEN = re.compile(r"crawler/(training|streams|seeds|delimited)|/(keygraph|fetching|direct|completeness)\.py")
+UNSEEN = re.compile(r"crawler/(streams|seeds|sources/delimited)|/(keygraph|fetching|direct|completeness)\.py")
 # A parameter, field or variable of such a name holds a reason, and so does the message of such an exception.
 REASON = re.compile(r"_?reasons?|problem|grounds|detail|nothing|warnings")
 FAULTS = ("Unavailable", "Forbidden", "Postponed", "HeaderTooLarge", "CertificateRejected")

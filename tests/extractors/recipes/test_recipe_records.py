@@ -3,10 +3,10 @@ from dataclasses import asdict
 
 import pytest
 
-from saguru.crawler.training import recipes as training
 from saguru.extractors import recipes
 from saguru.extractors.base import Rejected, Subject
 from saguru.extractors.document import Document
+from saguru.training import recipes as training
 
 LINES = ["豆腐 1丁", "豚ひき肉 100g", "豆板醤 大さじ1", "ラー油 小さじ1"]
 STEPS = ["豚ひき肉と豆板醤を炒める。", "豆腐を加えて5分ほど煮る。", "仕上げにラー油をかける。"]

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from saguru.crawler.training.recipes.tastes import read_tastes, score_tastes
 from saguru.extractors.recipes import tastes
 from saguru.models.linear import LinearModel
+from saguru.training.recipes.tastes import read_tastes, score_tastes
 
 
 @pytest.mark.parametrize(

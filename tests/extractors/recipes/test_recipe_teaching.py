@@ -3,12 +3,12 @@ from pathlib import Path
 
 import pytest
 
-from saguru.crawler.training.datasets import RecipeCase, digest, page_letters, read_recipes
-from saguru.crawler.training.markdown import rendered
-from saguru.crawler.training.recipes import shipped, tagging
-from saguru.crawler.training.recipes.generating import made_up
-from saguru.crawler.training.recipes.teaching import example_of
 from saguru.extractors.recipes.tagger import Tag
+from saguru.training.datasets import RecipeCase, digest, page_letters, read_recipes
+from saguru.training.markdown import rendered
+from saguru.training.recipes import shipped, tagging
+from saguru.training.recipes.generating import made_up
+from saguru.training.recipes.teaching import example_of
 
 DATASET = Path(__file__).parents[3] / "datasets/recipes"
 POST = "---\ntitle: 浅漬け\n---\n## 材料\n\n|名|量|\n|-|-|\n|かぶ|3個|\n|塩|少々|\n\n1. かぶを切る。\n2. 塩でもむ。\n"

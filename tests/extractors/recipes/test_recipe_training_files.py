@@ -4,8 +4,8 @@ import unicodedata
 import openpyxl
 import pytest
 
-from saguru.crawler.training.recipes import main
-from saguru.crawler.training.recipes.tastes import TasteExample, read_tastes
+from saguru.training.recipes import main
+from saguru.training.recipes.tastes import TasteExample, read_tastes
 
 WANTED = [TasteExample("麻婆豆腐", ["豆腐", "豆板醤"], [], "辛い"), TasteExample("酢の物", ["酢"], [], "すっぱい")]
 HEADER = ["title", "ingredients", "taste"]

@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 
 import saguru
-from saguru.crawler.training.reputation.examples import Example
 from saguru.extractors.base import Subject
 from saguru.extractors.document import Document
 from saguru.extractors.reputation import extract, queries
@@ -27,6 +26,7 @@ from saguru.extractors.reputation.paper import (
     priority,
 )
 from saguru.models.sequences import is_subsequence
+from saguru.training.reputation.examples import Example
 
 # The tree of the paper's figures 1 and 3, with our own words.
 FIGURE = """<html><head><title> 港町の麺どころ </title></head>

@@ -1,0 +1,1 @@
+"""Where documents come from: files, archives, frames, a browser and users' sheets."""

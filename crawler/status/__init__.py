@@ -1,0 +1,1 @@
+"""Telling people and monitors how a run goes."""

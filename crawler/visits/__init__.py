@@ -1,0 +1,1 @@
+"""A seed's way through its pages."""
