@@ -7,7 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from saguru.extractors.recipes import tagger, tastes, titles
+from saguru.extractors.recipes import tagger
+from saguru.extractors.recipes.tastes import MODEL as TASTE_MODEL
+from saguru.extractors.recipes.titles import CHUNK_MODEL, LINE_MODEL
 from saguru.models import linear
 from saguru.pipelines.errors import CannotRun
 from saguru.training.recipes import shipped, tagging
@@ -66,9 +68,9 @@ def _train(
         dishes = [recipe.title for recipe in recipes]
         facts: dict[str, Any] = {"held_out": score_titles(pages, dishes), "credit": title_credit}
         pair = (replace(model, **facts) for model in train_titles(pages, dishes))
-        trained |= zip((titles.LINE_MODEL, titles.CHUNK_MODEL), pair, strict=True)
+        trained |= zip((LINE_MODEL, CHUNK_MODEL), pair, strict=True)
     if recipes:
-        trained[tastes.MODEL] = replace(train_tastes(recipes), held_out=score_tastes(recipes), credit=taste_credit)
+        trained[TASTE_MODEL] = replace(train_tastes(recipes), held_out=score_tastes(recipes), credit=taste_credit)
     out.mkdir(parents=True, exist_ok=True)
     for name, model in trained.items():
         model.save(out / name)
