@@ -14,6 +14,7 @@ from saguru.pipelines.seed import Seed
 if TYPE_CHECKING:
     from scrapy.http import Response
 
+    from saguru.extractors.document import Document
     from saguru.extractors.keygraph.stream import Timed
 
 # For a page of a seed that the ledger tracks: the account's number, and the page's number in it.
@@ -65,6 +66,12 @@ class Page:
             extract=split_list(extract),
             options=options,
         )
+
+    @classmethod
+    def from_document(cls, document: "Document", **fields: Any) -> Self:
+        if isinstance(document.body, str):
+            return cls(url=document.url, body=document.body.encode(errors="replace"), encoding="utf-8", **fields)
+        return cls(url=document.url, body=document.body, encoding=document.encoding, **fields)
 
     def with_defaults(self, options: Mapping[str, str]) -> Self:
         return replace(self, options={**options, **self.options}) if options else self

@@ -82,17 +82,15 @@ def _is_place(source: Source) -> bool:
 
 def _jobs(wanted: Any, arguments: Mapping[str, Any]) -> Iterator[_Job]:
     """In the order in which ``_filled`` uses their answers."""
-    shape = listed_shape(wanted) or wanted
-    words = [label for field in shape.leaves() for label in field.labels]
-    if shape is not wanted:  # A column that every entry lacks would have each entry's own page read.
+    if shape := listed_shape(wanted):  # A column that every entry lacks would have each entry's own page read.
         known = _NAMES | _LINKS | _TEXTS | _CURRENCIES
         words = [_best_label(field) for field in shape.leaves() if known.isdisjoint(_meanings(field))]
         yield _Job("lists", {**arguments, "attributes": words})
         return
-    if words:
+    if words := [label for field in wanted.leaves() for label in field.labels]:
         words += ["price"] * any(squash(word) in _CURRENCIES for word in words)
         yield _Job("profiles", {"opinions": "no", **arguments, "attributes": words})
-    for field in shape.fields:
+    for field in wanted.fields:
         if listed_shape(field.type):
             yield from _jobs(field.type, {"hypernym": field.labels[0], **arguments, "keyword": None})
 
@@ -115,11 +113,8 @@ def _read(source: Source, job: _Job) -> list[Record]:
             f"unknown argument {name!r} for a page in hand; there are {', '.join(_SEED_ARGUMENTS + _OPTIONS)}"
         )
     options = {name: str(value) for name, value in given.items() if name in _OPTIONS} | {"unlabelled": "yes"}
-    is_text = isinstance(document.body, str)
-    body = document.body.encode(errors="replace") if isinstance(document.body, str) else document.body
     names = ("lists",) if job.spider == "lists" else ("attributes", "products", "identity")
-    encoding = "utf-8" if is_text else document.encoding
-    page = Page(url=document.url, body=body, encoding=encoding, seed=seed, extract=names, options=options)
+    page = Page.from_document(document, seed=seed, extract=names, options=options)
     reading = read(page, [(EXTRACTORS | HELPERS)[name] for name in names])
     if reading.problem and not reading.records:
         raise Refused(reading.problem)

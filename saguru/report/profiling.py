@@ -45,11 +45,8 @@ def _profile(document: Document, subject: Subject, job: Profiling) -> Record:
     """By the crawl's own steps."""
     names = ("keyword", "hypernym", "attributes", "phone", "address", "corporate_number", "url")
     seed, prepared = Seed(**{name: getattr(subject, name) for name in names}), _prepared(subject, job)
-    body, encoding = (document.body.encode(), "utf-8") if isinstance(document.body, str) else (document.body, None)
-    page = Page(
-        url=document.url,
-        body=body,
-        encoding=encoding or document.encoding,
+    page = Page.from_document(
+        document,
         seed=replace(seed, attributes=prepared.attributes),
         extract=tuple(job.paths),
         options=prepared.options,
