@@ -40,7 +40,7 @@ _OWN_ARGUMENTS = {
 
 def review_queries(seed: Seed, language: str, by_name: int) -> list[Query]:
     """The paper's query by name and phone number, if the seed has one, and the best few by name."""
-    from saguru.extractors.reputation.queries import queries
+    from saguru.extractors.reputation import queries
 
     chosen = queries(seed.subject({}), language)[: by_name + bool(seed.phone)]
     return [Query(phrases=terms[:1], all_of=terms[1:]) for terms in chosen]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import Any
 
-from saguru.crawler.streams.files import SAMPLED_RECORDS
+from saguru.crawler.streams.files import RecordReader
 from saguru.crawler.streams.folders import Source
 from saguru.extractors.keygraph.findings import Summary
 from saguru.extractors.keygraph.options import Options
@@ -17,8 +17,7 @@ from saguru.pipelines.direct import Findings, named_file
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.items import Post
 from saguru.pipelines.posts.backlog import BATCH_POSTS, Backlog
-from saguru.pipelines.posts.fields import PostReader, find_layout
-from saguru.pipelines.posts.midnight import over_days
+from saguru.pipelines.posts.fields import PostReader
 
 
 class KeyGraph:
@@ -85,20 +84,14 @@ class KeyGraph:
             yield from filter(None, self._listed(iter(source)))
 
     def _listed(self, posts: Iterator[Any]) -> Iterator[Timed | str | None]:
-        sample = list(islice(posts, SAMPLED_RECORDS))
-        layout = find_layout(sample, self._options, "the posts") if sample and isinstance(sample[0], Mapping) else None
-        if layout and layout.time:
-            found = (
-                self._reader.timed(layout.time_of(p), layout.text_of(p), layout.zone_of(p))
-                for p in chain(sample, posts)
-            )
-            yield from over_days(list(filter(None, found))) if layout.elapsed_unit == 60 else found
-            return
-        for post in chain(sample, posts):
-            if isinstance(post, tuple | list):
+        for post in posts:
+            if isinstance(post, Mapping):
+                records = enumerate(chain([post], posts), 1)
+                yield from RecordReader("the posts", self._options, self.notes).posts(records)
+            elif isinstance(post, tuple | list):
                 time, text = post
                 yield self._reader.timed(time, text)
             elif isinstance(post, Post):
                 yield self._reader.text(post.text) if post.time is None else self._reader.timed(post.time, post.text)
             else:
-                yield self._reader.text(layout.text_of(post) if layout else post)
+                yield self._reader.text(post)

@@ -67,7 +67,7 @@ class Source:
         if isinstance(content, Zip):
             yield from self._together(name, partial(self._in_zip, content, name))
         else:
-            yield from PostFile(content, name, self._options, self._notes, is_pipe=is_pipe)
+            yield from PostFile(name, self._options, self._notes, is_pipe).read(content)
 
     def _together(self, name: str, files: Callable[[], Iterator[_File]]) -> Iterator[Timed | str]:
         """Plain text counts only where nothing else does: among files of records it is a read-me."""
@@ -115,9 +115,9 @@ class Source:
                 raise CannotRun(f"{name} lies too deep among ZIP files. Unpack it.")
             yield from self._read_all(self._in_zip(content, name), plain=plain, depth=depth + 1)
             return
-        posts = PostFile(content, name, self._options, self._notes)
-        for post in posts:
-            if posts.is_plain and not (plain and suffix_of(name) == "txt"):
+        file = PostFile(name, self._options, self._notes, is_among_others=True)
+        for post in file.read(content):
+            if file.is_plain and not (plain and suffix_of(name) == "txt"):
                 self._left_out[name] = "it is plain text, which counts only in a folder of .txt files"
                 return
             self._has_read = True

@@ -54,7 +54,7 @@ class Summary(Finding):
     edges: tuple[Edge, ...]
     stop_words: tuple[str, ...]  # those that TFIG has found
     complete: bool  # False if the stream ended first
-    sample: tuple[str, ...] = ()  # its posts, or if they are many, some that show its commonest words
+    sample: tuple[str, ...] = ()  # its posts, or if they are many, some that show its keywords
 
     def about(self) -> str:
         return f"{self.start} {self.end}"

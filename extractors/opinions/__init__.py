@@ -11,7 +11,7 @@ Targets are open: no list limits them. Only Japanese and English are read, at a 
 from collections.abc import Iterator
 from itertools import islice
 
-from saguru.extractors.opinions.choose import Judged, choose
+from saguru.extractors.opinions.choose import Judged, best_opinions
 from saguru.extractors.opinions.features import describe
 from saguru.extractors.opinions.findings import Opinion
 from saguru.extractors.opinions.model import Model, load
@@ -27,7 +27,7 @@ def opinions(text: str) -> list[Opinion]:
     if not isinstance(text, str):
         raise TypeError(f"opinions takes the text of one review, not {type(text).__name__}")
     model = load()
-    return choose(_judged(text, model), model.spellings)
+    return best_opinions(_judged(text, model), model.spellings)
 
 
 def _judged(text: str, model: Model) -> Iterator[Judged]:

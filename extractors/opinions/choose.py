@@ -15,7 +15,7 @@ CLEAR = 0.8  # log-odds at which a predicate speaks for itself
 Judged = tuple[Sequence[Described], Sequence[tuple[float, float]]]
 
 
-def choose(sentences: Iterable[Judged], spellings: Mapping[str, str]) -> list[Opinion]:
+def best_opinions(sentences: Iterable[Judged], spellings: Mapping[str, str]) -> list[Opinion]:
     """In the text's order. What is said twice counts once."""
     best: dict[tuple[str, str], Opinion] = {}
     for found, verdicts in sentences:

@@ -24,7 +24,7 @@ from saguru.extractors.recipes.headings import read_heading
 from saguru.extractors.recipes.ingredients import parse_ingredient
 from saguru.extractors.recipes.reading import Reading, by_paper, by_tagger, near_misses, place_of
 from saguru.extractors.recipes.tastes import parse_taste
-from saguru.extractors.recipes.title_lines import title_lines
+from saguru.extractors.recipes.title_lines import title_candidates
 from saguru.extractors.recipes.vocabulary import narrow
 from saguru.models.wordlists import rows
 
@@ -134,7 +134,7 @@ def _describe(document: Document, candidates: list[Candidate], subject: Subject)
     options = subject.options
     seen: Counter[str | None] = Counter()
     for candidate, setting in zip(candidates, settings(candidates), strict=True):
-        lines = title_lines(document, candidate, setting, _is_paper(subject))
+        lines = title_candidates(document, candidate, setting, _is_paper(subject))
         title = titles.title_of(lines, *titles.models(options.get("title_model")))
         seen[title] += 1
         names = [ingredient.name for ingredient in candidate.ingredients]

@@ -43,7 +43,9 @@ class TitleLine:
         )
 
 
-def title_lines(document: Document, candidate: Candidate, setting: Setting, paper: bool = False) -> list[TitleLine]:
+def title_candidates(
+    document: Document, candidate: Candidate, setting: Setting, paper: bool = False
+) -> list[TitleLine]:
     """The texts that may hold a recipe's title, described. The paper looks only at the text before the recipe."""
     lines = [*_lines_before(document, candidate, setting), *(() if paper else _elsewhere(document, candidate, setting))]
     lines = [line for line in lines if len(line.text) <= MAX_TITLE and any(map(str.isalpha, line.text))]

@@ -14,18 +14,18 @@ from functools import partial
 from saguru.extractors.base import Filtered, Loser, Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.opinions import opinions
-from saguru.extractors.reputation.choose import GREATEST_DISTANCE, choose
+from saguru.extractors.reputation.choose import GREATEST_DISTANCE, judged_candidates
 from saguru.extractors.reputation.copies import Copies
 from saguru.extractors.reputation.cues import has_cue
 from saguru.extractors.reputation.findings import Candidate, Review
 from saguru.extractors.reputation.model import Model, load
 from saguru.extractors.reputation.paper import node_texts, priority
-from saguru.extractors.reputation.queries import queries
 from saguru.extractors.reputation.question import Question
-from saguru.extractors.text import fold
+from saguru.extractors.text import fold, has_japanese
 from saguru.models import polarity
 from saguru.models.linear import Weights, shipped
 from saguru.models.tokeniser import tokenise
+from saguru.models.wordlists import rows
 
 __all__ = ["Copies", "Review", "check_options", "explain", "extract", "is_before", "queries", "relevant", "review_of"]
 
@@ -47,6 +47,21 @@ def check_options(options: Mapping[str, str]) -> None:
         load(path)
     if path := options.get("polarity_model"):
         shipped(polarity.WEIGHTS, polarity.TASK, path)
+
+
+def queries(subject: Subject, language: str | None = None) -> list[tuple[str, ...]]:
+    """Queries, best first, each as terms that must all occur. ``language`` is "ja" or "en", by default the seed's.
+
+    The first is the paper's (section 6.1): the name and the phone number, which tells the shop from its namesakes.
+    The others are ours, for seeds without a number and for blogs, which seldom give one.
+
+    >>> queries(Subject(keyword="麺屋こもれび", phone="011-000-0000"))[:2]
+    [('麺屋こもれび', '011-000-0000'), ('麺屋こもれび', '口コミ')]
+    """
+    language = language or ("ja" if has_japanese(subject.keyword + subject.hypernym + subject.address) else "en")
+    name = tuple(filter(None, (subject.keyword, subject.hypernym)))
+    by_phone: list[tuple[str, ...]] = [(subject.keyword, subject.phone)] if subject.phone else []
+    return by_phone + [(*name, word) for spoken, word in rows("reputation/queries") if spoken == language]
 
 
 def relevant(document: Document, subject: Subject) -> bool:
@@ -90,7 +105,7 @@ def _candidates(document: Document, subject: Subject, model: Model) -> list[Cand
     question = Question(document, subject.keyword, model.scorers.voices, subject.url)
     if subject.keyword and not question.mentions and not document.json_ld:
         raise Rejected("keyword not on the page")
-    found = _by_the_paper(question, model) if subject.options.get("method") == "paper" else choose(question, model)
+    found = (_by_the_paper if subject.options.get("method") == "paper" else judged_candidates)(question, model)
     for one in found:
         if not one.loss and is_before(one.date, subject.options.get("since", "")):
             one.loss = _TOO_OLD

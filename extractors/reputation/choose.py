@@ -30,7 +30,7 @@ OPENING = 300  # characters, by which a copy on the same page is known
 START = 20  # letters that two writers hardly share
 
 
-def choose(question: Question, model: Model) -> list[Candidate]:
+def judged_candidates(question: Question, model: Model) -> list[Candidate]:
     """Every candidate in the page's order. Those that were turned down have a ``loss``."""
     listed = list(listed_reviews(question, model.scorers.lists, model.scorers.fields))
     reviews = [one for one in listed if one.score >= KEEP_LIST]

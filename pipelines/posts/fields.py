@@ -24,7 +24,7 @@ NO_TEXT = "no text"
 BAD_TIME = "no readable time"
 DEEPEST_FIELD = 4
 LOOSE = 1000  # added to the rank of a name that only ends in a known one
-TITLES_TO_JUDGE = 10
+VALUES_TO_JUDGE = 10
 
 _REMARK = re.compile(r"\(.*|[ _-](?:utc|jst|gmt)$")
 _ZONE_IN_NAME = re.compile(r"(?<![a-z])(?:utc|gmt)(?: ?[+-][\d:]+)?|(?<=\()[^()]+(?=\))|(?<=[ _-])[a-z]{3,4}$|^jst")
@@ -32,6 +32,7 @@ _ZONE_FIELDS = ("timezone", "tz", "タイムゾーン")
 _DAY_NUMBER = re.compile(r"[345]\d{4}(?:\.\d+)?")  # a spreadsheet's, from 1982 to 2064
 _ELAPSED = re.compile(r"(-?)(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?")
 _LAST_WORD = re.compile(r"[A-Z]?[a-z]+$|[A-Z]+$")
+_PROSE = re.compile(r"(?:[^\W\d]\S* +){3}\S|(?:[ぁ-ゖ].{0,20}){3}")
 _DAY_ZERO = datetime(1899, 12, 30)
 
 
@@ -86,7 +87,7 @@ def _joined(value: Any) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class PostFields:
     """Where a source's records have their text and time."""
 
     text: Path
@@ -142,14 +143,21 @@ def has_text(record: Any, options: Options) -> bool:
     return any(options.text_field or names_text(path[-1], options, loosely=False) for path in named)
 
 
-def find_layout(records: Sequence[Any], options: Options, source: str) -> Layout:
-    """By the fields' names and the first records' values. A shallow field wins: a tweet's time before its author's."""
+def find_fields(records: Sequence[Any], options: Options, source: str, *, by_name: bool = False) -> PostFields:
+    """By the fields' names and the first records' values. A shallow field wins: a tweet's time before its author's.
+
+    Unless only a name will do, a text that has none of the usual names is the one field that holds sentences.
+    """
     values: Values = {}
     for record in records:
         for path, value in _leaves(record, ()):
             values.setdefault(path, []).extend([] if value in (None, "") else [value])
     known = ", ".join(".".join(path) for path in list(values)[:20])
     texts, times = _named(values, options.text_field, "text"), _named(values, options.time_field, "time")
+    texts = [p for p in texts if len(values[p]) < VALUES_TO_JUDGE or any(map(_is_writing, values[p]))]
+    if not (texts or by_name or options.text_field):
+        prose = [path for path, found in values.items() if 2 * sum(map(is_prose, found)) > len(found)]
+        texts = prose if len(prose) == 1 else []
     for option, found in (("text_field", texts), ("time_field", times or not options.time_field)):
         if not found:
             raise NoPosts(f"Cannot find the {option[:4]} in {source}. Name one of these as {option}: {known}")
@@ -157,11 +165,11 @@ def find_layout(records: Sequence[Any], options: Options, source: str) -> Layout
     title = None if options.text_field else _title(values, text)
     time = _time(values, times, [] if options.time_field else [path for path in values if path != text])
     if time is None:
-        return Layout(text, None, title)
+        return PostFields(text, None, title)
     clocks = (path for path in _named(values, "", "time") if _mostly(time_of_day, values[path]))
     clock = next(clocks, None) if _mostly(_is_day, values[time]) else None
     zones = (path for path in values if path[:-1] == time[:-1] and column_key(path[-1]) in _ZONE_FIELDS)
-    return Layout(
+    return PostFields(
         text,
         time,
         title,
@@ -183,7 +191,7 @@ def _zone_in(heading: str) -> str:
 def _title(values: Values, text: Path) -> Path | None:
     """Each post's own, and not that of the video or thread which they are all under."""
     beside = (path for path in _named(values, "", "title") if path != text and path[:-1] == text[:-1])
-    own = (path for path in beside if len(set(map(str, values[path]))) > max(0.8 * len(values[path]), TITLES_TO_JUDGE))
+    own = (path for path in beside if len(set(map(str, values[path]))) > max(len(values[path]) / 2, VALUES_TO_JUDGE))
     return next(own, None)
 
 
@@ -195,7 +203,7 @@ def _time(values: Values, named: list[Path], others: list[Path]) -> Path | None:
     sure = [path for path in named if not others or column_key(path[-1]) in _ranks("time")]
     dated = [path for path in named + others if any(map(_is_date, values[path]))]
     found = (
-        [path for path in named if path in dated or (path in sure and any(map(_is_time, values[path])))]
+        [path for path in named if path in dated or (path in sure and any(map(is_time, values[path])))]
         or dated
         or [path for path in named if _elapsed_unit(values[path])]
         or sure
@@ -253,19 +261,23 @@ def _mostly(holds: Callable[[str], Any], values: list[Any]) -> bool:
     return sum(bool(holds(fold(str(value)))) for value in values) > 0.8 * len(values)
 
 
+def is_prose(value: Any) -> bool:
+    return isinstance(value, str) and _PROSE.search(value, 0, 200) is not None and not is_time(value)
+
+
 def _is_writing(value: Any) -> bool:
     return isinstance(value, list) or (isinstance(value, str) and not value.lstrip("-").replace(".", "", 1).isdecimal())
 
 
 def _is_date(value: Any) -> bool:
-    return (isinstance(value, date) or _is_writing(value)) and _is_time(value)
+    return (isinstance(value, date) or _is_writing(value)) and is_time(value)
 
 
 def _is_day(text: str) -> bool:
-    return not has_clock(text) and _is_time(text) and (not text.isdecimal() or len(text) == len("20260105"))
+    return not has_clock(text) and is_time(text) and (not text.isdecimal() or len(text) == len("20260105"))
 
 
-def _is_time(value: Any) -> bool:
+def is_time(value: Any) -> bool:
     try:
         read_time(value, UTC)
     except (ValueError, OverflowError) as error:

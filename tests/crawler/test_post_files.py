@@ -92,13 +92,30 @@ FILES = {
     ),
     "nested.ZIP": zipped({"a.zip": zipped({"book.xlsx": workbook()})}),
     "era.csv": table(["日時", "本文"], lambda time, text: [f"令和8年1月5日 午前9時{time.minute}分", text]),
+    "scraped.csv": table(["created_at", "publish_date", "text"], lambda time, text: ["2026-02-01", time, text]),
+    "whatsapp.txt": "2026/1/5, 9:00 - Zoe added you\n2026/1/5, 9:01 - Zoe: <Media omitted>\n"
+    + "".join(f"{time:%Y/%m/%d, %I:%M %p} - Zoe Park: {text}\n" for time, text in POSTS),
+    "line.txt": "[LINE] 祭りのトーク履歴\n保存日時：2026/02/01 10:00\n\n2026/01/05(月)\n09:01\t青木\t[スタンプ]\n"
+    + "".join(f"{time:%H:%M}\t青木\t{text}\n" for time, text in POSTS),
+    "irc.log": "# Start logging at 2026-01-05 09:00:00\n" + "".join(f"[{t:%X}] <zoe> {text}\n" for t, text in POSTS),
     "halves.csv": table(["date", "time", "text"], lambda time, text: ["Jan 5, 2026", f"{time:%I:%M %p}", text]),
 }
 
 
 @pytest.mark.parametrize("name", FILES)
 def test_every_form_gives_the_same(name, write):
-    assert saguru.KeyGraph().read(write(name, FILES[name])) == saguru.KeyGraph().read(POSTS)
+    found = saguru.KeyGraph().read(write(name, FILES[name]))
+    assert sum(summary.posts for summary in found) == len(POSTS)
+    assert found == saguru.KeyGraph().read(POSTS)
+
+
+@pytest.mark.parametrize("header", ["", "id,when,remarks\n", "一覧\n番号,いつ,お祭りはいかがでしたか？\n"])
+def test_a_text_with_no_usual_heading_is_the_column_of_sentences(header, write):
+    posts = [(time, f"きのうの{text}") for time, text in POSTS]
+    path = write("a.csv", header + table([], lambda time, text: [7, time, f"きのうの{text}"]).lstrip())
+    found = saguru.KeyGraph().read(path)
+    assert sum(summary.posts for summary in found) == len(posts)
+    assert found == saguru.KeyGraph().read(posts)
 
 
 def test_fields_by_their_given_names(write):
@@ -119,7 +136,7 @@ def test_a_folder_is_one_stream(write, tmp_path):
         (".ipynb_checkpoints/a-checkpoint.jsonl", lines(tweet)),
         ("README.txt", "The festival's posts, by day."),
         ("manifest.json", '{"version": 1}'),
-        ("users.csv", "id,followers\n1,20\n"),
+        ("users.csv", "id,bio\n1,I like dogs and tea\n"),
         ("topics.csv", "start,posts,kind,seed_id\n2026-01-05T09:00:00+09:00,15,summary,1\n"),
         ("sitemap.xml", '<?xml version="1.0"?><urlset/>'),
     ],
@@ -271,6 +288,8 @@ def test_bad_lines_are_counted_and_cost_nothing_else(write):
     ("name", "content", "message"),
     [
         ("a.csv", "a,b\n1,2\n", "text_field"),
+        ("a.csv", "pros,cons\n" + "The bed was great,The bar was shut\n" * 2, "text_field: pros, cons"),
+        ("a.csv", "camera,review\n" + "0,2\n" * 10, "text_field"),
         ("a.jsonl", '{"said": "x"}\n', "text_field: said"),
         ("a.csv", "time,text\n1/5/2026 9:03,x\n", "line 2.*date_order"),
         ("a.csv", "time,text\nsoon,x\n", "No time"),

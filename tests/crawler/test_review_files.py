@@ -2,6 +2,7 @@
 
 import csv
 import json
+from collections import Counter
 from datetime import date
 
 import jsonschema
@@ -10,6 +11,7 @@ import pytest
 from browsing import chromium, visiting  # noqa: F401
 
 import saguru
+from saguru.crawler.sources.review_files import read_reviews
 
 # ruff: noqa: F811
 HEADER = ["番号", "店舗名", "宿泊日", "投稿日", "評価", "口コミ"]
@@ -70,13 +72,28 @@ def test_keyword_and_since_choose_rows_and_the_rest_are_counted(crawl, write, re
 
 
 def test_a_file_that_cannot_be_read_says_what_to_give(crawl, write, records):
-    write("reviews.csv", "id,date,stars,remarks\n1,03/04/2024,8,The bed was great.")
+    write("reviews.csv", "date,stars,remarks,answer\n03/04/2024,8,The bed was great.,We are so glad.")
     for arguments, remedy in (({}, "text_field"), ({"text_field": "remarks"}, "date_order")):
         result = crawl("reputation", source="reviews.csv", **arguments)
         assert result.code
         assert remedy in result.stderr
     crawl("reputation", source="reviews.csv", text_field="remarks", date_order="dmy", opinions="no")
     assert [(one["date"], one["rating"], one["opinions"]) for one in records()] == [("2024-04-03", 4, [])]
+
+
+def test_ratings_in_words_and_the_month_of_a_stay(write):
+    path = write("a.csv", "旅行の時期,評価,口コミ\n2021-10,とても良い,景色が最高\n2021年9月,不満,混んでいた\n,,ふつう")
+    assert [(one.date, one.rating) for one in read_reviews(path, {}, Counter())] == [
+        ("2021-10", 5),
+        ("2021-09", 2),
+        (None, None),
+    ]
+
+
+def test_a_reviews_title_is_read_and_its_products_is_not(write):
+    rows = "".join(f"Phone {n},{'Good' if n % 3 == 0 else f'Day {n}'},It works\n" for n in range(30))
+    first = read_reviews(write("a.csv", f"product_title,review_title,review_text\n{rows}"), {}, Counter())[0]
+    assert (first.subject, first.text) == ("Phone 0", "Good\nIt works")
 
 
 def test_spreadsheets_have_a_row_for_each_opinion(crawl, write, tmp_path):

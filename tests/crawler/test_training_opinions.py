@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from saguru.extractors.opinions.choose import choose
+from saguru.extractors.opinions.choose import best_opinions
 from saguru.extractors.opinions.features import describe
 from saguru.extractors.opinions.model import load
 from saguru.training.datasets import digest
@@ -44,7 +44,7 @@ def test_of_several_mentions_the_judged_one_is_labelled():
 def test_a_fitted_model_finds_an_opinion_in_a_new_sentence(gathered):
     passages = gathered[0] * 8  # enough steps for the network
     model = Examples(passages, load().vectors).fit(range(len(passages)))
-    found = choose(model.judge(list(describe("ロビーが汚いです。"))), {})
+    found = best_opinions(model.judge(list(describe("ロビーが汚いです。"))), {})
     assert [(one.target, one.polarity) for one in found] == [("ロビー", "negative")]
 
 

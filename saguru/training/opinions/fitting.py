@@ -10,7 +10,7 @@ from scipy.sparse import csr_matrix, hstack
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from saguru.extractors.opinions.choose import choose
+from saguru.extractors.opinions.choose import best_opinions
 from saguru.extractors.opinions.features import Described, describe, in_context
 from saguru.extractors.opinions.findings import Opinion
 from saguru.extractors.opinions.model import Model, Scorer, Vectors
@@ -82,7 +82,7 @@ class Examples:
 
 
 def _opinions(model: Model, sentences: Sequence[list[Described]]) -> list[Opinion]:
-    return choose(model.judge(sentences) if sentences else (), model.spellings)
+    return best_opinions(model.judge(sentences) if sentences else (), model.spellings)
 
 
 def _counts(passage: Passage, opinions: list[Opinion]) -> Counter[str]:

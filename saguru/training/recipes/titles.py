@@ -14,7 +14,7 @@ from saguru.extractors.recipes import tagger, titles
 from saguru.extractors.recipes.candidates import Candidate, settings
 from saguru.extractors.recipes.reading import Reading, by_tagger
 from saguru.extractors.recipes.reconciling import grams
-from saguru.extractors.recipes.title_lines import GENERIC, TitleLine, title_lines
+from saguru.extractors.recipes.title_lines import GENERIC, TitleLine, title_candidates
 from saguru.extractors.recipes.vocabulary import narrow
 from saguru.extractors.text import has_japanese, squash
 from saguru.models import chunker, linear
@@ -56,7 +56,7 @@ def title_examples(
         title = labelled[number][0] if len(labelled) == len(found) else _title_by_steps(candidate, labelled)
         unmarked = [replace(candidate, marked=None)] if candidate.marked and candidate.lines else []
         for one in [candidate, *unmarked] if title else ():
-            lines = title_lines(document, one, setting)
+            lines = title_candidates(document, one, setting)
             yield TitleExample(site, _as_written(title, lines), lines)
 
 

@@ -42,6 +42,12 @@ def test_events_are_named_and_marked_new():
     assert "クジラ" in drones.post
 
 
+def test_a_busy_intervals_sample_is_small_and_shows_every_keyword():
+    [summary] = saguru.KeyGraph().read((NOON, f"{text}、屋台{n}号") for n in range(9) for _, text in POSTS)
+    assert 10 <= len(summary.sample) <= summariser.QUOTED_POSTS
+    assert all(any(word in post for post in summary.sample) for word in top(summary, 10))
+
+
 def test_a_topic_keeps_its_id():
     texts = [["tea and cake", "cake with tea", "rain, wind"], ["bus strike", "tea, cake, scones", "more cake, tea"]]
     first, second = saguru.KeyGraph(interval=600).read(
@@ -94,7 +100,9 @@ def test_a_plural_or_a_hashtag_is_not_listed_again():
 
 def test_order_does_not_matter():
     posts = [(time[:16], text) for time, text in POSTS]
-    assert saguru.KeyGraph().read(random.Random(1).sample(posts, len(posts))) == saguru.KeyGraph().read(posts)
+    shuffled = saguru.KeyGraph().read(random.Random(1).sample(posts, len(posts)))
+    assert len(shuffled) == 3
+    assert shuffled == saguru.KeyGraph().read(posts)
 
 
 def test_a_flood_does_not_take_over():
