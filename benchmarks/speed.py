@@ -73,8 +73,6 @@ def reader(name: str) -> Callable[[bytes, dict[str, Any]], object]:
 
 def work(corpus: Path, job: str, name: str) -> float:
     """The seconds that one contender takes, in this process."""
-    if job == "tables":
-        return work_on_workbook(next((corpus / "tables/large").glob("*.xlsx")), name)
     if job == "keygraph":
         import MeCab
 
@@ -91,16 +89,6 @@ def work(corpus: Path, job: str, name: str) -> float:
         for body, case in chosen:
             with suppress(*(() if name == job else (Exception,))):  # A peer raises where it finds nothing.
                 read(body, case)
-    return time.perf_counter() - started
-
-
-def work_on_workbook(path: Path, name: str) -> float:
-    import pandas
-
-    import saguru
-
-    started = time.perf_counter()
-    saguru.tables(path) if name == "tables" else pandas.read_excel(path, sheet_name=None, engine="openpyxl")
     return time.perf_counter() - started
 
 
@@ -131,6 +119,13 @@ def whole_crawl(pages: int, corpus: Path, folder: Path, rounds: int) -> list[Cos
     return costs
 
 
+def workbook(corpus: Path, folder: Path, rounds: int) -> list[Cost]:
+    path = next((corpus / "tables/large").glob("*.xlsx"))
+    ours = [sys.executable, "-m", "saguru", "crawl", "tables", "-a", f"source={path}", "-O", "cells.jsonl"]
+    theirs = [sys.executable, "-c", "import pandas, sys; pandas.read_excel(sys.argv[1], sheet_name=None)", path]
+    return medians(rounds, partial(timed, ours, folder), partial(timed, theirs, folder))
+
+
 def stream(corpus: Path, folder: Path, rounds: int) -> list[Cost]:
     from running import crawl_command
 
@@ -151,7 +146,7 @@ ROWS: dict[str, tuple[str, Callable[[Path, Path, int], list[Cost]]]] = {
     "attributes": ("pandas.read_html", partial(per_document, "attributes", "pandas.read_html")),
     "reputation": ("trafilatura", partial(per_document, "reputation", "trafilatura")),
     "recipes": ("recipe-scrapers", partial(per_document, "recipes", "recipe-scrapers")),
-    "tables": ("pandas.read_excel", partial(per_document, "tables", "pandas.read_excel")),
+    "tables": ("pandas.read_excel", workbook),
     "keygraph": ("MeCab alone", stream),
     "one-page": ("bare Scrapy", partial(whole_crawl, 1)),
 }
