@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable
 from dataclasses import fields, is_dataclass
 from functools import cache
+from itertools import groupby
 from operator import attrgetter
-from typing import Any, TypedDict
+from types import UnionType
+from typing import Any, TypedDict, get_args
 
 from saguru.extractors.base import Finding
 from saguru.pipelines.seed import Seed, digest
@@ -50,24 +52,23 @@ def is_placeholder(item: object) -> bool:
 def make_records(findings: Iterable[Finding], seed: Seed, source: Source | None = None) -> list[Record]:
     """The user's columns come first, then the keyword and the finding, so that spreadsheets read well."""
     records = []
-    templates: dict[type[Finding], Record] = {}
-    url = source["url"] if source else ""
     occurrences: dict[str, int] = {}
-    for finding in findings:
-        kind: Any = type(finding)
-        if kind not in templates:
-            templates[kind] = _template(kind, seed, source)
-        key = digest(kind.kind, seed.id, url, finding.about())
-        occurrences[key] = count = occurrences.get(key, 0) + 1
-        if count > 1:
-            key = digest(key, str(count))
-        record = templates[kind].copy()
-        names, values_of = _accessors(kind)
-        for name, value in zip(names, values_of(finding), strict=False):
-            record[name] = value if type(value) in SCALARS else plain(value)
-        record["key"] = key
-        record["id"] = digest(key, finding.content())
-        records.append(record)
+    kind: Any
+    for kind, run in groupby(findings, type):
+        template, (names, values_of, nested) = _template(kind, seed, source), _accessors(kind)
+        origin = "\x1f".join((kind.kind, seed.id, source["url"] if source else ""))
+        for finding in run:
+            key = digest(origin, finding.about())
+            occurrences[key] = count = occurrences.get(key, 0) + 1
+            if count > 1:
+                key = digest(key, str(count))
+            record = template.copy()
+            record.update(zip(names, values_of(finding)))  # noqa: B905
+            for name in nested:
+                record[name] = plain(record[name])
+            record["key"] = key
+            record["id"] = digest(key, finding.content())
+            records.append(record)
     return records
 
 
@@ -80,7 +81,7 @@ def _template(kind: Any, seed: Seed, source: Source | None) -> Record:
 
 def plain(value: Any) -> Any:
     """A value as JSON has it."""
-    if isinstance(value, tuple | list):
+    if isinstance(value, (tuple, list)):
         return [entry if type(entry) in SCALARS else plain(entry) for entry in value]
     if isinstance(value, dict):
         return {name: plain(entry) for name, entry in value.items()}
@@ -91,6 +92,12 @@ def plain(value: Any) -> Any:
 
 
 @cache
-def _accessors(kind: type) -> tuple[list[str], Callable[[Any], tuple[Any, ...]]]:
+def _accessors(kind: type) -> tuple[list[str], Callable[[Any], tuple[Any, ...]], list[str]]:
+    """A dataclass's field names, a getter of all their values, and the fields that may hold more than a scalar."""
     names = [field.name for field in fields(kind)]
-    return names, attrgetter(*names, "__class__")  # The extra name makes it give a tuple for a single field too.
+    nested = [field.name for field in fields(kind) if not _is_scalar(field.type)]
+    return names, attrgetter(*names, "__class__"), nested  # The extra name makes a tuple of a single field too.
+
+
+def _is_scalar(annotation: Any) -> bool:
+    return all(map(_is_scalar, get_args(annotation))) if isinstance(annotation, UnionType) else annotation in SCALARS

@@ -30,7 +30,7 @@ def serve() -> None:
         answer = function(*arguments)
         faulthandler.cancel_dump_traceback_later()
         try:
-            answers.write(pickle.dumps(answer, pickle.HIGHEST_PROTOCOL))
+            pickle.dump(answer, answers, pickle.HIGHEST_PROTOCOL)  # The crawl unpickles it as it comes.
             answers.flush()
         except OSError:
             os._exit(0)

@@ -10,9 +10,11 @@ import pytest
 from loopback import shop
 from lxml import etree
 from running import read_lines
+from scrapy import Item
 
 from saguru.crawler.feeds.parquet import ParquetExporter
 from saguru.crawler.feeds.spreadsheets import CsvExporter, XlsxExporter
+from saguru.crawler.feeds.text import JsonLinesExporter
 
 HOSTILE = ["=1+1", "+cmd|' /C calc'!A0", "-2+3", "@SUM(A1)", "\t=1", "{=A1}", "<r><t>x</t></r>", "http://a.example/"]
 
@@ -54,6 +56,13 @@ def test_every_format_holds_the_same_facts(crawl, write, tmp_path):
     assert set(rows[0]) >= set(records[0]) - {"labelled"}  # a column only if some fact has no label
     header, *cells = openpyxl.load_workbook(tmp_path / "out.xlsx").active.values
     assert (list(header), [row[3] for row in cells]) == (list(rows[0]), values)
+
+
+@pytest.mark.parametrize("value", ["東\n区\x01", [1.5, {"a": None}], 2**70, {3}, "half \ud800", Item()])
+def test_a_record_is_written_as_any_other_item_is(value):
+    record = {"kind": "cell", "seed_id": "1", "value": value}
+    ours, other = (export(JsonLinesExporter, [item], encoding="utf-8").read() for item in (record, {"value": value}))
+    assert ours == b'{"kind": "cell", "seed_id": "1", ' + other[1:]
 
 
 def test_csv_never_holds_a_formula():
