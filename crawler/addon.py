@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Mapping
 from typing import Any, Self
 
 from scrapy.crawler import Crawler
-from scrapy.settings import BaseSettings
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 from scrapy.settings.default_settings import FEED_EXPORTERS_BASE
 from scrapy.utils.asyncio import sleep
 
@@ -58,7 +58,9 @@ def apply_defaults(settings: BaseSettings, defaults: Mapping[str, Any]) -> None:
     """Whatever the project, the spider or the command line sets wins, also entry by entry in a table."""
     for name, value in defaults.items():
         if isinstance(value, dict) and name != "DEFAULT_REQUEST_HEADERS":
-            settings.set(name, {**value, **settings.getdict(name)}, max(settings.getpriority(name) or 0, 15))
+            # One higher than the user's table, which Scrapy sets once more before the crawl starts.
+            priority = max(settings.getpriority(name) or 0, SETTINGS_PRIORITIES["addon"]) + 1
+            settings.set(name, {**value, **settings.getdict(name)}, priority)
         else:
             settings.set(name, value, "addon")
 

@@ -79,7 +79,8 @@ class BaseSpider(Spider):
             apply_defaults(settings, {"SAGURU_STORE": str(Path(job_folder, "saguru.db"))})
         Addon().update_settings(settings)
         if not settings.getbool("REMOTE_CONTROL_ENABLED"):  # Even turned off, its imports are a tenth of a start.
-            settings["EXTENSIONS_BASE"].pop("scrapy.extensions.remote_control.RemoteControl", None)
+            others = {path: order for path, order in settings["EXTENSIONS_BASE"].items() if "remote_" not in str(path)}
+            settings.set("EXTENSIONS_BASE", others, "addon")
 
     async def start(self) -> AsyncIterator[Any]:
         name_idle_settings(self.crawler)

@@ -82,3 +82,13 @@ class Watcher:
     async def process_spider_output_async(self, response, result):
         async for output in result:
             yield output
+
+
+class Stamp:
+    """A downloader middleware, an item pipeline and an extension."""
+
+    def process_request(self, request):
+        request.headers["X-Stamp"] = "mine"
+
+    def process_item(self, item):
+        return item | {"stamp": "mine"}

@@ -18,6 +18,7 @@ TEST_SETTINGS = {
 def environment(**extra):
     inherited = {name: value for name, value in os.environ.items() if not name.upper().endswith("_PROXY")}
     inherited = {name: value for name, value in inherited.items() if not name.startswith(("SAGURU_", "SCRAPY_"))}
+    inherited.pop("PYTHONDONTWRITEBYTECODE", None)  # Compiling the source anew is a fifth of each start.
     return {**inherited, "PYTHONPATH": str(Path(__file__).parent), "PYTHONIOENCODING": "utf-8", **extra}
 
 
