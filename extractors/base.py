@@ -62,6 +62,18 @@ class Finding:
         return {"evidence": cls.evidence(record)}
 
 
+class Interim(Finding):
+    """A finding that the crawl itself uses, and that never reaches a feed."""
+
+    __slots__ = ()
+
+    def about(self) -> str:
+        return ""
+
+    def content(self) -> str:
+        return ""
+
+
 class Rejected(Exception):
     """A document gives nothing. The reason is a short fixed phrase that the run counts; numbers go in the detail."""
 

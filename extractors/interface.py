@@ -10,7 +10,8 @@ from saguru.extractors.document import Document
 class Extractor(Protocol):
     """A module or object with these two functions. Neither may change the document.
 
-    It is given web pages only, unless it has a true attribute ``READS_WORKBOOKS``.
+    It is given web pages only, unless it has a true attribute ``READS_WORKBOOKS``. With ``OF_ONE_THING``, it is
+    given a listing only if a keyword says which entry is meant.
     """
 
     def relevant(self, document: Document, subject: Subject) -> bool:

@@ -14,7 +14,7 @@ from saguru.pipelines.archives import members_of
 from saguru.pipelines.items import declared_encoding, split_list
 from saguru.pipelines.reading import admit
 from saguru.pipelines.records import plain
-from saguru.pipelines.registry import EXTRACTORS, check_options, load_extractor
+from saguru.pipelines.registry import EXTRACTORS, check_options, findings_of, load_extractor
 
 if TYPE_CHECKING:
     from scrapy.http import Response
@@ -111,7 +111,7 @@ def _extract(name: str, source: Source, subject: Subject) -> Findings[Any]:
         document = Document(member.read(), member.url, whole.encoding)
         try:
             admit(document, [extractor])
-            findings += extractor.extract(document, subject)
+            findings += findings_of(extractor, document, subject)
         except PartlyRead as fault:
             document.unread = str(fault)
         except Refused:

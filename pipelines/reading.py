@@ -12,7 +12,7 @@ from saguru.extractors.names import Name
 from saguru.pipelines.items import Page, Reading
 from saguru.pipelines.outage import OUTAGE, is_outage
 from saguru.pipelines.records import Source, make_records
-from saguru.pipelines.registry import load_extractor
+from saguru.pipelines.registry import findings_of, load_extractor
 from saguru.pipelines.seed import digest
 from saguru.pipelines.sites import site_of
 
@@ -128,7 +128,7 @@ def _run(
 ) -> list[Finding]:
     findings: list[Finding] = []
     try:
-        for finding in extractor.extract(document, subject):
+        for finding in findings_of(extractor, document, subject):
             findings.append(finding)
     except Rejected as rejection:
         rejections.append(rejection)

@@ -5,7 +5,8 @@ from functools import cache
 from pkgutil import resolve_name
 from typing import cast
 
-from saguru.extractors.base import Finding
+from saguru.extractors.base import Finding, Rejected, Subject
+from saguru.extractors.document import Document
 from saguru.extractors.interface import Extractor
 
 # Those that run on a page that names no extractor, if they find it relevant.
@@ -43,6 +44,16 @@ KINDS = {
 def load_extractor(path: str) -> Extractor:
     loaded = resolve_name(path)
     return cast("Extractor", loaded() if isinstance(loaded, type) else loaded)
+
+
+def findings_of(extractor: Extractor, document: Document, subject: Subject) -> Iterable[Finding]:
+    """With no keyword, what an extractor of one thing found on a listing would be a blend of its entries."""
+    if getattr(extractor, "OF_ONE_THING", False) and not subject.keyword and subject.options.get("method") != "paper":
+        from saguru.extractors.lists import is_listing
+
+        if is_listing(document):
+            raise Rejected("the page is a listing: `saguru crawl lists` gives a row for each entry")
+    return extractor.extract(document, subject)
 
 
 def check_options(paths: Iterable[str], options: Mapping[str, str]) -> None:

@@ -5,22 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from saguru.extractors.base import Finding, Refused, Subject
+from saguru.extractors.base import Finding, Interim, Refused, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.text import fold, squash
 
 
 @dataclass(frozen=True, slots=True)
-class Wording(Finding):
+class Wording(Interim):
     kind: ClassVar[str] = "wording"
 
     text: str
-
-    def about(self) -> str:
-        return ""
-
-    def content(self) -> str:
-        return ""
 
 
 def relevant(document: Document, subject: Subject) -> bool:

@@ -31,7 +31,7 @@ _BROKEN_CELL = re.compile(r'^"[^"\r\n]*(?:\r?\n[^"\r\n]*){1,3}"(?=\r?$)', re.MUL
 _PAGE = re.compile(r"\s*(?:<(?:[!?]|(?:html|head|body|meta|table|style|title|div|h\d|p)\b)|MIME-Version:)", re.I)
 
 
-class Entry(NamedTuple):
+class SeedRow(NamedTuple):
     line: int
     fields: dict[str, Any]
     columns: dict[str, Any]  # the user's own
@@ -44,10 +44,10 @@ class _Part(NamedTuple):
 
     name: str
     fields: frozenset[str]  # that its header names; none for a bare list
-    entries: Iterator[Entry]
+    entries: Iterator[SeedRow]
 
 
-def read_entries(path: Path) -> Iterator[Entry]:
+def read_seed_rows(path: Path) -> Iterator[SeedRow]:
     """Of every part. Beside a table that has a header, a part without one like it is a cover, a note or a legend."""
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
@@ -70,7 +70,7 @@ def read_entries(path: Path) -> Iterator[Entry]:
                     yield _of_entity(entry)
 
 
-def _of_entity(entry: Entry) -> Entry:
+def _of_entity(entry: SeedRow) -> SeedRow:
     """A row of a ``lists`` feed stands for its entity, not for the keyword and the page that it was found by."""
     columns, facts = entry.columns, entry.fields.get("attributes")
     fields = {name: entry.fields.get(name) for name in ("phone", "address")}
@@ -157,19 +157,20 @@ def _heading_rows(head: list[Row]) -> int:
     return 0
 
 
-def _from_table(header: Row, table: Iterator[Row]) -> Iterator[Entry]:
+def _from_table(header: Row, table: Iterator[Row]) -> Iterator[SeedRow]:
     fields = fields_of(header.cells)
     own = _own_columns(header.cells, fields)
     width = max(index for index, name in enumerate(header.cells) if name) + 1
     for line, cells, problem in table:
         if problem:
-            yield Entry(line, {}, {}, problem)
+            yield SeedRow(line, {}, {}, problem)
         elif any(cells[len(header.cells) :]):
-            yield Entry(line, {}, {}, f"{len(cells)} values under {width} headers; quote a value that has a separator")
+            problem = f"{len(cells)} values under {width} headers; quote a value that has a separator"
+            yield SeedRow(line, {}, {}, problem)
         elif any(cells) and cells[:width] != header.cells[:width]:
             cells += [""] * (len(header.cells) - len(cells))
             columns = {name: cells[index] for index, name in own.items() if header.cells[index] or cells[index]}
-            yield Entry(line, {field: cells[index] for field, index in fields.items()}, columns)
+            yield SeedRow(line, {field: cells[index] for field, index in fields.items()}, columns)
 
 
 def _own_columns(names: Sequence[str], fields: dict[str, int]) -> dict[int, str]:
@@ -197,7 +198,7 @@ def _unquoted(cell: str) -> str:
     return cell[1:-1].replace('""', '"') if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
 
 
-def _from_list(table: Iterator[Row], path: str) -> Iterator[Entry]:
+def _from_list(table: Iterator[Row], path: str) -> Iterator[SeedRow]:
     filled = [(line, values) for line, cells, _ in table if (values := [c.strip() for c in cells if c.strip()])]
     if sum(len(values) > 1 for _, values in filled) > len(filled) / 2:
         raise CannotRun(
@@ -206,12 +207,12 @@ def _from_list(table: Iterator[Row], path: str) -> Iterator[Entry]:
         )
     for line, values in filled:
         if len(values) > 1:
-            yield Entry(line, {}, {}, "several values in a list that has no header")
+            yield SeedRow(line, {}, {}, "several values in a list that has no header")
         else:
-            yield Entry(line, {"url" if values[0].startswith(("http://", "https://")) else "keyword": values[0]}, {})
+            yield SeedRow(line, {"url" if values[0].startswith(("http://", "https://")) else "keyword": values[0]}, {})
 
 
-def _from_json(text: str, path: str) -> Iterator[Entry]:
+def _from_json(text: str, path: str) -> Iterator[SeedRow]:
     if text.lstrip().startswith("["):
         try:
             yield from (_from_object(number, value) for number, value in enumerate(json.loads(text), 1))
@@ -223,15 +224,15 @@ def _from_json(text: str, path: str) -> Iterator[Entry]:
             if line.strip():
                 yield _from_object(number, json.loads(line))
         except (ValueError, RecursionError) as error:
-            yield Entry(number, {}, {}, f"not valid JSON ({getattr(error, 'msg', 'nested too deeply')})")
+            yield SeedRow(number, {}, {}, f"not valid JSON ({getattr(error, 'msg', 'nested too deeply')})")
 
 
-def _from_object(line: int, value: Any) -> Entry:
+def _from_object(line: int, value: Any) -> SeedRow:
     if isinstance(value, str):
-        return Entry(line, {"keyword": value}, {})
+        return SeedRow(line, {"keyword": value}, {})
     if not isinstance(value, dict):
-        return Entry(line, {}, {}, "not a JSON object")
+        return SeedRow(line, {}, {}, "not a JSON object")
     names, values = list(value), list(value.values())
     fields = fields_of(names)
     columns = {name: values[index] for index, name in _own_columns(names, fields).items()}
-    return Entry(line, {field: values[index] for field, index in fields.items()}, columns)
+    return SeedRow(line, {field: values[index] for field, index in fields.items()}, columns)

@@ -9,7 +9,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from saguru.crawler.seeds.files import Entry, read_entries
+from saguru.crawler.seeds.files import SeedRow, read_seed_rows
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.items import split_list
 from saguru.pipelines.seed import Seed, digest
@@ -45,7 +45,7 @@ class SeedQueue:
         self._add_file(self.path, arguments)
 
     def _add_file(self, path: Path, defaults: Mapping[str, str]) -> None:
-        for entry in read_entries(path):
+        for entry in read_seed_rows(path):
             if problem := entry.problem or self._add(_file_seed(entry, defaults, path.parent)):
                 self.bad_rows += 1
                 logger.warning("%s, line %d is skipped: %s", entry.part or path, entry.line, problem)
@@ -95,7 +95,7 @@ def is_url(source: str) -> bool:
     return source.lower().startswith(("http://", "https://"))
 
 
-def _file_seed(entry: Entry, defaults: Mapping[str, str], folder: Path) -> Seed:
+def _file_seed(entry: SeedRow, defaults: Mapping[str, str], folder: Path) -> Seed:
     fields = {**defaults, **{name: value for name, value in entry.fields.items() if value not in ("", None, [])}}
     seed = _seed_of(fields, entry.columns)
     if entry.fields.get("source") and not is_url(seed.source) and _exists(folder / seed.source):

@@ -1,10 +1,10 @@
 """A seed's way through a source of many documents: a folder, a ZIP or a WARC."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import Protocol
 from urllib.parse import urldefrag
 from weakref import WeakKeyDictionary
 
@@ -15,9 +15,6 @@ from saguru.pipelines.accounts import Account
 from saguru.pipelines.archives import OWN_OUTPUT
 from saguru.pipelines.items import Milestone
 from saguru.pipelines.seed import Seed
-
-if TYPE_CHECKING:
-    from saguru.crawler.visits.visit import Visit
 
 # A folder's records go out after this many documents.
 FOLDER_STEP = 64
@@ -38,8 +35,15 @@ class _Source:
 _open_sources: "WeakKeyDictionary[SeedSpider, dict[str, _Source]]" = WeakKeyDictionary()
 
 
+class Reader(Protocol):
+    """What a walk needs of a visit."""
+
+    async def read_step(self, urls: Iterable[str], collection: Collection) -> None: ...
+    async def finish(self) -> None: ...
+
+
 class Walk:
-    def __init__(self, spider: SeedSpider, visit: "Visit", account: Account) -> None:
+    def __init__(self, spider: SeedSpider, visit: Reader, account: Account) -> None:
         self._spider = spider
         self._visit = visit
         self._account = account
@@ -85,7 +89,8 @@ class Walk:
 
     async def _survey(self, survey: Survey, source: str, collection: Collection) -> tuple[Survey, Account]:
         account = self._ledger.open(Account(Seed(source=source), survey, kept=[]))
-        visit = type(self._visit)(self._spider, account, [survey.extractor])
+        new_visit: Callable[..., Reader] = type(self._visit)
+        visit = new_visit(self._spider, account, [survey.extractor])
         await Walk(self._spider, visit, account)._read_everything(collection)
         await visit.finish()
         account.known_pages -= set(survey.urls)  # This leaves the "not found" pages.

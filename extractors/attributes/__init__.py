@@ -14,7 +14,6 @@ The cost is linear in the size of the page.
 [('定休日', '水曜'), ('看板猫', 'ミケ')]
 """
 
-from collections import defaultdict
 from collections.abc import Mapping
 
 from saguru.extractors.attributes import corrections, explanation, paper, scorer
@@ -25,11 +24,9 @@ from saguru.extractors.attributes.findings import Attribute
 from saguru.extractors.attributes.labels import meaning
 from saguru.extractors.attributes.question import Question
 from saguru.extractors.attributes.schema import read_markup
-from saguru.extractors.attributes.texts import ADDRESS, PHONE, PRICE
 from saguru.extractors.attributes.unlabelled import decode_forms, score_forms
 from saguru.extractors.base import Loser, Rejected, Subject
 from saguru.extractors.document import Document
-from saguru.extractors.page.markup import things, types_of
 from saguru.extractors.values import normalize
 
 __all__ = ["Attribute", "check_options", "explain", "extract", "grounds", "relevant"]
@@ -39,7 +36,7 @@ METHODS = ("learned", "paper")
 FEW_PAIRS = 3
 # What no model judges has one score.
 MARKUP_SCORE, PAPER_SCORE = 0.65, 0.5
-LISTING_SPAN = 0.2  # of the main text, from a listing's first address or price to its last
+OF_ONE_THING = True
 _INVISIBLE = " \u200b\u200e\u200f\ufeff"
 
 
@@ -60,8 +57,6 @@ def extract(document: Document, subject: Subject, model: scorer.Scorer | None = 
         raise Rejected("the page does not mention the keyword")
     if subject.options.get("method") == "paper":
         return _by_the_paper(question)
-    if not subject.keyword and _is_listing(question):
-        raise Rejected("the page is a listing: `saguru crawl lists` gives a row for each entry")
     model = model or scorer.shipped()
     scored = _score(question, model)
     taken = decode(list(scored.features))
@@ -106,25 +101,6 @@ def _is_relevant(question: Question) -> bool:
     if not question.subject.keyword or question.lines_with_name or is_given_site(question):
         return True
     return any(map(question.name.found_in, (about.site_name, *about.logos, *document.tidied.json_ld)))
-
-
-def _is_listing(question: Question) -> bool:
-    """Only a page that repeats an address, a phone number or a price in one style is worth the lists model's time."""
-    page = question.page
-    products = sum("Product" in types_of(thing.properties) for thing in things(question.document))
-    if products == 1 or page.meta.get("og:type") in ("product", "og:product"):
-        return False
-    main = [number for number, region in enumerate(page.regions) if region == "main"]
-    repeats: dict[tuple[str, bool], dict[str, int]] = defaultdict(dict)
-    for place, number in enumerate(main):
-        if forms := question.forms(text := question.texts[number]) & (ADDRESS | PHONE | PRICE):
-            repeats[page.styles[number], bool(forms & ADDRESS)].setdefault(text, place)
-    many = (found.values() for (_, is_address), found in repeats.items() if len(found) > (1 if is_address else 3))
-    if all(max(places) - min(places) < LISTING_SPAN * len(main) for places in many):
-        return False
-    from saguru.extractors.lists import is_listing
-
-    return is_listing(question.document)
 
 
 def _score(question: Question, model: scorer.Scorer) -> Scored:

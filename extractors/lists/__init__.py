@@ -14,23 +14,28 @@ The cost is linear in the size of the page.
 [('松風館', '電話'), ('青葉荘', '電話'), ('民宿かわせみ', '電話')]
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from hashlib import sha256
 from itertools import compress
 from typing import Any
 
-from saguru.extractors import names as naming
 from saguru.extractors.attributes.explanation import grounds as grounds_of
 from saguru.extractors.attributes.question import Question
+from saguru.extractors.attributes.texts import ADDRESS, PHONE, PRICE, forms_of, value_text
 from saguru.extractors.base import Filtered, Loser, Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.lists import choose, paging, scorer
-from saguru.extractors.lists.choose import Name
+from saguru.extractors.lists.choose import NameLine
 from saguru.extractors.lists.features import slot_features
 from saguru.extractors.lists.fields import read_fields, read_links
 from saguru.extractors.lists.findings import Entity, Pager
 from saguru.extractors.lists.listing import Listing
 from saguru.extractors.lists.merging import is_elsewhere, lined_up, value_of
+from saguru.extractors.names import Name
+from saguru.extractors.page.lines import Line
+from saguru.extractors.page.markup import things, types_of
+from saguru.extractors.page.model import PageModel
 from saguru.extractors.text import fold
 from saguru.extractors.values.addresses import address_parts
 from saguru.models.linear import probability
@@ -40,6 +45,7 @@ __all__ = ["Entity", "explain", "extract", "grounds", "is_listing", "relevant"]
 
 SURE_SCORE = 0.65
 MIN_SHARE = 0.35  # of a page's main text, for the list to be what the page is about
+MIN_SPAN = 0.2  # of its lines, from the first address or price to the last
 MAX_LOSERS = 100
 SHOWN_NAMES = 4
 NO_LIST = "no list of the kind asked for"
@@ -70,14 +76,24 @@ def extract(document: Document, subject: Subject) -> list[Any]:
 
 def is_listing(document: Document) -> bool:
     """Whether a page is surely about the entries of a list, and not about one thing."""
+    page = document.page
+    products = sum("Product" in types_of(thing.properties) for thing in things(document))
+    main = [line for line, region in zip(page.lines, page.regions, strict=True) if region == "main"]
+    if products == 1 or page.meta.get("og:type") in ("product", "og:product") or not _repeats_values(page, main):
+        return False
     names = [name for name in _read(document, Subject())[1] if name.score >= SURE_SCORE]
-    letters = sum(
-        len(line.text) for line, region in zip(document.lines, document.page.regions, strict=True) if region == "main"
-    )
-    return (
-        len(names) > 1
-        and sum(len(document.lines[line].text) for name in names for line in name.entry) > MIN_SHARE * letters
-    )
+    listed = sum(len(page.lines[line].text) for name in names for line in name.entry)
+    return len(names) > 1 and listed > MIN_SHARE * sum(len(line.text) for line in main)
+
+
+def _repeats_values(page: PageModel, main: list[Line]) -> bool:
+    """Only a page that repeats an address, a phone number or a price in one style is worth the model's time."""
+    repeats: dict[tuple[str, bool], dict[str, int]] = defaultdict(dict)
+    for place, line in enumerate(main):
+        if forms := forms_of(text := value_text(line)) & (ADDRESS | PHONE | PRICE):
+            repeats[page.styles[line.number], bool(forms & ADDRESS)].setdefault(text, place)
+    many = (found.values() for (_, is_address), found in repeats.items() if len(found) > (1 if is_address else 3))
+    return any(max(places) - min(places) >= MIN_SPAN * len(main) for places in many)
 
 
 def explain(document: Document, subject: Subject) -> Iterator[Loser]:
@@ -112,7 +128,7 @@ def grounds(document: Document, subject: Subject) -> dict[str, str]:
     return {text: grounds_of(scorer.shipped().slots, slot_features(listing, slot)) for slot, text in firsts.items()}
 
 
-def _read(document: Document, subject: Subject) -> tuple[Listing, list[Name]]:
+def _read(document: Document, subject: Subject) -> tuple[Listing, list[NameLine]]:
     model = scorer.shipped()
     listing = Listing(document, subject.hypernym, model.wording, model.settings)
     names = choose.decode(listing, choose.score(listing, model)[1])
@@ -122,7 +138,7 @@ def _read(document: Document, subject: Subject) -> tuple[Listing, list[Name]]:
     return listing, names
 
 
-def _entities(listing: Listing, subject: Subject, names: list[Name]) -> list[Entity]:
+def _entities(listing: Listing, subject: Subject, names: list[NameLine]) -> list[Entity]:
     document = listing.document
     fields = read_fields(listing, Question(document, subject), names)
     return [
@@ -138,11 +154,11 @@ def _entities(listing: Listing, subject: Subject, names: list[Name]) -> list[Ent
     ]
 
 
-def _belonging(listing: Listing, subject: Subject, names: list[Name], entities: list[Entity]) -> list[bool]:
+def _belonging(listing: Listing, subject: Subject, names: list[NameLine], entities: list[Entity]) -> list[bool]:
     """An entry belongs if each word of the keyword is in it or over it, unless its address is elsewhere."""
     page, belongs = listing.page, [not is_elsewhere(subject.keyword, one.attributes) for one in entities]
     addresses = [value_of(one.attributes, "address") for one in entities] if subject.keyword else []
-    for word in map(naming.Name, subject.keyword.split()):
+    for word in map(Name, subject.keyword.split()):
         is_titled = word.found_in(f"{listing.document.title}\n{page.about.subject}")
         places = [" ".join(filter(None, (*address_parts(one)[1:], one))) if one else "" for one in addresses]
         is_in_addresses = 2 * sum(map(word.found_in, places)) > sum(map(bool, places))

@@ -24,7 +24,7 @@ MIN_SHARE = 0.45  # of that score, for the other names
 
 
 @dataclass(slots=True, eq=False)
-class Name:
+class NameLine:
     slot: Slot
     place: int  # among its slot's lines
     features: Features
@@ -44,7 +44,7 @@ class Name:
         return self.slot.entries[self.place]
 
 
-def score(listing: Listing, scorer: Scorer) -> tuple[dict[Slot, Features], list[Name]]:
+def score(listing: Listing, scorer: Scorer) -> tuple[dict[Slot, Features], list[NameLine]]:
     slots = describe_slots(listing, read_slots(listing.page))
     names = describe_names(listing, slots, scorer.slots)
     score_names(names, scorer.lines)
@@ -56,14 +56,14 @@ def describe_slots(listing: Listing, slots: Sequence[Slot]) -> dict[Slot, Featur
     return {slot: slot_features(listing, slot) for slot in likely}
 
 
-def describe_names(listing: Listing, described: dict[Slot, Features], network: Network) -> list[Name]:
+def describe_names(listing: Listing, described: dict[Slot, Features], network: Network) -> list[NameLine]:
     for slot, margin in zip(described, network.margins(list(described.values())), strict=True):
         slot.margin = margin
     best = sorted((slot for slot in described if slot.margin > MIN_SLOT), key=lambda slot: -slot.margin)[:RIVALS]
-    return [Name(*found) for found in line_features(listing, best, described).values()] if best else []
+    return [NameLine(*found) for found in line_features(listing, best, described).values()] if best else []
 
 
-def score_names(names: list[Name], network: Network) -> None:
+def score_names(names: list[NameLine], network: Network) -> None:
     """A geometric mean of a line's own score, its better fellows' and its slot's: a list is taken or left whole."""
     chances = list(map(probability, network.margins([name.features for name in names])))
     by_slot = defaultdict(list)
@@ -74,14 +74,14 @@ def score_names(names: list[Name], network: Network) -> None:
         name.score = chance**0.4 * (usual[name.slot] * probability(name.slot.margin + 1)) ** 0.3
 
 
-def decode(listing: Listing, names: Sequence[Name]) -> list[Name]:
+def decode(listing: Listing, names: Sequence[NameLine]) -> list[NameLine]:
     """Best first. An entry has one name, and only one slot may give a name twice. The result is in the page's order."""
     ranked = sorted(names, key=lambda name: -name.score)
     if len(ranked) < 2 or ranked[1].score < MIN_SCORE:
         return []
-    taken: dict[int, Name] = {}
+    taken: dict[int, NameLine] = {}
     givers: dict[str, Slot] = {}
-    owners: dict[int, Name] = {}
+    owners: dict[int, NameLine] = {}
     for name in (name for name in ranked if name.score >= MIN_SHARE * ranked[1].score):
         rival = owners.get(name.line)
         is_second = rival is not None and rival.slot is not name.slot
@@ -100,7 +100,7 @@ def decode(listing: Listing, names: Sequence[Name]) -> list[Name]:
     return [taken[line] for line in lines] if len(texts) > 1 else []
 
 
-def _of_the_hypernym(listing: Listing, names: dict[int, Name]) -> list[int]:
+def _of_the_hypernym(listing: Listing, names: dict[int, NameLine]) -> list[int]:
     """Where one heading announces the list that is asked for, another's list of another kind is no part of it."""
     headings = {line: "".join(listing.headings_over(name.entry, line)[:1]) for line, name in names.items()}
     topics = {text: listing.topic(text) for text, count in Counter(headings.values()).items() if count > 1}
@@ -110,7 +110,7 @@ def _of_the_hypernym(listing: Listing, names: dict[int, Name]) -> list[int]:
     return [line for line, text in headings.items() if text not in others]
 
 
-def cut_names(listing: Listing, names: Sequence[Name], weights: Weights) -> None:
+def cut_names(listing: Listing, names: Sequence[NameLine], weights: Weights) -> None:
     """Give each its text. A way to cut counts for more if it suits the slot's other lines too."""
     options = [
         {text: (how, weights.weigh(features)) for text, (how, features) in cuts.items()}

@@ -15,19 +15,19 @@ from saguru.extractors.attributes.labels import AMBIGUOUS, meaning, undecorated
 from saguru.extractors.attributes.question import Question
 from saguru.extractors.attributes.texts import DIGIT, PRICE, SENTENCE, forms_of
 from saguru.extractors.lists.candidates import MAX_LABEL
-from saguru.extractors.lists.choose import Name
+from saguru.extractors.lists.choose import NameLine
 from saguru.extractors.lists.findings import Field, field_of
 from saguru.extractors.lists.listing import HEADER, Listing
 from saguru.extractors.page.lines import Line
 from saguru.extractors.page.model import PageModel
 from saguru.extractors.page.tidy import Element
-from saguru.extractors.products.cues import cue, roles
 from saguru.extractors.reputation.ratings import rating_in_text, rating_of
 from saguru.extractors.text import fold, squash
 from saguru.extractors.values import find_dates
 from saguru.extractors.values.datelines import looks_dated
 from saguru.extractors.values.money import has_amount
 from saguru.extractors.values.price_tags import find_price_tags
+from saguru.extractors.values.shop_words import cue, roles
 from saguru.models.linear import probability
 
 # In log-odds: a label that most entries have is likelier than its wording says, and one that only one has is less so.
@@ -46,10 +46,10 @@ _BY_FORM: list[tuple[tuple[str, str], Callable[[str], object]]] = [
 ]
 
 
-def read_fields(listing: Listing, question: Question, names: Sequence[Name]) -> list[tuple[list[Field], str]]:
+def read_fields(listing: Listing, question: Question, names: Sequence[NameLine]) -> list[tuple[list[Field], str]]:
     """For each name: its fields, and the rest of its entry's text."""
     owners = {line: name for name in names for line in name.entry}
-    found: dict[Name, list[Candidate]] = {name: [] for name in names}
+    found: dict[NameLine, list[Candidate]] = {name: [] for name in names}
     for one in (*_under_headers(listing, question, owners), *_labelled(question, owners)):
         found[owners[one.line]].append(one)
     found = {name: choose.decode(candidates) for name, candidates in found.items()}
@@ -81,7 +81,7 @@ def read_fields(listing: Listing, question: Question, names: Sequence[Name]) -> 
     ]
 
 
-def _under_headers(listing: Listing, question: Question, owners: dict[int, Name]) -> Iterator[Candidate]:
+def _under_headers(listing: Listing, question: Question, owners: dict[int, NameLine]) -> Iterator[Candidate]:
     for box, header in listing.headers.items():
         name = owners.get(box.start) if len(box) else None
         if name and header != HEADER and box.stop <= name.entry.stop and not box.start <= name.line < box.stop:
@@ -90,7 +90,9 @@ def _under_headers(listing: Listing, question: Question, owners: dict[int, Name]
                 yield Candidate(label, COLUMN, "", box.start, 0, box.start, stop=box.stop, value=value, score=1)
 
 
-def _from_rows_above(listing: Listing, question: Question, names: Sequence[Name]) -> Iterator[tuple[Name, Candidate]]:
+def _from_rows_above(
+    listing: Listing, question: Question, names: Sequence[NameLine]
+) -> Iterator[tuple[NameLine, Candidate]]:
     """A cell that spans several rows, such as a district's, holds for each of them."""
     page = listing.page
     rows = {name.card: name for name in names if name.card.tag == "tr"}
@@ -103,7 +105,7 @@ def _from_rows_above(listing: Listing, question: Question, names: Sequence[Name]
                 yield name, Candidate(label, COLUMN, "", box.start, 0, box.start, stop=box.stop, value=value)
 
 
-def _labelled(question: Question, owners: dict[int, Name]) -> list[Candidate]:
+def _labelled(question: Question, owners: dict[int, NameLine]) -> list[Candidate]:
     model = scorer.shipped()
     candidates = read_candidates(question.page, question.texts)
     choose.weigh_wording(question, candidates, model.wording)
@@ -139,7 +141,7 @@ def _labelled(question: Question, owners: dict[int, Name]) -> list[Candidate]:
     return [one for one in kept if any(map(str.isalnum, one.value))]
 
 
-def _with_price_now(listing: Listing, name: Name, found: list[Candidate]) -> list[Candidate]:
+def _with_price_now(listing: Listing, name: NameLine, found: list[Candidate]) -> list[Candidate]:
     """Beside a price that is struck through or called the list price, an entry's price is the other."""
     page = listing.page
     priced = [line for line in page.lines[name.entry.start : name.entry.stop] if listing.forms[line.number] & PRICE]
@@ -170,7 +172,7 @@ def _amounts(page: PageModel, line: Line) -> Iterator[tuple[str, bool]]:
         )
 
 
-def _rest(question: Question, name: Name, taken: list[Candidate]) -> dict[int, str]:
+def _rest(question: Question, name: NameLine, taken: list[Candidate]) -> dict[int, str]:
     """By line, the text that is neither the name nor a field."""
     used = {line for one in taken for line in range(min(one.line, one.start), max(one.stop, one.line + 1))}
     texts = {line: question.texts[line] for line in name.entry if line not in used}
@@ -179,7 +181,7 @@ def _rest(question: Question, name: Name, taken: list[Candidate]) -> dict[int, s
     return {line: text.strip() for line, text in texts.items() if squash(text) and text not in name.text}
 
 
-def _by_form(listing: Listing, found: dict[Name, list[Candidate]], rests: dict[Name, dict[int, str]]) -> None:
+def _by_form(listing: Listing, found: dict[NameLine, list[Candidate]], rests: dict[NameLine, dict[int, str]]) -> None:
     """Of several prices or dates, an entry's is the one in the style that most entries show theirs in."""
     styles = listing.page.styles
     for labels, has_form in _BY_FORM:
@@ -197,7 +199,7 @@ def _by_form(listing: Listing, found: dict[Name, list[Candidate]], rests: dict[N
                 found[name].append(Candidate(label, FORM, "", line, 0, line, stop=line + 1, value=value))
 
 
-def _drawn_ratings(listing: Listing, found: dict[Name, list[Candidate]]) -> None:
+def _drawn_ratings(listing: Listing, found: dict[NameLine, list[Candidate]]) -> None:
     """Stars that are pictures, and figures that only their class shows to be ratings."""
     label = _BY_FORM[1][0][not listing.document.is_japanese]
     for name, own in found.items():
@@ -207,7 +209,7 @@ def _drawn_ratings(listing: Listing, found: dict[Name, list[Candidate]]) -> None
             own.append(Candidate(label, FORM, "", last, 0, last, stop=last, value=f"{rating.value:g}"))
 
 
-def _has_card(name: Name) -> bool:
+def _has_card(name: NameLine) -> bool:
     return name.card.start in name.entry and name.card.stop <= name.entry.stop
 
 
@@ -216,11 +218,11 @@ def _may_be_value(text: str) -> bool:
     return len(text) <= MAX_SHORT and not forms & SENTENCE and bool(forms & DIGIT or "★" in text)
 
 
-def _is_news(one: Candidate, name: Name) -> bool:
+def _is_news(one: Candidate, name: NameLine) -> bool:
     return not (one.start == name.line and squash(name.text) in squash(one.value))
 
 
-def read_links(listing: Listing, names: Sequence[Name]) -> list[str | None]:
+def read_links(listing: Listing, names: Sequence[NameLine]) -> list[str | None]:
     """The link on each name, or else the first of its entry that no other entry has."""
     document = listing.document
 

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any, ClassVar
 
-from saguru.extractors.base import Finding
+from saguru.extractors.base import Finding, Interim
 from saguru.extractors.profiles.sheet import value_cells
 from saguru.extractors.text import squash
 from saguru.extractors.values import normalize
@@ -61,7 +61,7 @@ class Entity(Finding):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Pager(Finding):
+class Pager(Interim):
     """Where a list goes on."""
 
     kind: ClassVar[str] = "pager"
@@ -70,15 +70,9 @@ class Pager(Finding):
     template: str  # as the option of that name, for the next page
     fingerprint: str  # of its entries, whether or not the keyword left them in
 
-    def about(self) -> str:
-        return ""
-
-    def content(self) -> str:
-        return ""
-
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class DetailPage(Finding):
+class DetailPage(Interim):
     """An entry's own page, as it is compared with the other entries'."""
 
     kind: ClassVar[str] = "detail_page"
@@ -87,9 +81,3 @@ class DetailPage(Finding):
     facts: tuple[Field, ...]
     blocks: tuple[str, ...]  # for each fact, the text of the block that it is in
     lines: dict[str, str]  # by their places in the template
-
-    def about(self) -> str:
-        return ""
-
-    def content(self) -> str:
-        return ""

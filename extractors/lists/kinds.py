@@ -8,7 +8,7 @@ from saguru.extractors.text import fold
 from saguru.models.wordlists import rows, whole_words
 
 
-class Kind(NamedTuple):
+class ListKind(NamedTuple):
     name: str
     endings: frozenset[str]  # of its hypernyms
     headings: re.Pattern[str]  # These find its words in folded text.
@@ -17,15 +17,17 @@ class Kind(NamedTuple):
 
 
 @cache
-def kinds() -> list[Kind]:
+def kinds() -> list[ListKind]:
     return [
-        Kind(name, frozenset(endings.split(",")), *(re.compile(whole_words(column.split(","))) for column in columns))
+        ListKind(
+            name, frozenset(endings.split(",")), *(re.compile(whole_words(column.split(","))) for column in columns)
+        )
         for name, endings, *columns in rows("lists/kinds")
     ]
 
 
 @lru_cache(maxsize=256)
-def kind_of(hypernym: str) -> Kind | None:
+def kind_of(hypernym: str) -> ListKind | None:
     """
     >>> [kind and kind.name for kind in map(kind_of, ("温泉旅館", "工務店", "Coffee shops", "化石"))]
     ['inn', 'company', 'shop', None]
@@ -37,7 +39,7 @@ def kind_of(hypernym: str) -> Kind | None:
     return next((kind for ending in endings for kind in kinds() if ending in kind.endings), None)
 
 
-def kind_in(title: str) -> Kind | None:
+def kind_in(title: str) -> ListKind | None:
     """What a folded title says that its list is of: 「スタッフ募集」 is of jobs."""
     ends = {kind: found[-1].end() for kind in kinds() if (found := list(kind.headings.finditer(title)))}
     return max(ends, key=ends.__getitem__, default=None)

@@ -17,8 +17,8 @@ from saguru.extractors.lists.wording import Names, setting_features, text_featur
 from saguru.extractors.page.lines import HEADING_RANKS, Box
 from saguru.extractors.page.markup import types_of
 from saguru.extractors.page.tidy import Element
-from saguru.extractors.products.cues import cue
 from saguru.extractors.text import fold, squash
+from saguru.extractors.values.shop_words import cue
 from saguru.models.linear import BIAS, Weights
 from saguru.models.wordlists import cues
 

@@ -9,7 +9,7 @@ from urllib.parse import urldefrag
 from saguru.extractors.document import Document
 from saguru.extractors.links import Link, next_pages
 from saguru.extractors.lists.candidates import Slot, read_keys
-from saguru.extractors.lists.choose import Name
+from saguru.extractors.lists.choose import NameLine
 from saguru.extractors.page.model import PageModel
 from saguru.extractors.text import fold
 
@@ -21,7 +21,7 @@ _NUMBER = re.compile(r"\W{0,2}(?:page )?([0-9]{1,5})(?:ページ目?)?\W{0,2}")
 _NAMED_NEXT = re.compile(r"(?:^|[\s_-])next(?:$|[\s_-]|page)", re.IGNORECASE)
 
 
-def next_links(document: Document, names: Sequence[Name]) -> tuple[tuple[str, int], ...]:
+def next_links(document: Document, names: Sequence[NameLine]) -> tuple[tuple[str, int], ...]:
     """Those that say "next", then the numbered ones, then arrows, of which a double one may mean the last page."""
     page = document.page
     inside = {owner for name in names for line in page.lines[name.line : name.line + 1] for _, owner in line.runs}
@@ -52,7 +52,7 @@ def _may_number_a_page(number: int, url: str) -> bool:
     return number > 1 and not re.search(r"20\d\d[-/]?[01]\d|[?&]da(?:y|te)=", url) and not 1900 < number < 2100
 
 
-def template_of(page: PageModel, names: Sequence[Name]) -> str:
+def template_of(page: PageModel, names: Sequence[NameLine]) -> str:
     """The places in the markup that hold these names, how tall their cards are, and the other texts there."""
     lines = {name.line for name in names}
     at_place = _lines_by_place(page)
@@ -63,7 +63,7 @@ def template_of(page: PageModel, names: Sequence[Name]) -> str:
     return json.dumps({"places": places, "height": height, "others": sorted(others)}, ensure_ascii=False)
 
 
-def _height(name: Name) -> int:
+def _height(name: NameLine) -> int:
     box, height = name.slot.page.lines[name.line].box, 1
     while box is not name.card and box.parent:
         box, height = box.parent, height + 1
@@ -78,7 +78,7 @@ def _lines_by_place(page: PageModel) -> dict[str, list[int]]:
     return numbers
 
 
-def by_template(page: PageModel, template: str, scored: list[Name]) -> list[Name]:
+def by_template(page: PageModel, template: str, scored: list[NameLine]) -> list[NameLine]:
     """The names at the template's places, with their slots' others. A last page may have one, which no slot finds."""
     known, at_place = json.loads(template), _lines_by_place(page)
     lines = {number for key in known["places"] for number in at_place.get(key, ())}
@@ -88,4 +88,4 @@ def by_template(page: PageModel, template: str, scored: list[Name]) -> list[Name
     if not lines or lines <= scores.keys():
         return [name for name in scored if name.slot in slots] or scored
     slot = Slot(page, tuple(sorted(lines | scores.keys())), "", height=known["height"])
-    return [Name(slot, place, {}, scores.get(line, TEMPLATE_SCORE)) for place, line in enumerate(slot.lines)]
+    return [NameLine(slot, place, {}, scores.get(line, TEMPLATE_SCORE)) for place, line in enumerate(slot.lines)]

@@ -29,7 +29,8 @@ _BREAK = re.compile(r"\s*[：:｜|／/…]+\s*|\s[-–—]+\s|\s*(?=[（(※¥�
 _ORNAMENT = re.compile(
     r"^(?:[■□●○◆◇◎★☆▼▽▶►▷・>＞*\-–\s]+|(?:No\.? ?|#|第)?\d{1,3}(?:[.．)）](?!\d)|位)\s*)|[\s>＞»→]+$"
     # Accessible sites say on each link where it opens.
-    r"|\s*[(（](?:(?:別|新しい|新規)の?(?:ウ[ィイ]ンドウ|タブ|窓)|外部(?:サイト|リンク)|(?i:opens in|external link))[^)）]*[)）]"
+    r"|\s*[(（](?:(?:別|新しい|新規)の?(?:ウ[ィイ]ンドウ|タブ|窓)|外部(?:サイト|リンク)"
+    r"|(?i:opens in|external link))[^)）]*[)）]"
 )
 
 

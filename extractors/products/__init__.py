@@ -1,6 +1,6 @@
 """The product that a page sells: its name, the price that a buyer pays now, its brand, codes and stock.
 
-- ``shop_page`` and ``markup`` read the page as a shop's, with the words of ``cues``.
+- ``shop_page`` and ``markup`` read the page as a shop's, with the words of ``values.shop_words``.
 - ``names``, ``prices`` and ``details`` find each fact's candidates, and describe them with named features.
 - ``selling`` describes the page itself, and ``choose`` scores all of these and picks the answers.
 
@@ -11,6 +11,7 @@ The cost is linear in the size of the page.
 [('商品名', '青葉のジャム'), ('価格', '1,280円'), ('定価', '1,500円')]
 """
 
+import re
 from collections.abc import Iterator
 
 from saguru.extractors.base import Loser, Rejected, Subject
@@ -19,13 +20,19 @@ from saguru.extractors.names import Name
 from saguru.extractors.products.choose import MIN_SELLING, PAGE, answers, judge, shipped
 from saguru.extractors.products.findings import ProductFact, fact_named, heading_of
 from saguru.extractors.products.shop_page import Candidate
-from saguru.extractors.text import squash
+from saguru.extractors.text import fold, squash
+from saguru.extractors.values.shop_words import cue
 
 __all__ = ["ProductFact", "explain", "extract", "grounds", "is_wanted", "relevant"]
 
 MAX_LOSERS = 20  # of one fact
 GROUNDS = 3  # on each side
 MIN_EFFECT = 0.2  # in log-odds
+NEAR_NAME = 16  # characters on each side of the keyword, in which a word for an accessory counts
+# Before the keyword, and after it or after further models: "case for X", "X / X Pro 用".
+_MADE_FOR = re.compile(r"\b(?:for|fits|compatible with) (?:\w+ )?$")
+_SUITS = re.compile(r"(?: ?(?:pro|plus|max|mini|シリーズ))*(?: ?[/・,、][ -~・、]*)? ?(?:専?用|に?対応|向け)")
+_INCLUDED = re.compile(r"付|同梱|セット|\bwith\b|\bincl|[+&]|\d|(?:ハード|ソフト)カバー")
 
 
 def relevant(document: Document, subject: Subject) -> bool:
@@ -46,6 +53,8 @@ def extract(document: Document, subject: Subject) -> list[ProductFact]:
     found = answers(judged.ranked)
     if subject.keyword and not _is_named(found, subject.keyword):
         raise Rejected("the page sells something else")
+    if subject.keyword and "name" in found and _is_accessory(found["name"].value, subject.keyword):
+        raise Rejected("the page sells an accessory of the product")
     return [
         ProductFact(
             attribute=heading_of(fact, in_japanese=document.is_japanese),
@@ -98,3 +107,17 @@ def _is_named(found: dict[str, Candidate], keyword: str) -> bool:
     if "brand" in found and Name(keyword).equals(found["brand"].value) and squash(text) != 2 * squash(keyword):
         return False
     return Name(keyword).found_in(text) or all(Name(word).found_in(text) for word in keyword.split())
+
+
+def _is_accessory(name: str, keyword: str) -> bool:
+    """Whether a product's name says that it is made for the keyword's product, and not that it comes with an extra.
+
+    >>> [_is_accessory(name, "Kaze C7") for name in ("Kaze C7 専用ファン", "Case for Kaze C7", "Kaze C7 ケース付き")]
+    [True, True, False]
+    """
+    before, after = Name(keyword).around(name) or ("", "")
+    if _MADE_FOR.search(before) or _SUITS.match(after):
+        return True
+    near = (before[-NEAR_NAME:], after[:NEAR_NAME])
+    is_named_so = any(cue("accessory").search(text) and not _INCLUDED.search(text) for text in near)
+    return is_named_so and "付" not in after and not cue("accessory").search(fold(keyword))

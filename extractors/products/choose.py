@@ -4,8 +4,6 @@ A fact's candidates compete with each other and with "none" in one softmax, and 
 up. The name is chosen first, since the other facts are placed by it.
 """
 
-import gzip
-import json
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -21,7 +19,7 @@ from saguru.extractors.products.names import name_candidates
 from saguru.extractors.products.prices import list_price, price_candidates
 from saguru.extractors.products.selling import answer_features, page_features
 from saguru.extractors.products.shop_page import Candidate, ShopPage
-from saguru.models.linear import BIAS, Weights, probability, shipped_weights
+from saguru.models.linear import BIAS, Weights, probability, shipped_weights, write_weights
 
 FORMAT = "saguru-products"
 VERSION = 1
@@ -46,9 +44,7 @@ class Scorer:
     about: Mapping[str, Any] = field(default_factory=dict)  # its scores on held-out sites, and whose data it learned
 
     def save(self, path: Path) -> None:
-        """The same scorer always gives the same bytes."""
-        content = {"format": FORMAT, "version": VERSION, "about": self.about, "weights": self.weights}
-        path.write_bytes(gzip.compress(json.dumps(content, ensure_ascii=False, sort_keys=True).encode(), mtime=0))
+        write_weights(path, {"format": FORMAT, "version": VERSION, "about": self.about, "weights": self.weights})
 
 
 class Judged(NamedTuple):

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import islice
 from urllib.parse import unquote
 
-from saguru.extractors.products.cues import cue, roles, stock_state
 from saguru.extractors.products.shop_page import MAX_LINE, Candidate, ShopPage, holding, step
 from saguru.extractors.text import fold, squash
+from saguru.extractors.values.shop_words import cue, roles, stock_state
 
 MAX_CANDIDATES = 200  # of one kind
 OF_THE_SHOP = {"labelled as sku", "declared as sku"}
@@ -25,6 +25,7 @@ _GAP = re.compile(
     r"(?:コード|番号|-1[03]| ?(?:number|code|no|nr|name)\b)?[\s\u200e\u200f:：#.】\]）)=/／]*", re.IGNORECASE
 )
 _NEXT_PAIR = re.compile(r"\s*[　|｜].*|\s+[/／]\s.*|\s+\S+[:：].*|\s*[(（][0-9/]+[)）]$")
+_NO_CODE = ("na", "none", "null", "undefined")  # what a template writes for a product that has none
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _FIELD = re.compile(r"sku|(?:product|item|article|goods)[-_]?(?:id|code|no|number)$|^asin$", re.IGNORECASE)
 
@@ -62,9 +63,9 @@ def has_check_digit(digits: str) -> bool:
 
 
 def code_candidates(shop: ShopPage) -> list[Candidate]:
-    found = [*_shown_codes(shop), *_unseen_codes(shop)]
+    found = [one for one in (*_shown_codes(shop), *_unseen_codes(shop)) if one.key not in _NO_CODE]
     counts = Counter(one.key for one in found)
-    declared = [squash(one.value) for one in shop.declares("sku")]
+    declared = {squash(one.value) for one in shop.declares("sku")}
     shown = {one.key for one in found if one.line is not None}
     url = squash(unquote(shop.url))
     for one in found:
@@ -72,16 +73,12 @@ def code_candidates(shop: ShopPage) -> list[Candidate]:
         one.features.append(f"characters: {step(len(key), (3, 5, 14, 20))}")
         one.features += holding(
             {
-                "digits only": key.isdigit(),
-                "has no digit": key.isalpha(),
                 "has small letters": one.value != one.value.upper(),
                 "a measure or a date": _MEASURE.fullmatch(one.value.lower()),
                 "a barcode": len(key) > 8 and has_check_digit(key),
                 "also in the address": len(key) > 3 and key in url,
                 "also in the title": key in shop.titles,
                 "a code of the markup": key in declared,
-                "part of a code of the markup": len(key) > 3 and any(key in code != key for code in declared[:20]),
-                "one of the markup's many codes": key in declared and len(set(declared)) > 3,
                 "also shown": one.line is None and key in shown,
                 "found in several places": counts[key] > 1,
             }
@@ -108,12 +105,7 @@ def _shown_codes(shop: ShopPage) -> Iterator[Candidate]:
     for line in islice(styled, MAX_CANDIDATES):
         for code in islice(_CODE.finditer(line.text, 0, MAX_LINE), 5):
             if len(code[0]) > 3 and (line.number, code[0]) not in taken:
-                features = {
-                    "has no label": True,
-                    "ends a short line": len(line.text) < 40 and code.end() >= len(line.text) - 1,
-                    "on a line with an amount": shop.amounts_in(line.number, line.number + 1),
-                }
-                yield shown(code[0], line.number, holding(features))
+                yield shown(code[0], line.number, [])
 
 
 def _unseen_codes(shop: ShopPage) -> Iterator[Candidate]:
@@ -168,13 +160,12 @@ def brand_candidates(shop: ShopPage) -> list[Candidate]:
         text = next((run.strip() for run, _ in line.runs if squash(run) and text.startswith(run.strip())), text)
         features = {
             "labelled": label and cue("brand").fullmatch(label.strip(" :\u200e\u200f【】■・")),
-            "after other words on a brand": label,
             "after a colon or in a table": ":" in label or line.box.tag in ("td", "dd"),
         }
         looks = shop.place(number) + shop.looks(line.runs[-1][1])
         found.append(Candidate(text, squash(text), line.block, number, holding(features) + looks))
     for one in found:
-        one.features += holding({"also in the title": str(one.key) in shop.titles, "long": len(one.value) > 25})
+        one.features += holding({"also in the title": str(one.key) in shop.titles})
     return [one for one in found if one.key and len(one.value) <= 60]
 
 

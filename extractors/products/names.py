@@ -2,10 +2,10 @@
 
 from saguru.extractors.page.lines import HEADING_RANKS
 from saguru.extractors.page.tidy import Element
-from saguru.extractors.products.cues import cue
 from saguru.extractors.products.details import labelled
 from saguru.extractors.products.shop_page import MAX_LINE, Candidate, ShopPage, holding, step
 from saguru.extractors.text import single_spaced, squash
+from saguru.extractors.values.shop_words import cue
 
 MAX_NAMES = 300
 
@@ -18,11 +18,10 @@ def name_candidates(shop: ShopPage) -> list[Candidate]:
     notices = squash("".join(page.about.notices)[:MAX_LINE])
 
     def candidate(text: str, element: Element, line: int | None, features: list[str]) -> Candidate:
-        key = squash(text)
+        key, text = squash(text), text.strip(" |｜")
         wording = {
             "the markup's name": key in declared,
             "part of the title": key in shop.titles,
-            "the title's first part": key == first_part,
             "starts as the title does": len(key) > 3 and first_part and key[:12] == first_part[:12],
             "a large part of the title": key in shop.titles and 5 * len(key) > len(shop.titles),
             "the site's name": key in site or key in notices,
@@ -42,11 +41,8 @@ def name_candidates(shop: ShopPage) -> list[Candidate]:
         if len(found) >= MAX_NAMES:
             break
         rank = HEADING_RANKS.get(line.box.tag)
-        if (
-            (rank and line.number > line.box.start)
-            or len(line.text) > MAX_LINE
-            or page.regions[line.number] == "unseen"
-        ):
+        continues_heading = rank and line.number > line.box.start
+        if continues_heading or len(line.text) > MAX_LINE or page.regions[line.number] == "unseen":
             continue
         text = " ".join(one.text for one in shop.lines[line.number : line.box.stop][:3]) if rank else line.text
         key, looks = squash(text), shop.around(line.runs[0][1])
@@ -65,10 +61,7 @@ def name_candidates(shop: ShopPage) -> list[Candidate]:
 def _layout(shop: ShopPage, number: int) -> list[str]:
     return shop.place(number) + holding(
         {
-            "an amount follows at once": shop.amounts_in(number + 1, number + 4),
             "an amount follows soon": shop.amounts_in(number + 1, number + 15),
-            "has an amount": shop.amounts_in(number, number + 1),
-            "a link": shop.lines[number].link_share > 0.5,
             "one of many lines in its style": len(shop.page.lines_by_style[shop.page.styles[number]]) > 3,
         }
     )

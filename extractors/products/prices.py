@@ -8,11 +8,11 @@ from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 
 from saguru.extractors.page.tidy import Element
-from saguru.extractors.products.cues import cue, meanings, roles
 from saguru.extractors.products.shop_page import Candidate, ShopPage, holding, step
 from saguru.extractors.text import fold
 from saguru.extractors.values import plain
 from saguru.extractors.values.price_tags import PriceTag, currency_of, find_price_tags
+from saguru.extractors.values.shop_words import cue, is_struck, meanings, roles
 
 MAX_AMOUNTS = 2000
 WORDS_BEFORE, WORDS_AFTER = 36, 24  # in characters
@@ -20,7 +20,7 @@ TAX_RATES = (Decimal("1.05"), Decimal("1.08"), Decimal("1.1"), *(1 + Decimal(rat
 STRUCK, CALLED_LIST_PRICE, STYLED_FORMER = "struck through", "after a word for list price", "styled as a former price"
 _MEANINGS = (
     *("price", "offer", "list price", "shipping", "points", "instalment", "saving", "bound", "from", "unit"),
-    *("other sellers", "total", "extra", "fee", "with tax", "without tax", "buy"),
+    *("other sellers", "fee", "with tax", "without tax", "buy"),
 )
 _ALSO_WORDS = ("ft", "din", "cop", "rub", "php", "ron", "sar", "cad", "rm", "rs", "tl")  # if in small letters
 _RANGE = re.compile(" ?(?:[-–~〜]|to) ?")
@@ -59,14 +59,12 @@ class _Prices:
         self.shop = shop
         self.own = [number for one in shop.declares("price") if (number := _declared_number(one.value))]
         self.amounts = list(islice(self._amounts(), MAX_AMOUNTS))
-        self.counts = Counter(amount.tag.number for amount in self.amounts)
+        self.shown = {amount.tag.number for amount in self.amounts}
         codes = (one.value.upper() for one in shop.declares("currency"))
         self.declared_currency = next((code for code in codes if re.fullmatch("[A-Z]{3}", code)), "")
         signs = Counter(amount.tag.sign for amount in self.amounts if amount.tag.sign).most_common(1)
         usual = self._currency(signs[0][0]) if signs else "JPY" if shop.document.is_japanese else None
         self.currency = self.declared_currency or usual
-        summary = fold(" ".join(shop.page.meta.get(name, "")[:400] for name in ("description", "og:description")))
-        self.in_summary = {tag.number for tag in find_price_tags(f"{fold(shop.document.title)} {summary}") if tag.sign}
 
     def candidates(self) -> list[Candidate]:
         shop, found = self.shop, []
@@ -82,14 +80,22 @@ class _Prices:
             without_tax = [other for other in beside if _is_with_tax(amount, other)]
             tax = True if without_tax else False if with_tax else self._tax(amount)
             others = [other.tag.number for other in beside if other not in with_tax + without_tax]
-            features = self._wording(amount) + self._standing(tag.number, others)
-            features += holding({"beside the same with tax": with_tax, "beside the same without tax": without_tax})
+            features = self._wording(amount) + self._agreement(tag.number)
+            features += holding(
+                {
+                    "beside the same with tax": with_tax,
+                    "beside the same without tax": without_tax,
+                    "zero": not tag.number,
+                    "a little under an amount beside it": any(tag.number < other < 3 * tag.number for other in others),
+                    "a little over an amount beside it": any(other < tag.number < 2 * other for other in others),
+                    "far under an amount beside it": any(other >= 3 * tag.number for other in others),
+                }
+            )
             features += shop.place(line) + shop.looks(amount.element)
             if shop.name_line is not None and line >= shop.name_line and tag.number:
                 rank = rank_after_name.setdefault(tag.number, len(rank_after_name) + 1)
                 features.append(f"its turn among the amounts after the name: {step(rank, (1, 2, 4, 8))}")
             currency = self._currency(tag.sign) if tag.sign else self.currency
-            features += ["not in the page's usual currency"] * (currency != self.currency)
             money = _money(tag.number, currency, tax)
             found.append(Candidate(self._written(amount), tag.number, amount.element, line, features, money))
         return found + list(self._from_markup())
@@ -101,9 +107,7 @@ class _Prices:
             if one.fact == "price" and (number := _declared_number(one.value)) and (number, one.product) not in seen:
                 seen.add((number, one.product))
                 features = shop.source(one) + self._agreement(number)
-                features += holding(
-                    {"also shown": number in self.counts, "the page shows no amount": not shop.priced},
-                )
+                features += holding({"also shown": number in self.shown, "the page shows no amount": not shop.priced})
                 text = f"{plain(number)} {self.currency or ''}".strip()
                 yield Candidate(text, number, one.element, None, features, _money(number, self.currency, tax))
 
@@ -152,7 +156,6 @@ class _Prices:
 
     def _wording(self, amount: _Amount) -> list[str]:
         line, text = self.shop.lines[amount.line], self.shop.tagged[amount.line].text
-        near = [amount.element, *amount.element.iterancestors()][:3]
         features = [f"after a word for {meaning}" for meaning in meanings(amount.before, _MEANINGS)]
         features += [f"before a word for {meaning}" for meaning in meanings(amount.after, _MEANINGS)]
         features.append(f"letters on its line: {step(sum(map(str.isalpha, text)), (4, 15, 40))}")
@@ -162,27 +165,9 @@ class _Prices:
         return features + holding(
             {
                 "has no currency sign": not amount.tag.sign,
-                STRUCK: any(
-                    one.tag in ("del", "s", "strike") or "line-through" in one.get("style", "") for one in near
-                ),
-                "emphasised": any(one.tag in ("strong", "b", "em", "ins", "big", "h1", "h2", "h3") for one in near),
-                "marked up as the price": any(one.get("itemprop") == "price" for one in near),
-                "a choice in a form": any(one.tag in ("option", "label") for one in near),
-                "added or taken off": amount.before.endswith(("+", "-", "−")),
+                STRUCK: is_struck(amount.element),
                 "in brackets": _OPENED.search(amount.before),
                 "the high end of a range": re.search("[0-9€円] ?(?:[-–~〜]|to) ?$", text[: amount.tag.start]),
-            }
-        )
-
-    def _standing(self, number: Decimal, others: list[Decimal]) -> list[str]:
-        return self._agreement(number) + holding(
-            {
-                "zero": not number,
-                "shown more than once": self.counts[number] > 1,
-                "the only amount shown": len(self.counts) == 1,
-                "a little under an amount beside it": any(number < other < 3 * number for other in others),
-                "a little over an amount beside it": any(other < number < 2 * other for other in others),
-                "far under an amount beside it": any(other >= 3 * number for other in others),
             }
         )
 
@@ -191,8 +176,6 @@ class _Prices:
             {
                 "the markup's first price": self.own[:1] == [number],
                 "the markup's lowest price": self.own and min(self.own) == number,
-                "not among the markup's prices": self.own and number not in self.own,
-                "also in the title or summary": number in self.in_summary,
                 "the page has no buy button": not self.shop.own_buttons,
             }
         )

@@ -2,13 +2,11 @@
 
 import re
 
-from saguru.extractors.page.markup import things, types_of
-from saguru.extractors.products.cues import cue
 from saguru.extractors.products.shop_page import Candidate, ShopPage, holding, step
 from saguru.extractors.text import fold
+from saguru.extractors.values.shop_words import cue
 
 _OF_A_PRODUCT = re.compile(r"/(?:products?|items?|goods|dp|p|itm|detail|shopdetail)[/_-][^/]|[?&](?:pid|product_id)=")
-_OTHER_TYPES = {"ItemList", "CollectionPage", "Article", "NewsArticle", "BlogPosting", "Event", "JobPosting"}
 
 
 def page_features(shop: ShopPage) -> list[str]:
@@ -18,20 +16,13 @@ def page_features(shop: ShopPage) -> list[str]:
     features = holding(
         {
             "declares one product": shop.products == 1,
-            "declares many products": shop.products > 3,
             "declares a price": shop.declares("price"),
-            "declares a list, an article or an event": any(
-                types_of(thing.properties) & _OTHER_TYPES for thing in things(shop.document)
-            ),
             "its Open Graph type is product": re.search("product$|item|book", shop.page.meta.get("og:type", "")),
             "its address is like a product's": _OF_A_PRODUCT.search(shop.url),
             "has a buy button outside cards": shop.own_buttons,
-            "has many buy buttons": len(shop.buttons) > 4,
-            "asks for a quantity": any(map(cue("quantity").match, short)),
             "has a section of product details": any(map(cue("details").match, short)),
             "gives a size, a weight or the like": any(map(cue("specification").match, main)),
             "gives hours, an address or a phone": any(map(cue("place").match, main)),
-            "shows related products": any(cue("related").search(fold(one.text[:80])) for one in shop.page.headings),
             "can be sorted or filtered": any(map(cue("listing").search, short)),
             "its title names another kind of page": cue("company").search(fold("".join(shop.page.about.title[:1]))),
             "speaks of fees": sum(bool(cue("fee").search(text)) for text in short) > 1,

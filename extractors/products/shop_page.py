@@ -12,10 +12,10 @@ from urllib.parse import urlsplit
 from saguru.extractors.document import Document
 from saguru.extractors.page.lines import Box, Line
 from saguru.extractors.page.tidy import Element
-from saguru.extractors.products.cues import cue, roles
 from saguru.extractors.products.markup import Declared, read_declared
 from saguru.extractors.text import fold, squash
 from saguru.extractors.values.price_tags import PriceTag, find_price_tags
+from saguru.extractors.values.shop_words import cue, roles
 
 MAX_LINE = 400  # Longer lines are prose, and only their start is read.
 NEAR_ELEMENTS = 3

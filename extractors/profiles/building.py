@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 
 from saguru.extractors.base import Subject
-from saguru.extractors.profiles.entities import Choice, choose_entity
+from saguru.extractors.profiles.entities import Resolution, choose_entity
 from saguru.extractors.profiles.facts import merge_facts
 from saguru.extractors.profiles.findings import Profile, SourcePage
 from saguru.extractors.profiles.opinions import sum_up, topics_of
+from saguru.extractors.profiles.ranking import main_pages_first, weigh_pages
 from saguru.extractors.profiles.sites import join_sites
-from saguru.extractors.profiles.standing import main_pages_first, weigh_pages
 from saguru.extractors.profiles.subjects import own_facts
 
 _HINTS = ("hypernym", "phone", "address", "corporate_number", "url")
 
 
-def choose_pages(subject: Subject, pages: Sequence[SourcePage]) -> Choice:
+def choose_pages(subject: Subject, pages: Sequence[SourcePage]) -> Resolution:
     return choose_entity(subject, weigh_pages(subject, join_sites(subject, pages)))
 
 

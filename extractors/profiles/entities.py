@@ -13,8 +13,8 @@ from typing import NamedTuple
 from saguru.extractors.attributes.labels import meaning
 from saguru.extractors.base import Subject
 from saguru.extractors.profiles.findings import Namesake, SourcePage
-from saguru.extractors.profiles.standing import as_another_place, merit_of, weight_of
-from saguru.extractors.profiles.wording import name_of
+from saguru.extractors.profiles.labels import name_of
+from saguru.extractors.profiles.ranking import as_another_place, weight_of
 from saguru.extractors.text import squash
 from saguru.extractors.values import find_phones
 from saguru.extractors.values.addresses import BRANCH, Address, read_address, split_offices, towns_in
@@ -29,16 +29,18 @@ _HEAD_OFFICE = re.compile("本社|本部|head ?office|headquarters", re.IGNORECA
 
 
 @dataclass(slots=True, eq=False)
-class Entity:
+class Cluster:
+    """Pages that are about one entity, and the identifiers that they give."""
+
     pages: list[SourcePage] = field(default_factory=list)
     addresses: list[tuple[Address, str]] = field(default_factory=list)
     phones: list[str] = field(default_factory=list)
     numbers: set[str] = field(default_factory=set)
     own_sites: set[str] = field(default_factory=set)
-    branches: list["Entity"] = field(default_factory=list)  # the other places that its pages list
+    branches: list["Cluster"] = field(default_factory=list)  # the other places that its pages list
     is_head_office: bool = False
 
-    def absorb(self, other: "Entity") -> None:
+    def absorb(self, other: "Cluster") -> None:
         self.pages += other.pages
         self.addresses += other.addresses
         self.phones += other.phones
@@ -47,30 +49,30 @@ class Entity:
         self.branches += other.branches
         self.is_head_office |= other.is_head_office
 
-    def lists(self, other: "Entity") -> bool:
-        return any(branch.is_tied_to(other) for branch in self.branches)
+    def lists(self, other: "Cluster") -> bool:
+        return any(branch.shares_identifier(other) for branch in self.branches)
 
-    def is_tied_to(self, other: "Entity") -> bool:
+    def shares_identifier(self, other: "Cluster") -> bool:
         if self.numbers and other.numbers:
             return not self.numbers.isdisjoint(other.numbers)
         return self.shares_phone(other) or self.shares_address(other)
 
-    def shares_phone(self, other: "Entity") -> bool:
+    def shares_phone(self, other: "Cluster") -> bool:
         # A chain's branches share its free number.
         shared = set(self.phones) & set(other.phones)
         return any(not phone.startswith(_PLACELESS) for phone in shared) or (bool(shared) and not self._is_far(other))
 
-    def shares_address(self, other: "Entity") -> bool:
+    def shares_address(self, other: "Cluster") -> bool:
         return any(a.numbers and b.numbers and a.is_same(b) for a, _ in self.addresses for b, _ in other.addresses)
 
-    def is_near(self, other: "Entity") -> bool:
+    def is_near(self, other: "Cluster") -> bool:
         return any(a.is_near(b) for a, _ in self.addresses for b, _ in other.addresses)
 
-    def _is_far(self, other: "Entity") -> bool:
+    def _is_far(self, other: "Cluster") -> bool:
         return bool(self.addresses and other.addresses) and not self.is_near(other)
 
-    def contradicts(self, other: "Entity") -> bool:
-        if self.is_tied_to(other):
+    def contradicts(self, other: "Cluster") -> bool:
+        if self.shares_identifier(other):
             return False
         if (self.numbers and other.numbers) or self._is_far(other):
             return True
@@ -83,7 +85,7 @@ class Entity:
         return {town for address, _ in self.addresses for town in towns_in(address.area)}
 
 
-class Choice(NamedTuple):
+class Resolution(NamedTuple):
     pages: list[SourcePage]
     match: float
     ambiguous: bool = False
@@ -91,10 +93,10 @@ class Choice(NamedTuple):
     note: str | None = None
 
 
-def choose_entity(subject: Subject, pages: Sequence[SourcePage]) -> Choice:
-    entities = [_entity_of(page) for page in pages]
-    groups = _group([entity for entity in entities if _is_placed(entity)])
-    unplaced = [entity.pages[0] for entity in entities if not _is_placed(entity)]
+def choose_entity(subject: Subject, pages: Sequence[SourcePage]) -> Resolution:
+    entities = [_cluster_of(page) for page in pages]
+    groups = _group([entity for entity in entities if _has_identifier(entity)])
+    unidentified = [entity.pages[0] for entity in entities if not _has_identifier(entity)]
     hinted = _hinted(subject)
     matches = {group: _match(group, hinted) for group in groups}
     possible = [group for group in groups if matches[group] or not group.contradicts(hinted)]
@@ -105,7 +107,7 @@ def choose_entity(subject: Subject, pages: Sequence[SourcePage]) -> Choice:
         if group in heads or not any(head.lists(group) and matches[head] >= matches[group] for head in heads)
     ]
     possible.sort(key=lambda group: (-matches[group], *_precedence(group, hinted), -weight_of(group.pages)))
-    chosen = possible[0] if possible else Entity()
+    chosen = possible[0] if possible else Cluster()
     # One site is one entity, whatever offices or old addresses its pages show.
     offices = [group for group in groups if group is not chosen and not group.own_sites.isdisjoint(chosen.own_sites)]
     possible = [group for group in possible if group not in offices]
@@ -113,40 +115,31 @@ def choose_entity(subject: Subject, pages: Sequence[SourcePage]) -> Choice:
     ambiguous = len(possible) > 1 and matches[possible[1]] == matches[chosen]
     asked_for = set(chosen.pages) if offices and _fit_to_hints(chosen, hinted) else set()
     chosen.absorb(hinted)
-    kept = set(chosen.pages) | {page for page in unplaced if not rivals or _belongs(page, chosen, rivals)}
+    kept = set(chosen.pages) | {page for page in unidentified if not rivals or _belongs(page, chosen, rivals)}
     elsewhere = {page for office in offices for page in office.pages if page.site in chosen.own_sites}
     kept_pages = _by_place([page for page in pages if page in kept or page in elsewhere], elsewhere, asked_for)
     confirmed = max([matches.get(chosen, 0), *(_page_match(page, hinted) for page in kept_pages)])
-    match = confirmed or _match_by_name(kept_pages, has_hints=_is_placed(hinted) or bool(subject.url))
+    match = confirmed or _match_by_name(kept_pages, has_hints=_has_identifier(hinted) or bool(subject.url))
     if ambiguous:
         match *= weight_of(chosen.pages) / sum(weight_of(group.pages) for group in possible)
     note = _note(ambiguous, len(rivals), len(pages) - len(kept_pages))
-    return Choice(kept_pages, round(match, 2), ambiguous, tuple(map(_namesake, rivals)), note)
+    return Resolution(kept_pages, round(match, 2), ambiguous, tuple(map(_namesake, rivals)), note)
 
 
 def same_entities(pages: Sequence[SourcePage]) -> list[list[SourcePage]]:
     """Pages about things of one name, grouped by thing."""
-    return [group.pages for group in _group([_entity_of(page) for page in pages])]
+    return [group.pages for group in _group([_cluster_of(page) for page in pages])]
 
 
-def _precedence(group: Entity, hinted: Entity) -> tuple[float, ...]:
+def _precedence(group: Cluster, hinted: Cluster) -> tuple[float, ...]:
     """Among the places on the entity's own site: the hinted one, the head office, then the company page's."""
     own = [page for page in group.pages if page.identity.on_own_site]
-    if not own:
-        return (0, 0, 0, 0)
-    contacts = [
-        merit_of(record, page)
-        for page in own
-        for record in page.attributes
-        if meaning(record["attribute"]) in ("address", "phone")
-    ]
-    is_main = any(not page.is_minor for page in own)
     is_head = group.is_head_office or any(page.identity.section == "outline" for page in own)
-    return (-1 - _fit_to_hints(group, hinted), -is_main, -is_head, -max(contacts, default=0))
+    return (-1 - _fit_to_hints(group, hinted), -any(not page.is_minor for page in own), -is_head) if own else (0, 0, 0)
 
 
-def _fit_to_hints(group: Entity, hinted: Entity) -> int:
-    return 2 * group.is_tied_to(hinted) or group.is_near(hinted)
+def _fit_to_hints(group: Cluster, hinted: Cluster) -> int:
+    return 2 * group.shares_identifier(hinted) or group.is_near(hinted)
 
 
 def _by_place(pages: list[SourcePage], elsewhere: set[SourcePage], asked_for: set[SourcePage]) -> list[SourcePage]:
@@ -164,8 +157,8 @@ def _by_place(pages: list[SourcePage], elsewhere: set[SourcePage], asked_for: se
     return placed
 
 
-def _entity_of(page: SourcePage) -> Entity:
-    entity = Entity([page], own_sites={page.site} if page.identity.on_own_site else set())
+def _cluster_of(page: SourcePage) -> Cluster:
+    entity = Cluster([page], own_sites={page.site} if page.identity.on_own_site else set())
     for record in page.attributes:
         label, value = record["attribute"], record["value"]
         if meaning(label) == "address":
@@ -182,42 +175,42 @@ def _entity_of(page: SourcePage) -> Entity:
         elif squash(label) == "法人番号":
             entity.numbers.add(squash(value))
     if entity.branches:  # Which of the further numbers is whose is not known.
-        entity.branches.append(Entity(phones=entity.phones[1:]))
+        entity.branches.append(Cluster(phones=entity.phones[1:]))
         del entity.phones[1:]
     return entity
 
 
-def _places(value: str) -> Iterator[Entity]:
+def _places(value: str) -> Iterator[Cluster]:
     for _, text in split_offices(value):
         address = read_address(text)
-        yield Entity(addresses=[(address, text)] if address.area else [], phones=find_phones(text))
+        yield Cluster(addresses=[(address, text)] if address.area else [], phones=find_phones(text))
 
 
-def _hinted(subject: Subject) -> Entity:
+def _hinted(subject: Subject) -> Cluster:
     # Excel drops the leading zero of a phone number that was typed without hyphens.
     phones = find_phones(subject.phone) or find_phones(f"0{subject.phone}")
     address = read_address(subject.address)
-    return Entity(
+    return Cluster(
         addresses=[(address, subject.address)] if address.area else [],
         phones=phones,
         numbers={squash(subject.corporate_number)} - {""},
     )
 
 
-def _is_placed(entity: Entity) -> bool:
+def _has_identifier(entity: Cluster) -> bool:
     return bool(entity.addresses or entity.phones or entity.numbers)
 
 
-def _group(entities: list[Entity]) -> list[Entity]:
+def _group(entities: list[Cluster]) -> list[Cluster]:
     """First join what shares an identifier; then what does not disagree, if there is just one place for it."""
-    groups: list[Entity] = []
+    groups: list[Cluster] = []
     for entity in entities:
-        tied = [group for group in groups if group.is_tied_to(entity)]
-        groups = [group for group in groups if group not in tied[1:]]
-        home = tied[0] if tied else Entity()
-        for other in [*tied[1:], entity]:
+        linked = [group for group in groups if group.shares_identifier(entity)]
+        groups = [group for group in groups if group not in linked[1:]]
+        home = linked[0] if linked else Cluster()
+        for other in [*linked[1:], entity]:
             home.absorb(other)
-        groups += [] if tied else [home]
+        groups += [] if linked else [home]
     for group in sorted(groups, key=lambda group: len(group.addresses) + len(group.phones)):
         homes = [other for other in groups if other is not group and not other.contradicts(group)]
         if len(homes) == 1:
@@ -226,9 +219,9 @@ def _group(entities: list[Entity]) -> list[Entity]:
     return groups
 
 
-def _match(group: Entity, hinted: Entity) -> float:
+def _match(group: Cluster, hinted: Cluster) -> float:
     if group.numbers and hinted.numbers:
-        return BY_CORPORATE_NUMBER * group.is_tied_to(hinted)
+        return BY_CORPORATE_NUMBER * group.shares_identifier(hinted)
     signs = [
         (BY_CORPORATE_NUMBER, any(page.identity.has_corporate_number for page in group.pages)),
         (BY_PHONE_OR_URL, group.shares_phone(hinted) or any(page.identity.on_given_site for page in group.pages)),
@@ -239,18 +232,18 @@ def _match(group: Entity, hinted: Entity) -> float:
     return next((score for score, holds in signs if holds), 0.0)
 
 
-def _page_match(page: SourcePage, hinted: Entity) -> float:
+def _page_match(page: SourcePage, hinted: Cluster) -> float:
     if page.identity.has_corporate_number:
         return BY_CORPORATE_NUMBER
     return BY_PHONE_OR_URL * (page.identity.on_given_site or not set(hinted.phones).isdisjoint(page.identity.phones))
 
 
-def _belongs(page: SourcePage, chosen: Entity, rivals: list[Entity]) -> bool:
+def _belongs(page: SourcePage, chosen: Cluster, rivals: list[Cluster]) -> bool:
     """Where there are namesakes, a page with no address of its own must show a clue to this entity alone."""
     identity = page.identity
     if identity.on_given_site or identity.has_corporate_number:
         return True
-    others = Entity()
+    others = Cluster()
     for rival in rivals:
         others.absorb(rival)
     own, theirs = ({*e.phones, *e.towns, *(known.site for known in e.pages)} for e in (chosen, others))
@@ -275,7 +268,7 @@ def _note(ambiguous: bool, rivals: int, left_out: int) -> str | None:
     )
 
 
-def _namesake(entity: Entity) -> Namesake:
+def _namesake(entity: Cluster) -> Namesake:
     return Namesake(
         address=" ".join(entity.addresses[0][1].split()) if entity.addresses else None,
         phone=next(iter(entity.phones), None),

@@ -9,11 +9,11 @@ from saguru.extractors.attributes.labels import canonical_attribute
 from saguru.extractors.base import Subject
 from saguru.extractors.names import bare
 from saguru.extractors.products.findings import fact_named
-from saguru.extractors.profiles.asides import separated
+from saguru.extractors.profiles.embedded import separated
 from saguru.extractors.profiles.findings import Fact, SourcePage, Statement, Value
+from saguru.extractors.profiles.labels import Fit, fit_of, heading_of, name_of
+from saguru.extractors.profiles.ranking import confidence_of, is_labelled
 from saguru.extractors.profiles.sheet import ADDRESS_PARTS
-from saguru.extractors.profiles.standing import is_labelled, merit_of
-from saguru.extractors.profiles.wording import Fit, fit_of, heading_of, name_of
 from saguru.extractors.text import fold, squash
 from saguru.extractors.values import find_phones, parse_number
 from saguru.extractors.values.addresses import HEAD_OFFICE, address_parts, read_address
@@ -32,8 +32,8 @@ _RESPELLINGS = [
     (re.compile("無し|無休|年中無休"), "なし"),
     (re.compile("有り|^有$"), "あり"),
 ]
-_PROSE = re.compile("。|ください|下さい")
-_PLACEHOLDER = re.compile(r"^\W*[〇○◯]{2}|[-〒][〇○◯※XＸ]{3}|-〇〇|準備中|請求があ")
+_PROSE = re.compile(r"。|ください|下さい|[a-z]{3}\. [A-Z][a-z]* [a-z]")
+_PLACEHOLDER = re.compile(r"^\W*[〇○◯]{2}|[-〒][〇○◯※XＸ]{3}|-〇〇|準備中|請求があ|要記入|^0+-0+-0+$")
 _FIGURE = re.compile(r"\d|[元一二三四五六七八九十百千万]+[年円名人時]")
 _IN_FIGURES = ("phone", "fax", "hours", "founded", "capital", "employees")
 _SIGNS_OF_AN_ANSWER = dict.fromkeys(_IN_FIGURES, _FIGURE) | {
@@ -101,7 +101,7 @@ def _by_name(pages: Sequence[SourcePage]) -> dict[str, list[_Said]]:
     said: dict[str, list[_Said]] = {}
     for page in pages:
         for record in separated(page.attributes):
-            if not _is_stray(name := name_of(record), record["value"]):
+            if not _is_no_answer(name := name_of(record), record["value"]):
                 said.setdefault(name, []).append(_Said(record, page))
     return said
 
@@ -120,7 +120,7 @@ def _of_product(word: str, offered: dict[str, list[_Said]]) -> list[_Said] | Non
     return offered.get(fact) or offered.get({"sku": "model", "model": "sku"}.get(fact, ""))
 
 
-def _is_stray(name: str, value: str) -> bool:
+def _is_no_answer(name: str, value: str) -> bool:
     """A blank to fill in, or prose where a name, a figure or a day belongs. 非公開 and 不定休 are answers."""
     if name in ("phone", "fax", "address", "representative") and _PLACEHOLDER.search(value.partition("\n")[0]):
         return True
@@ -130,12 +130,13 @@ def _is_stray(name: str, value: str) -> bool:
 
 
 def _answer(word: str, said: dict[str, list[_Said]], keyword: str) -> list[_Said]:
-    """The statements of the attribute itself, and those under the nearest other label if they stand better."""
+    """The statements of the attribute itself, and those under the nearest other label if they rank higher."""
     fitting = [
         one._replace(fit=fit)
         for statements in said.values()
         for one in statements
         if (fit := fit_of(word, one.record, keyword)) is not None
+        if not _is_no_answer(canonical_attribute(word), one.record["value"])
     ]
     if not fitting:
         return []
@@ -145,10 +146,9 @@ def _answer(word: str, said: dict[str, list[_Said]], keyword: str) -> list[_Said
 
 def _distance(said: _Said) -> tuple[float, ...]:
     record, page, fit = said
-    is_own, is_outline = page.identity.on_own_site, page.identity.section == "outline"
     is_listed = canonical_attribute(record["attribute"]).isascii()  # 創業 stands in for 設立 before 開所 does
     return (
-        *(fit >= Fit.JOINED, not is_own, page.is_minor, not is_labelled(record), not (is_own and is_outline)),
+        *(fit >= Fit.JOINED, not page.identity.on_own_site, page.is_minor, not is_labelled(record)),
         *(fit, not HEAD_OFFICE.search(record["attribute"]), not is_listed, -record["score"]),
     )
 
@@ -181,9 +181,9 @@ def _trust(name: str, group: list[_Said]) -> tuple[float, ...]:
     is_main = any(not said.page.is_minor for said in group)
     is_named = any(said.fit is Fit.OWN for said in group)
     is_head = any(HEAD_OFFICE.search(said.record["attribute"]) for said in group)
-    merit = max(merit_of(said.record, said.page) + is_head * HEAD_OFFICE_BONUS for said in own or group)
+    confidence = max(confidence_of(said.record, said.page) + is_head * HEAD_OFFICE_BONUS for said in own or group)
     has_figure = name not in _IN_FIGURES or any(_FIGURE.search(said.record["value"]) for said in group)
-    return (bool(own), 0 if own else sites, has_figure, is_main, is_named, merit, sites)
+    return (bool(own), 0 if own else sites, has_figure, is_main, is_named, confidence, sites)
 
 
 def _agree(name: str, one: dict[str, Any], other: dict[str, Any]) -> bool:

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar
 
-from saguru.extractors.base import Finding
+from saguru.extractors.base import Finding, Interim
 from saguru.extractors.profiles import sheet
 from saguru.extractors.text import squash
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Identity(Finding):
+class Identity(Interim):
     """What on a page shows whose it is."""
 
     kind: ClassVar[str] = "identity"
@@ -25,13 +25,8 @@ class Identity(Finding):
     is_japanese: bool = True
     publisher: str = ""  # of a saved page, as it signs itself
     linked_files: tuple[str, ...] = ()
+    facilities: tuple[tuple[str, str], ...] = ()  # lines about a part of the entity, such as its bath, and that part
     subject: str = ""  # what it is about, where the seed has no keyword
-
-    def about(self) -> str:
-        return ""
-
-    def content(self) -> str:
-        return ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)

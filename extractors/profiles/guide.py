@@ -11,11 +11,11 @@ from saguru.extractors.attributes.labels import canonical_attribute
 from saguru.extractors.base import Subject
 from saguru.extractors.links import Link
 from saguru.extractors.page.about import lies_under
-from saguru.extractors.profiles.asides import Record
 from saguru.extractors.profiles.building import choose_pages
+from saguru.extractors.profiles.embedded import Record
 from saguru.extractors.profiles.facts import unsettled
 from saguru.extractors.profiles.findings import SourcePage, source_pages
-from saguru.extractors.profiles.standing import main_pages_first
+from saguru.extractors.profiles.ranking import main_pages_first
 from saguru.extractors.text import fold
 from saguru.models.wordlists import rows, whole_words, words
 

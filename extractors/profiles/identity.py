@@ -1,7 +1,9 @@
 """An extractor of what tells a page's entity from others of its name, and of the page's place in its site."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from urllib.parse import unquote, urlsplit
 
 from saguru.extractors.base import Subject
@@ -17,6 +19,8 @@ from saguru.models.wordlists import rows, whole_words
 
 ACCOMPANIES = True
 MAX_CLUES = 30
+MAX_HEADING = 24
+_OF_OPENING = re.compile(r"\d ?(?:[:時]|[ap]m)|休|曜|closed")
 _INDEX = re.compile(r"(?:index|default|home|top)\.\w+$")
 _NO_BRANCH = re.compile("一覧|(?:[おの当来商開閉売門理茶務]|^)店$")
 
@@ -43,6 +47,7 @@ def extract(document: Document, subject: Subject) -> list[Identity]:
         is_japanese=document.is_japanese,
         publisher=_publisher(about, section) if is_saved else "",
         linked_files=_linked_files(document) if is_saved else (),
+        facilities=tuple(islice(_facility_lines(document, subject, is_top=section == "top"), MAX_CLUES)),
         subject="" if subject.keyword else subject_of(about, is_home=bool(document.url) and section == "top"),
     )
     return [identity]
@@ -63,6 +68,26 @@ def _section(document: Document, subject: Subject) -> str:
     section = next(found, "")
     is_no_branch = HEAD_OFFICE.search(title) or _NO_BRANCH.search(title) or BRANCH.search(subject.keyword)
     return "" if section == "branch" and is_no_branch else section
+
+
+def _facility_lines(document: Document, subject: Subject, *, is_top: bool) -> Iterator[tuple[str, str]]:
+    """The lines on opening times under a heading such as an inn's 大浴場, each with the part that the heading names."""
+    page, name, hypernym = document.page, Name(subject.keyword), fold(subject.hypernym)
+    text = "\n".join([hypernym, *page.folded])
+    if not (parts := next((parts for place, parts in _facilities() if place.search(text)), None)):
+        return
+    for line, folded, region, over in zip(page.lines, page.folded, page.regions, page.heading_over, strict=False):
+        if region == "main" and _OF_OPENING.search(folded):
+            headings = [*(one.text for one in (over.path()[:2] if over else ())), *page.about.title[: not is_top]]
+            short = (fold(one) for one in headings if len(one) <= MAX_HEADING and not name.found_in(one))
+            if (part := next(filter(None, map(parts.search, short)), None)) and part[0] not in hypernym:
+                yield line.text, part[0]
+
+
+@cache
+def _facilities() -> list[tuple[re.Pattern[str], re.Pattern[str]]]:
+    table = rows("profiles/facilities")
+    return [(re.compile(whole_words(place.split(","))), re.compile(whole_words(parts))) for place, *parts in table]
 
 
 def _path(url: str) -> str:

@@ -50,13 +50,14 @@ def sum_up(pages: Sequence[SourcePage]) -> Opinions:
             if opinion["aspect"]:
                 aspects[opinion["aspect"]][opinion["polarity"]] += 1
     ratings = [review["rating"] for review in reviews if review["rating"] is not None]
+    favourable = sum(_FAVOUR[review["polarity"]] for review in reviews)
     return Opinions(
         count=len(reviews),
         polarities=dict(Counter(review["polarity"] for review in reviews)),
         aspects={name: dict(counts) for name, counts in sorted(aspects.items(), key=lambda pair: -pair[1].total())},
         targets=tuple(map(_target, sorted(by_name.values(), key=len, reverse=True))),
         rating=round(fmean(ratings), 2) if ratings else None,
-        score=round(standing(sum(_FAVOUR[r["polarity"]] for r in reviews), len(reviews)), 3) if reviews else None,
+        score=round(wilson_lower_bound(favourable, len(reviews)), 3) if reviews else None,
         passages=tuple(passage for polarity in _FAVOUR for passage in _representative(reviews, polarity)),
     )
 
@@ -105,10 +106,10 @@ def topics_of(pages: Sequence[SourcePage], keyword: str) -> tuple[ReviewTopic, .
     return tuple(topics[:MOST_TOPICS])
 
 
-def standing(favourable: float, count: int) -> float:
+def wilson_lower_bound(favourable: float, count: int) -> float:
     """The lower end of Wilson's interval for the favourable share, so that few reviews cannot rank high.
 
-    >>> round(standing(1, 1), 2), round(standing(40, 50), 2)
+    >>> round(wilson_lower_bound(1, 1), 2), round(wilson_lower_bound(40, 50), 2)
     (0.21, 0.67)
     """
     share, z2 = favourable / count, CONFIDENCE_Z**2

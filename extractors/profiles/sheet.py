@@ -6,7 +6,7 @@ from saguru.extractors.attributes.labels import canonical_attribute
 from saguru.extractors.text import has_japanese
 from saguru.extractors.values.addresses import address_parts
 
-# For each attribute that an address holds, its field of ``Parts``.
+# For each attribute that an address holds, its field of ``AddressParts``.
 ADDRESS_PARTS = {"postal code": "postal_code", "prefecture": "prefecture", "municipality": "municipality"}
 _PART_HEADINGS = {"postal code": "郵便番号", "prefecture": "都道府県", "municipality": "市区町村"}
 
@@ -19,11 +19,11 @@ def row(record: dict[str, Any]) -> dict[str, Any]:
     start, end = names.index("given"), names.index("score") + 1
     before = {name: record[name] for name in names[:start]}
     before |= {name if name == "hypernym" else f"given_{name}": value for name, value in record["given"].items()}
-    standing, remarks = _standing(record), _remarks(record)
+    summary, remarks = _summary(record), _remarks(record)
     after = {name: record[name] for name in names[end:]}
-    taken = {*before, *standing, *remarks, *after}
+    taken = {*before, *summary, *remarks, *after}
     requested, others = (_fact_cells(record, taken, requested=wanted) for wanted in (True, False))
-    return before | requested | standing | others | remarks | after
+    return before | requested | summary | others | remarks | after
 
 
 def evidence(record: dict[str, Any]) -> list[dict[str, Any]]:
@@ -80,7 +80,7 @@ def _address_cells(heading: str, address: str, stated: set[str]) -> dict[str, An
     }
 
 
-def _standing(record: dict[str, Any]) -> dict[str, Any]:
+def _summary(record: dict[str, Any]) -> dict[str, Any]:
     reviews = record["reviews"]
     return {
         "status": "ambiguous" if record["ambiguous"] else record["status"],

@@ -7,8 +7,8 @@ from saguru.extractors.base import Subject
 from saguru.extractors.products import is_wanted
 from saguru.extractors.products.findings import fact_named
 from saguru.extractors.profiles.findings import SourcePage
-from saguru.extractors.profiles.standing import is_labelled
-from saguru.extractors.profiles.wording import name_of
+from saguru.extractors.profiles.labels import name_of
+from saguru.extractors.profiles.ranking import is_labelled
 from saguru.extractors.text import squash
 
 _CODES = ("sku", "model", "gtin")

@@ -66,32 +66,33 @@ def read_address(text: str) -> Address:
     return Address(gazetteer.spelling(_COUNTY.sub("", municipality) + area), numbers)
 
 
-class Parts(NamedTuple):
+class AddressParts(NamedTuple):
     postal_code: str | None
     prefecture: str | None
     municipality: str | None  # with its county or ward, as Japan Post writes it
 
 
-def address_parts(text: str) -> Parts:
+def address_parts(text: str) -> AddressParts:
     """What the address writes, and what follows from that beyond doubt.
 
     >>> address_parts("四日市市諏訪町1-5")
-    Parts(postal_code='510-0085', prefecture='三重県', municipality='四日市市')
+    AddressParts(postal_code='510-0085', prefecture='三重県', municipality='四日市市')
     """
     folded = " ".join(fold(text[:MAX_ADDRESS]).split())
     lead = _POSTAL_LEAD.match(folded)
     code = parse_postal_code(text[:MAX_ADDRESS]) or (lead and parse_postal_code("〒" + re.sub(r"\D", "", lead[0])))
     if not has_japanese(folded):
-        return Parts(code, None, None)
+        return AddressParts(code, None, None)
     prefecture, municipality, rest = _divide(folded)
     towns = gazetteer.towns_named(municipality, prefecture)
     if len(towns) > 1 and code:
         towns = [town for town in towns if gazetteer.has_postal_code(town, code)]
     if len(towns) != 1:
         # Without a prefecture or a code before it, any word that ends in 市 or 町 would pass for a town.
-        return Parts(code, prefecture or None, municipality if municipality and (prefecture or code or towns) else None)
+        is_town = municipality and (prefecture or code or towns)
+        return AddressParts(code, prefecture or None, municipality if is_town else None)
     (town,) = towns
-    return Parts(code or gazetteer.postal_code(town, _street(municipality, rest)[0]), town.prefecture, town.name)
+    return AddressParts(code or gazetteer.postal_code(town, _street(municipality, rest)[0]), town.prefecture, town.name)
 
 
 def _divide(folded: str) -> tuple[str, str, str]:

@@ -44,13 +44,13 @@ def find_amount(folded: str, context: str = "") -> Amount | None:
     marks = [_key(mark) for mark in (match["before"], match["also"], match["after"]) if mark]
     if all(mark in _ALSO_WORDS for mark in marks) and not _is_in_capitals(marks[0], context):
         return None
-    named = {_currencies()[mark] for mark in marks if mark not in _BORROWED}
-    codes = named or _named_in(context) or {_currencies()[marks[0]]}
+    named = {currencies()[mark] for mark in marks if mark not in _BORROWED}
+    codes = named or _named_in(context) or {currencies()[marks[0]]}
     if len(codes) > 1:
         return None
     currency = codes.pop()
     if currency == "JPY" and not named and marks[0] != "¥":  # A price in dollars, to be paid in yen.
-        currency = _currencies()[marks[0]]
+        currency = currencies()[marks[0]]
     number = _number(match["led"] or match["followed"], currency)
     return None if number is None else Amount(number, currency, *match.span())
 
@@ -68,7 +68,7 @@ def is_price(text: str) -> bool:
 def _named_in(context: str) -> set[str]:
     marks = map(_key, _mark().findall(_CONVERSION.sub("", fold(context))))
     sure = (mark for mark in marks if mark not in _ALSO_WORDS or _is_in_capitals(mark, context))
-    return {_currencies()[mark] for mark in sure if mark not in _BORROWED}
+    return {currencies()[mark] for mark in sure if mark not in _BORROWED}
 
 
 def _is_in_capitals(mark: str, context: str) -> bool:
@@ -87,7 +87,8 @@ def _key(mark: str) -> str:
 
 
 @cache
-def _currencies() -> dict[str, str]:
+def currencies() -> dict[str, str]:
+    """ISO 4217 codes, by folded sign or name."""
     return {fold(name): row[0] for row in rows("values/currencies") for name in row}
 
 
@@ -98,14 +99,14 @@ def _any_of(names: list[str]) -> str:
 
 @cache
 def _mark() -> re.Pattern[str]:
-    return re.compile(rf"(?<![a-zァ-ー]){_any_of([*_currencies()])}(?![a-zァ-ー])")
+    return re.compile(rf"(?<![a-zァ-ー]){_any_of([*currencies()])}(?![a-zァ-ー])")
 
 
 @cache
 def _amount() -> re.Pattern[str]:
-    signs = [name for name in _currencies() if not name.isalpha() or (name.isascii() and len(name) <= 3)]
+    signs = [name for name in currencies() if not name.isalpha() or (name.isascii() and len(name) <= 3)]
     before = _any_of([*(sign for sign in signs if sign != "yen"), "人民幣", "人民币", "人民元", "新台幣"])
-    after = rf"{_any_of([name for name in _currencies() if name != _YEN_IN_SHIFT_JIS])}(?![a-z])(?<![ァ-ー](?=[ァ-ー]))"
+    after = rf"{_any_of([name for name in currencies() if name != _YEN_IN_SHIFT_JIS])}(?![a-z])(?<![ァ-ー](?=[ァ-ー]))"
     return re.compile(
         rf"(?<![a-z])(?P<before>{before})(?: ?[$¥])? ?(?P<led>{NUMBER})"
         rf"(?: ?(?P<also>{after})|元|(?![a-z0-9]|[,.][0-9]))"

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cache
 from typing import NamedTuple
 
-from saguru.extractors.text import fold
+from saguru.extractors.values.money import currencies
 from saguru.extractors.values.numbers import parse_number
 from saguru.models.wordlists import alternatives, rows
 
@@ -60,7 +60,7 @@ def currency_of(sign: str, declared: str = "", places: Sequence[str] = ()) -> st
     ('USD', 'AUD', 'CAD', 'EUR')
     """
     if sign not in _local_signs():
-        return _codes()[sign]
+        return currencies()[sign]
     usual, elsewhere = _local_signs()[sign]
     if declared in (usual, *elsewhere.values()):
         return declared
@@ -75,11 +75,6 @@ def _number(digits: str) -> Decimal:
 
 
 @cache
-def _codes() -> dict[str, str]:
-    return {fold(name): row[0] for row in rows("values/currencies") for name in row}
-
-
-@cache
 def _local_signs() -> dict[str, tuple[str, dict[str, str]]]:
     table = rows("values/local_signs")
     return {sign: (usual, dict(other.split("=") for other in others)) for sign, usual, *others in table}
@@ -87,7 +82,7 @@ def _local_signs() -> dict[str, tuple[str, dict[str, str]]]:
 
 @cache
 def _signs() -> tuple[re.Pattern[str], re.Pattern[str]]:
-    signs = {*_codes(), *_local_signs()} - {"try"}
+    signs = {*currencies(), *_local_signs()} - {"try"}
     before = alternatives(sign for sign in signs if sign not in ("円", "元", "원", ":-", "ft") and len(sign) < 6)
     after = alternatives(signs - {"\\"})
     letter = "[a-zа-яà-ž]"

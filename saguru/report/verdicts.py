@@ -19,6 +19,7 @@ from saguru.extractors.recipes.findings import Recipe
 from saguru.extractors.reputation.findings import Review
 from saguru.extractors.tables.findings import Cell, HeaderTree
 from saguru.pipelines.reading import NOT_A_PAGE, admit
+from saguru.pipelines.registry import findings_of
 
 SAMPLE_CELLS = 3
 UNTITLED_RECIPE, NO_LABEL = "untitled recipe", "(no label)"
@@ -86,7 +87,7 @@ def _verdict(name: str, extractor: Extractor, document: Document, subject: Subje
         _note(verdict, rejection, document)
         return verdict
     try:
-        findings.extend(extractor.extract(document, subject))
+        findings.extend(findings_of(extractor, document, subject))
     except Rejected as rejection:
         _note(verdict, rejection, document)
     except Exception as error:  # As in a crawl, the other extractors still run.

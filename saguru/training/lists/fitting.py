@@ -46,7 +46,7 @@ class Example:
         self.weight = prod(WEIGHTS.get(trait, 1.0) for trait in case.traits)
         self.listing = Listing(document, case.hypernym, Weights(), Weights())
         self.slots = read_slots(document.page)
-        self.names: list[choose.Name] = []
+        self.names: list[choose.NameLine] = []
         self.found: list[str] = []  # by models that have not seen its site
         self.holding = self._lines_with_names()
         self.right = self._chosen()
@@ -107,7 +107,7 @@ def check(scorer: Scorer, cases: Sequence[ListCase]) -> dict[str, Any]:
     return figures([(names, case.names) for names, case in zip(found, cases, strict=True)])
 
 
-def _names(listing: Listing, scored: list[choose.Name], cuts: Weights) -> list[str]:
+def _names(listing: Listing, scored: list[choose.NameLine], cuts: Weights) -> list[str]:
     taken = choose.decode(listing, scored)
     choose.cut_names(listing, taken, cuts)
     return [name.text for name in taken]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 
-from saguru.extractors.products.cues import stock_state
 from saguru.extractors.text import squash
+from saguru.extractors.values.shop_words import stock_state
 from saguru.training.datasets import Product, read_products
 
 NO_PRODUCT = "no product"

@@ -36,7 +36,9 @@ class Read(NamedTuple):
     features: list[str]
 
 
-class Choice(NamedTuple):
+class Contest(NamedTuple):
+    """One page's candidates for one fact."""
+
     site: str
     weight: float
     features: list[list[str]]
@@ -45,25 +47,15 @@ class Choice(NamedTuple):
 
 def train(labelled: list[Example]) -> Scorer:
     examples = [*labelled, *generate(GENERATED)]
-    names = fit_choices(_choices(read_all([one for one in examples if "name" in one.answers], None), "name"))
+    names = fit_contests(_contests(read_all([one for one in examples if "name" in one.answers], None), "name"))
     pages = list(read_all(examples, names))
-    return fit(pages, names)
-
-
-def fit(pages: list[Read], names: Fitted[Weights]) -> Scorer:
-    fitted = {fact: names if fact == "name" else fit_choices(_choices(pages, fact)) for fact in CANDIDATES}
+    fitted = {fact: names if fact == "name" else fit_contests(_contests(pages, fact)) for fact in CANDIDATES}
     rows, rankings = Rows(), []
     for page in pages:
-        site = page.example.site
-        rankings.append(
-            {fact: choose.rank(found, fitted[fact].without(site)) for fact, found in page.candidates.items()}
-        )
-        rows.add(
-            page.features + answer_features(rankings[-1]),
-            page.example.sells,
-            page.weight * (1 + page.example.sells),
-            site,
-        )
+        site, sells = page.example.site, page.example.sells
+        ranked = {fact: choose.rank(found, fitted[fact].without(site)) for fact, found in page.candidates.items()}
+        rankings.append(ranked)
+        rows.add(page.features + answer_features(ranked), sells, page.weight * (1 + sells), site)
     fitted[PAGE] = rows.fit_linear(PAGE_C)
     held_out = [
         (page.example, ranked, probability(fitted[PAGE].without(site).weigh([BIAS, *features])))
@@ -105,7 +97,7 @@ def is_right(fact: str, key: object, answers: set[object]) -> bool:
     return any(short in long and len(short) >= 0.7 * len(long) for short, long in pairs)
 
 
-def _choices(pages: Iterable[Read], fact: str) -> Iterator[Choice]:
+def _contests(pages: Iterable[Read], fact: str) -> Iterator[Contest]:
     for page in pages:
         found, answers = page.candidates[fact], page.example.answers.get(fact)
         if answers is None and fact != "price":  # A fact that the labels lack is taken from the markup.
@@ -117,25 +109,25 @@ def _choices(pages: Iterable[Read], fact: str) -> Iterator[Choice]:
         if found and page.example.sells and answers is not None:
             right = [is_right(fact, one.key, answers) for one in found]
             if any(right) or not answers or not page.has_markup:
-                yield Choice(page.example.site, page.weight, [one.features for one in found], right)
+                yield Contest(page.example.site, page.weight, [one.features for one in found], right)
 
 
-def fit_choices(choices: Iterable[Choice]) -> Fitted[Weights]:
-    every = list(choices)
+def fit_contests(contests: Iterable[Contest]) -> Fitted[Weights]:
+    every = list(contests)
     whole, *others = [_fit([one for one in every if fold_of(one.site) != fold]) for fold in range(-1, FOLDS)]
     return Fitted(whole, others)
 
 
-def _fit(choices: Sequence[Choice]) -> Weights:
+def _fit(contests: Sequence[Contest]) -> Weights:
     """A conditional logit: the weights under which the right candidates together are likeliest."""
-    rows = [row for one in choices for row in ([], *([BIAS, *features] for features in one.features))]
+    rows = [row for one in contests for row in ([], *([BIAS, *features] for features in one.features))]
     names = sorted({name for row in rows for name in row})
     column_of = {name: column for column, name in enumerate(names)}
     columns = [column_of[name] for row in rows for name in row]
     matrix = csr_matrix((np.ones(len(columns)), columns, np.cumsum([0, *map(len, rows)])), (len(rows), len(names)))
-    right = np.array([flag for one in choices for flag in (not any(one.right), *one.right)])
-    group = np.repeat(np.arange(len(choices)), [len(one.right) + 1 for one in choices])
-    counts = np.array([one.weight for one in choices])
+    right = np.array([flag for one in contests for flag in (not any(one.right), *one.right)])
+    group = np.repeat(np.arange(len(contests)), [len(one.right) + 1 for one in contests])
+    counts = np.array([one.weight for one in contests])
 
     def loss(weights: Any) -> tuple[float, Any]:
         odds = np.exp(np.clip(matrix @ weights, -50, 50))

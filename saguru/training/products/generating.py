@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 from random import Random
 
-from saguru.extractors.products.cues import stock_state
 from saguru.extractors.products.details import has_check_digit
 from saguru.extractors.text import squash
+from saguru.extractors.values.shop_words import stock_state
 from saguru.training.products.examples import Example
 
 # For each part of a page, its wordings in Japanese and in English. {} is an amount.

@@ -150,6 +150,13 @@ def test_a_keyword_keeps_the_entries_of_its_place_or_topic():
     assert saguru.lists(html, keyword="陶器").reason == lists.OF_ANOTHER_TOPIC
 
 
+@pytest.mark.parametrize("notice", ["（別ウィンドウで外部サイトへリンク）", " (opens in a new tab)"])
+def test_a_link_s_notice_is_no_part_of_the_name(notice):
+    rows = "".join(f"<tr><td><a href=x>{name}{notice}</a><td>{place}<td>{phone}" for name, place, phone in SHOPS)
+    found = saguru.lists(page(f"<table><tr><th>店名<th>所在地<th>TEL{rows}</table>"), hypernym="店")
+    assert [one.name for one in found] == [name for name, _, _ in SHOPS]
+
+
 def test_attributes_names_this_spider_on_a_listing_only():
     assert "saguru crawl lists" in saguru.attributes(page(listed("headed runs"))).reason
     assert saguru.attributes(page(listed("headed runs")), keyword="魚政")[0].value == SHOPS[2][1]

@@ -139,6 +139,37 @@ def test_a_keyword_must_name_the_product():
             facts(html, keyword=other, attributes=("価格",))
 
 
+def sold_as(name):
+    return f"<title>{name}</title><div><h1>{name}</h1><p>6,600円（税込）{BUY}</div>"
+
+
+@pytest.mark.parametrize(
+    "name", ["Kaze C7 専用ファン", "Kaze C7 / C8 対応 グリス", "保護フィルム Kaze C7", "Leather case for Kaze C7"]
+)
+def test_an_accessory_is_not_the_product(name):
+    with pytest.raises(Rejected, match="sells an accessory"):
+        facts(sold_as(name), keyword="Kaze C7", attributes=("価格",))
+
+
+@pytest.mark.parametrize(
+    ("name", "keyword"),
+    [
+        ("Kaze C7 ケース付き", "Kaze C7"),
+        ("Kaze C7 4K対応 業務用", "Kaze C7"),
+        ("Kaze C7 with carrying case", "Kaze C7"),
+        ("青葉ビール 24本 1ケース", "青葉ビール"),
+        ("Kaze C7 ケース 手帳型", "Kaze C7 ケース"),
+    ],
+)
+def test_a_product_may_come_with_an_accessory_or_be_one(name, keyword):
+    assert facts(sold_as(name), keyword=keyword, attributes=("価格",))["price"].value == "6,600円"
+
+
+def test_a_template_s_word_for_no_code_is_none():
+    found = [facts(page(f"<p>6,600円<p>SKU: {code}{BUY}")).get("sku") for code in ("N/A", "NA-100")]
+    assert [one and one.value for one in found] == [None, "NA-100"]
+
+
 def test_it_says_why():
     document = Document(page(f"<p><del>8,800円</del> 6,600円<p>送料 550円{BUY}"))
     lost = {loser.text: loser.grounds.partition("Against")[2] for loser in products.explain(document, Subject())}

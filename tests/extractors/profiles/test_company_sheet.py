@@ -219,3 +219,36 @@ def test_a_sheet_keeps_a_typed_column_beside_its_own(crawl, write, tmp_path):
 def test_a_placeholder_fills_no_cell(blank):
     (phone,) = profile(page("law.html", "表記 | みなも工業", {"電話番号": blank}), ask="電話番号").attributes
     assert phone.values == ()
+
+
+@pytest.mark.parametrize(
+    ("title", "heading", "hypernym", "hours"),
+    [
+        ("青葉荘", "大浴場", "旅館", None),
+        ("温泉｜青葉荘", "ご案内", "旅館", None),
+        ("青葉荘", "レストラン", "ホテル", None),
+        ("青葉荘", "フロント", "旅館", "15:00～24:00"),
+        ("青葉荘", "レストラン", "洋食店", "15:00～24:00"),
+        ("青葉荘", "サウナ", "サウナ付きホテル", "15:00～24:00"),
+    ],
+)
+def test_the_hours_of_a_facility_are_not_those_of_the_whole(title, heading, hypernym, hours):
+    body = f"<h2>{heading}</h2><dl><dt>営業時間<dd>15:00～24:00</dl>"
+    inside = page("inside.html", title, {"営業時間": "15:00～24:00"}, body=body)
+    asked, *others = profile(inside, ask="営業時間", keyword="青葉荘", hypernym=hypernym).attributes
+    assert [value.value for value in asked.values] == [hours] * bool(hours)
+    assert [fact.attribute.endswith("の営業時間") for fact in others] == [True] * (not hours)
+
+
+@pytest.mark.parametrize(
+    ("asked", "label", "value"),
+    [
+        ("電話番号", "TEL", "00-000-000"),
+        ("電話番号", "Telephone", "Not published here. We tell it on request."),
+        ("代表者", "運営責任者", "〇〇 〇〇"),
+        ("代表者", "代表", "要記入：お名前"),
+    ],
+)
+def test_a_placeholder_leaves_its_cell_blank(asked, label, value):
+    company = page("company.html", "会社概要", {label: value, "資本金": "300万円"})
+    assert cells(company, ask=f"{asked},資本金") == [None, "300万円"]

@@ -2,15 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
 from saguru.extractors.attributes.labels import meaning
 from saguru.extractors.base import Subject
-from saguru.extractors.profiles.asides import Record, separated
+from saguru.extractors.profiles.embedded import Record, separated
 from saguru.extractors.profiles.findings import SourcePage
-from saguru.extractors.profiles.wording import OF_A_JOB, name_of
+from saguru.extractors.profiles.labels import OF_A_JOB, name_of
 from saguru.extractors.text import has_japanese
 from saguru.models.wordlists import pattern
 
@@ -32,20 +32,20 @@ def weight_of(pages: Iterable[SourcePage]) -> float:
     return len({page.site for page in pages}) + 100 * any(page.identity.on_own_site for page in pages)
 
 
-def merit_of(record: Record, page: SourcePage) -> float:
+def confidence_of(record: Record, page: SourcePage) -> float:
     is_outline = page.identity.on_own_site and page.identity.section == "outline"
     return float(record["score"] + OUTLINE_BONUS * is_outline)
 
 
 def weigh_pages(subject: Subject, pages: Sequence[SourcePage]) -> list[SourcePage]:
-    """Marks the own site's minor pages, and sets job postings apart.
+    """Marks the own site's minor pages, and relabels what is said of a job or of a part of the entity.
 
     What a site labels on one page overrules what it leaves unlabelled on others: a footer may show a branch.
     """
     tops = [page.identity for page in pages if page.identity.on_own_site and page.identity.section == "top"]
     asks_in_japanese = has_japanese(subject.keyword + "".join(subject.attributes))
     is_japanese = asks_in_japanese or not tops or any(top.is_japanese for top in tops)
-    pages = [replace(page, attributes=_postings_apart(page), is_minor=_is_minor(page, is_japanese)) for page in pages]
+    pages = [replace(page, attributes=list(_relabelled(page)), is_minor=_is_minor(page, is_japanese)) for page in pages]
     labelled: defaultdict[tuple[str, bool], set[str]] = defaultdict(set)
     for page in pages:
         labelled[_publisher(page), page.is_minor] |= set(map(name_of, filter(is_labelled, separated(page.attributes))))
@@ -88,17 +88,19 @@ def _without(page: SourcePage, names: set[str], *, unless_labelled: bool = False
     return replace(page, attributes=kept)
 
 
-def _postings_apart(page: SourcePage) -> list[Record]:
-    """A job's 休日 is not the firm's 定休日, nor its 業務内容 the firm's business."""
-    return [
-        record | {"attribute": record["attribute"] + OF_A_JOB} if _is_of_a_job(record, page) else record
-        for record in page.attributes
-    ]
+def _relabelled(page: SourcePage) -> Iterator[Record]:
+    """A job's 休日 is not the firm's 定休日, nor its 業務内容 the firm's business, nor a bath's hours the inn's."""
+    for record in page.attributes:
+        label, first = record["attribute"], record["value"].partition("\n")[0]
+        part = next((part for line, part in page.identity.facilities if first in line), None)
+        if meaning(label) in (*_OF_OPENING, "business") and _is_of_a_job(record, page):
+            label += OF_A_JOB
+        elif part and meaning(label) in _OF_OPENING:
+            label = f"{part}の{label}" if has_japanese(part) else f"{part.capitalize()} {label}"
+        yield record | {"attribute": label}
 
 
 def _is_of_a_job(record: Record, page: SourcePage) -> bool:
-    if meaning(record["attribute"]) not in (*_OF_OPENING, "business"):
-        return False
     if is_labelled(record) and _OF_THE_BUSINESS.search(record["attribute"]):
         return False
     if page.identity.section == "jobs":

@@ -1,7 +1,8 @@
-"""What words and class names say, by the lists in ``models/words/products/``."""
+"""What a shop's words and class names say, by the lists in ``models/words/products/``."""
 
 import re
 from functools import cache, lru_cache
+from itertools import islice
 
 from saguru.extractors.page.tidy import Element
 from saguru.models.wordlists import alternatives, rows, whole_words
@@ -24,6 +25,11 @@ def meanings(folded: str, among: tuple[str, ...]) -> list[str]:
 def roles(element: Element) -> frozenset[str]:
     """What the template's names for an element say that it is."""
     return _roles(" ".join([name for attribute in _NAMING if (name := element.get(attribute))]).lower()[:300])
+
+
+def is_struck(element: Element) -> bool:
+    near = [element, *islice(element.iterancestors(), 2)]
+    return any(one.tag in ("del", "s", "strike") or "line-through" in one.get("style", "") for one in near)
 
 
 def stock_state(folded: str) -> str | None:

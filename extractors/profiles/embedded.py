@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from saguru.extractors.attributes.labels import canonical_attribute, meaning
-from saguru.extractors.profiles.wording import OF_A_JOB
+from saguru.extractors.profiles.labels import OF_A_JOB
 from saguru.extractors.text import has_japanese
 from saguru.extractors.values import find_phones, normalize
 from saguru.extractors.values.addresses import OFFICE, split_offices
@@ -39,34 +39,34 @@ _OFFICE_PHONE = re.compile(rf"(?m)^(?=.{{0,15}}{OFFICE}.{{0,8}}\s?{PHONE})")
 
 
 def separated(records: list[Record]) -> list[Record]:
-    """One page's attributes, with their asides as records of their own unless the page states them as surely apart."""
+    """One page's attributes. An embedded fact gets its own record, unless the page states it as surely elsewhere."""
     kept: list[Record] = []
-    asides: dict[str, Record] = {}
+    embedded: dict[str, Record] = {}
     for record in (part for whole in records for part in _by_office(whole)):
         rest, found = _cut(record)
         kept.append(rest)
-        for aside in found:
-            asides.setdefault(canonical_attribute(aside["attribute"]), aside)  # Later ones are other offices'.
+        for fact in found:
+            embedded.setdefault(canonical_attribute(fact["attribute"]), fact)  # Later ones are other offices'.
     stated = {canonical_attribute(record["attribute"]): record for record in kept}
-    surer = {name: one for name, one in asides.items() if name not in stated or one["score"] > stated[name]["score"]}
+    surer = {name: one for name, one in embedded.items() if name not in stated or one["score"] > stated[name]["score"]}
     chiefs = [] if "representative" in stated or "officers" not in stated else _chief(stated["officers"])
     return [*kept, *surer.values(), *chiefs]
 
 
 def _chief(officers: Record) -> list[Record]:
     found = _CHIEF.search(officers["value"])
-    return [_saying(officers, found[1], found[2])] if found else []
+    return [_with_value(officers, found[1], found[2])] if found else []
 
 
 def _by_office(record: Record) -> Iterator[Record]:
     """The head office's address or number, and then all the others'."""
     host, value = meaning(record["attribute"]), record["value"]
     if host == "address" and len(offices := split_offices(value)) > 1:
-        yield _saying(record, record["attribute"], offices[0].text)
-        yield _saying(record, "他の拠点", "\n".join(map("".join, offices[1:])))
+        yield _with_value(record, record["attribute"], offices[0].text)
+        yield _with_value(record, "他の拠点", "\n".join(map("".join, offices[1:])))
     elif host == "phone" and len(numbers := [part.strip() for part in _OFFICE_PHONE.split(value) if part]) > 1:
-        yield _saying(record, record["attribute"], numbers[0])
-        yield _saying(record, "他拠点TEL", "\n".join(numbers[1:]))
+        yield _with_value(record, record["attribute"], numbers[0])
+        yield _with_value(record, "他拠点TEL", "\n".join(numbers[1:]))
     else:
         yield record
 
@@ -75,7 +75,7 @@ def _cut(record: Record) -> tuple[Record, list[Record]]:
     host = meaning(record["attribute"])
     if host not in _HOSTS or record["attribute"].endswith(OF_A_JOB):
         return record, []
-    asides: list[Record] = []
+    embedded: list[Record] = []
 
     def number(found: re.Match[str]) -> str:
         if not find_phones(found["number"]):
@@ -83,27 +83,27 @@ def _cut(record: Record) -> tuple[Record, list[Record]]:
         label = "FAX" if _FAX.match(found["label"]) else "TEL"
         if host == "phone" and label == "TEL":
             return found["number"]
-        asides.extend(_saying(record, name, found["number"]) for name in [label, *["FAX"] * bool(found["both"])])
+        embedded.extend(_with_value(record, name, found["number"]) for name in [label, *["FAX"] * bool(found["both"])])
         return ""
 
     def bare_number(found: re.Match[str]) -> str:
         if host != "address" or not find_phones(found[1]):
             return found[0]
-        asides.append(_saying(record, "TEL", found[1]))
+        embedded.append(_with_value(record, "TEL", found[1]))
         return ""
 
     def line(found: re.Match[str]) -> str:
-        asides.append(_saying(record, found["label"], found["value"]))
+        embedded.append(_with_value(record, found["label"], found["value"]))
         return ""
 
     text = _LABELLED_LINE.sub(line, _BARE_NUMBER.sub(bare_number, _NUMBER.sub(number, record["value"])))
     text = _REMARK.sub("", text) if host == "address" and has_japanese(text.partition("\n")[0]) else text
     rest = "\n".join(filter(None, (part.strip().strip("/／|").strip() for part in text.split("\n"))))
     if text == record["value"] or not rest or host == "contact":
-        return record, asides
-    return _saying(record, record["attribute"], rest) if host == "phone" else record | {"value": rest}, asides
+        return record, embedded
+    return _with_value(record, record["attribute"], rest) if host == "phone" else record | {"value": rest}, embedded
 
 
-def _saying(record: Record, label: str, value: str) -> Record:
+def _with_value(record: Record, label: str, value: str) -> Record:
     normalized = normalize(value, label)
     return record | {"attribute": label, "value": value, "normalized": asdict(normalized) if normalized else None}
