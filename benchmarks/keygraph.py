@@ -1,11 +1,13 @@
 """KeyGraph on a corpus of streams: how well it names events, the paper's Table 5, and its memory.
 
-python benchmarks/keygraph.py CORPUS [events] [table] [memory] [--scorer score.py]
+python benchmarks/keygraph.py CORPUS [events] [table] [memory] [--scorer score.py] [--clones FOLDER]
 """
 
 import argparse
 import gzip
+import io
 import json
+import math
 import os
 import runpy
 import subprocess
@@ -13,12 +15,13 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import chain, groupby, islice
 from pathlib import Path
 from statistics import fmean
 
 from saguru import KeyGraph
+from saguru.crawler.streams.folders import PostSource
 from saguru.extractors.keygraph import batch
 from saguru.extractors.keygraph.continuous import ContinuousKeyGraph
 from saguru.extractors.keygraph.intervals import interval_around
@@ -27,7 +30,9 @@ from saguru.extractors.keygraph.summariser import BLOCK_POSTS, Interval
 from saguru.extractors.keygraph.times import JAPAN, local
 from saguru.extractors.keygraph.words import read_all
 from saguru.pipelines.records import plain
+from saguru.training.datasets import stored_file
 
+EVENTS = Path(__file__).parent.parent / "datasets/keygraph/events.jsonl"
 OPTIONS = Options()
 FORGOTTEN_AFTER = 10  # intervals, when a post's weight is under a thousandth
 
@@ -44,23 +49,36 @@ def intervals_of(corpus, case):
         yield end, [words for words, _ in read_all([text for _, text in group], OPTIONS) if words]
 
 
-def events(corpus, cases, scorer):
-    judge = runpy.run_path(str(scorer))["judge_keygraph"]
-    print(f"{'stream':24} frequency  roofs  keywords")
-    rows = []
-    for case in cases:
-        summaries = plain(KeyGraph(interval=case["interval"]).read(corpus / case["file"]))
-        frequent = [
-            {
-                "end": local(end, JAPAN).isoformat(),
-                "keywords": [{"word": word} for word, _ in Counter(chain(*posts)).most_common(20)],
-            }
-            for end, posts in intervals_of(corpus, case)
+def baselines(posts, interval):
+    """Each interval's words by frequency, and by TF-IDF with every interval of the stream as a document."""
+    groups = groupby(sorted(posts), lambda post: interval_around(post[0], interval, UTC)[1])
+    counts = {
+        end: Counter(chain(*(terms for _, terms in read_all([text for _, text, _ in group], OPTIONS))))
+        for end, group in groups
+    }
+    holding = Counter(chain(*counts.values()))
+    for rarity in (lambda word: 1, lambda word: math.log(len(counts) / holding[word])):
+        weighted = {end: Counter({word: n * rarity(word) for word, n in own.items()}) for end, own in counts.items()}
+        yield [
+            {"end": local(end, JAPAN).isoformat(), "keywords": [{"word": word} for word, _ in own.most_common(20)]}
+            for end, own in weighted.items()
         ]
+
+
+def events(scorer, clones):
+    """On the streams of datasets/keygraph, which nothing was tuned on."""
+    judge = runpy.run_path(str(scorer))["judge_keygraph"]
+    print(f"{'stream':24} frequency  TF-IDF  roofs  keywords")
+    rows = []
+    for case in map(json.loads, EVENTS.read_bytes().splitlines()):
+        stored = stored_file(clones, None, case["repo"], case["commit"], case["path"])
+        posts = list(PostSource(OPTIONS, Counter()).of_file(io.BytesIO(stored), case["path"]))
+        summaries = plain(KeyGraph(interval=case["interval"]).read(stored))
         roofs = [summary | {"keywords": summary["roofs"]} for summary in summaries]
-        rows.append([judge(case, records)["recall"] for records in (frequent, roofs, summaries)])
-        print("{:24} {:9.3f} {:6.3f} {:9.3f}".format(case["id"], *rows[-1]))
-    print("{:24} {:9.3f} {:6.3f} {:9.3f}".format("mean", *map(fmean, zip(*rows, strict=True))))
+        rankings = (*baselines(posts, case["interval"]), roofs, summaries)
+        rows.append([judge(case, records)["recall"] for records in rankings])
+        print("{:24} {:9.3f} {:7.3f} {:6.3f} {:9.3f}".format(case["id"], *rows[-1]))
+    print("{:24} {:9.3f} {:7.3f} {:6.3f} {:9.3f}".format("mean", *map(fmean, zip(*rows, strict=True))))
 
 
 def run_batch(intervals, memory):
@@ -144,11 +162,12 @@ def main():
     parser.add_argument("corpus", type=Path)
     parser.add_argument("parts", nargs="*", default=["events", "table", "memory"])
     parser.add_argument("--scorer", type=Path, help="the corpus's score.py, for events")
+    parser.add_argument("--clones", type=Path, default=Path("clones"), help="holds OWNER/NAME, for events")
     arguments = parser.parse_args()
     corpus = arguments.corpus
     cases = [json.loads(line) for line in (corpus / "cases.jsonl").read_text(encoding="utf-8").splitlines()]
     if "events" in arguments.parts and arguments.scorer:
-        events(corpus, cases, arguments.scorer)
+        events(arguments.scorer, arguments.clones)
     if "table" in arguments.parts:
         table(corpus, cases)
     largest = max(cases, key=lambda case: case["posts"])

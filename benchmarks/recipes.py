@@ -1,4 +1,4 @@
-"""Score the recipes extractor on sealed sites, beside markup alone and the paper's method alone.
+"""Score the recipes extractor on sealed sites, beside recipe-scrapers and the paper's method alone.
 
     python benchmarks/recipes.py datasets --clones CLONES --scorer SCORE_PY [--ingredients LINES]
 
@@ -15,11 +15,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from recipe_scrapers import scrape_html
+from recipe_scrapers._exceptions import RecipeScrapersExceptions
+
 from saguru.extractors import recipes
 from saguru.extractors.base import Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.recipes import tastes
-from saguru.extractors.recipes.markup import marked_recipes
 from saguru.extractors.text import squash
 from saguru.training.datasets import RecipeCase, read_recipes
 from saguru.training.recipes.shipped import read_shipped_tastes
@@ -30,8 +32,13 @@ from saguru.training.recipes.teaching import example_of
 Record = dict[str, Any]
 
 
-def markup_alone(document: Document) -> list[Record]:
-    return [{"title": m.name, "ingredients": m.ingredients, "steps": m.steps} for m in marked_recipes(document)]
+def peer(document: Document) -> list[Record]:
+    """recipe-scrapers reads a site that it has no class for by its schema.org markup."""
+    try:
+        found = scrape_html(document.body.decode("utf-8", "replace"), "https://site.example/", supported_only=False)
+        return [{"title": found.title(), "ingredients": found.ingredients(), "steps": found.instructions_list()}]
+    except RecipeScrapersExceptions:
+        return []
 
 
 def extractor(document: Document, method: str = "learned") -> list[Record]:
@@ -42,7 +49,7 @@ def extractor(document: Document, method: str = "learned") -> list[Record]:
 
 
 METHODS: dict[str, Callable[[Document], list[Record]]] = {
-    "schema.org markup alone": markup_alone,
+    "recipe-scrapers": peer,
     "the paper's method alone": partial(extractor, method="paper"),
     "the whole": extractor,
 }

@@ -1,8 +1,7 @@
-"""Score the reputation extractor on sites that it has not seen, and time it beside trafilatura.
+"""Score the reputation extractor on sites that it has not seen, beside trafilatura.
 
     python benchmarks/reputation.py CORPUS --folds [--clones FOLDER]
     python benchmarks/reputation.py CORPUS --check [--clones FOLDER]
-    python benchmarks/reputation.py CORPUS --speed
     python benchmarks/reputation.py CORPUS --polarity [--english REVIEWS]
 
 CORPUS holds ``cases.jsonl``, the pages that it names, and ``text/``. With --folds, every model is trained again for
@@ -10,40 +9,36 @@ each of five folds of sites. With --check, the shipped model reads the sealed si
 """
 
 import argparse
-import gc
 import random
-import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import partial
 from pathlib import Path
-from statistics import median
 
-from saguru.extractors.base import Rejected, Subject
-from saguru.extractors.document import Document
-from saguru.extractors.reputation import extract
-from saguru.extractors.reputation.cues import looks_like_prose
-from saguru.extractors.reputation.model import Model, load
+import trafilatura
+
+from saguru.extractors.reputation.model import ReviewModel, load
 from saguru.extractors.reputation.paper import ALPHA
 from saguru.models import polarity
 from saguru.models.linear import shipped
 from saguru.training import polarity as polarity_training
 from saguru.training.reputation import fitting
-from saguru.training.reputation.examples import Example, read_corpus, read_examples, read_open_text
+from saguru.training.reputation.examples import LabelledPage, read_examples, read_open_text
 
 DATASET = Path(__file__).parent.parent / "datasets/reputation"
 KINDS = ("many-reviews", "testimonials", "single-post", "round-up", "diary")
-ROUNDS = 3
 
 
-def report(examples: Sequence[Example], model: Callable[[str], Model]) -> None:
+def report(examples: Sequence[LabelledPage], model: Callable[[str], ReviewModel]) -> None:
     negatives = sum(not one.passages for one in examples)
     print(f"{len(examples)} cases from {len({one.site for one in examples})} sites, {negatives} of them negatives")
-    prose = [(one, [line.text for line in one.document.lines if looks_like_prose(line.text)]) for one in examples]
-    print("all of the page's prose:", fitting.figures(prose))
-    print("the paper's method alone:", fitting.score(examples, model, method="paper"))
-    found = [(one, fitting.texts_of(one, model(one.site), {})) for one in examples]
-    print("the whole:", fitting.figures(found))
+    methods: dict[str, Callable[[LabelledPage], Sequence[str]]] = {
+        "trafilatura": lambda one: [text] if (text := trafilatura.extract(one.document.body)) else [],
+        "the paper's method alone": lambda one: fitting.texts_of(one, model(one.site), {"method": "paper"}),
+        "the whole": lambda one: fitting.texts_of(one, model(one.site), {}),
+    }
+    for name, method in methods.items():
+        found = [(one, method(one)) for one in examples]
+        print(f"{name}:", fitting.figures(found))
+        print("  on pages with an opinion:", fitting.figures([(one, texts) for one, texts in found if one.passages]))
     for kind in KINDS:
         own = [(one, texts) for one, texts in found if one.passages and kind in one.traits]
         print(f"  {kind}, {len(own)} cases:", fitting.figures(own))
@@ -60,33 +55,6 @@ def score_sealed(options: argparse.Namespace) -> None:
     examples, problems = read_examples([DATASET], options.clones)
     print(*problems, sep="\n")
     report([one for one in examples if one.split == "check"], lambda _: load())
-
-
-def time_pages(options: argparse.Namespace) -> None:
-    """Processor time from bytes to findings. The first round loads the models, and is not counted."""
-    import trafilatura
-
-    def ours(opinions: str, example: Example) -> None:
-        with suppress(Rejected):
-            extract(Document(example.document.body), Subject(keyword=example.keyword, options={"opinions": opinions}))
-
-    readers: dict[str, Callable[[Example], object]] = {
-        "trafilatura": lambda example: trafilatura.extract(example.document.body),
-        "without opinions": partial(ours, "no"),
-        "with opinions": partial(ours, "yes"),
-    }
-    examples, seconds = read_corpus(options.corpus), {name: list[float]() for name in readers}
-    gc.freeze()  # The training code that this script imports is no part of a crawl, and would slow each collection.
-    for pages in (examples[::10], *[examples] * ROUNDS):
-        for name, read in readers.items():
-            started = time.process_time()
-            for example in pages:
-                read(example)
-            seconds[name].append(time.process_time() - started)
-    peer = median(seconds["trafilatura"][1:])
-    for name, times in seconds.items():
-        own = median(times[1:])
-        print(f"{name}: {1000 * own / len(examples):.1f} ms a page, {peer / own:.2f} times trafilatura's speed")
 
 
 def score_polarity(options: argparse.Namespace) -> None:
@@ -109,12 +77,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", type=Path)
     task = parser.add_mutually_exclusive_group(required=True)
-    for flag, run in {
-        "folds": score_folds,
-        "check": score_sealed,
-        "speed": time_pages,
-        "polarity": score_polarity,
-    }.items():
+    for flag, run in {"folds": score_folds, "check": score_sealed, "polarity": score_polarity}.items():
         task.add_argument(f"--{flag}", dest="run", action="store_const", const=run)
     parser.add_argument("--clones", type=Path, default=Path("clones"), help="holds OWNER/NAME")
     parser.add_argument("--english", type=Path, help="reviews as `saguru train polarity --english` takes them")

@@ -14,13 +14,13 @@ from saguru.pipelines.records import is_record
 
 if TYPE_CHECKING:
     from saguru.extractors.keygraph.options import Options
-    from saguru.pipelines.posts.run import Run
+    from saguru.pipelines.posts.run import StreamRun
 
 
 class KeyGraphPipeline:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._run: Run | None = None
+        self._run: StreamRun | None = None
         self._text_path: list[str] = []
         self._time_path: list[str] = []
         if crawler.settings.getdict("SAGURU_KEYGRAPH") and not hasattr(crawler.spider, "keygraph_options"):
@@ -33,11 +33,11 @@ class KeyGraphPipeline:
         return cls(crawler)
 
     @property
-    def run(self) -> "Run":
+    def run(self) -> "StreamRun":
         if self._run is None:
-            from saguru.pipelines.posts.run import Run
+            from saguru.pipelines.posts.run import StreamRun
 
-            self._run = Run(self._crawler, options_of(self._crawler))
+            self._run = StreamRun(self._crawler, options_of(self._crawler))
         return self._run
 
     async def process_item(self, item: Any) -> Any:

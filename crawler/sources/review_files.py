@@ -81,7 +81,8 @@ class _ReviewFile(PostFile):
 
 def _column(sample: Sequence[dict[str, Any]], kind: str) -> str | None:
     names = {column_key(name): name for row in sample for name in row if not isinstance(row[name], dict | list)}
-    return next((names[key] for key in wordlists.words(f"reputation/{kind}_fields") if key in names), None)
+    usual = wordlists.words(f"reputation/{kind}_fields")
+    return next((names[prefix + key] for prefix in ("", "review") for key in usual if prefix + key in names), None)
 
 
 def _holds_months(sample: Sequence[dict[str, Any]], name: str) -> bool:

@@ -22,7 +22,7 @@ from saguru.pipelines.keygraph import KeyGraphPipeline
 from saguru.pipelines.ledger import Ledger
 
 if TYPE_CHECKING:
-    from saguru.pipelines.posts.run import Run
+    from saguru.pipelines.posts.run import StreamRun
 
 POLL_SECONDS = 300
 WAIT_SECONDS = 0.2
@@ -116,7 +116,7 @@ class KeyGraphSpider(BaseSpider):
             for name, number in (+self._notes).items():
                 ledger.count(f"posts/{name}", number)
 
-    def _batches(self, run: "Run") -> AsyncGenerator[Posts, None]:
+    def _batches(self, run: "StreamRun") -> AsyncGenerator[Posts, None]:
         if self._is_jetstream:
             from saguru.crawler.streams.jetstream import PUBLIC_URL, Jetstream
 
@@ -126,12 +126,12 @@ class KeyGraphSpider(BaseSpider):
             return stream.batches(self.settings.getfloat("DOWNLOAD_TIMEOUT"))
         return self._polled(run) if self._is_feed else self._read(run)
 
-    async def _read(self, run: "Run") -> AsyncGenerator[Posts, None]:
+    async def _read(self, run: "StreamRun") -> AsyncGenerator[Posts, None]:
         from saguru.crawler.streams import pipe
-        from saguru.crawler.streams.folders import Source
+        from saguru.crawler.streams.folders import PostSource
         from saguru.pipelines.posts.backlog import BATCH_POSTS, Backlog
 
-        path, source = path_of(self._source), Source(run.options, self._notes, self.is_own_feed)
+        path, source = path_of(self._source), PostSource(run.options, self._notes, self.is_own_feed)
         if self._source == "-" or not (path.is_file() or path.is_dir()):
             name = "standard input" if self._source == "-" else self._source
             try:
@@ -153,7 +153,7 @@ class KeyGraphSpider(BaseSpider):
         for timed in backlog.in_order():
             yield Posts(timed=timed)
 
-    async def _polled(self, run: "Run") -> AsyncGenerator[Posts, None]:
+    async def _polled(self, run: "StreamRun") -> AsyncGenerator[Posts, None]:
         from saguru.crawler.net.fetcher import Fetcher
         from saguru.crawler.streams import rss
 

@@ -7,11 +7,11 @@ from itertools import chain, islice
 from typing import Any
 
 from saguru.crawler.streams.files import RecordReader
-from saguru.crawler.streams.folders import Source
+from saguru.crawler.streams.folders import PostSource
 from saguru.extractors.keygraph.findings import Summary
 from saguru.extractors.keygraph.options import Options
 from saguru.extractors.keygraph.stream import Stream, Timed
-from saguru.extractors.keygraph.summariser import Text
+from saguru.extractors.keygraph.summariser import UntimedPosts
 from saguru.extractors.keygraph.words import read_all
 from saguru.pipelines.direct import Findings, named_file
 from saguru.pipelines.errors import CannotRun
@@ -34,7 +34,7 @@ class KeyGraph:
         self._begin()
 
     def _begin(self) -> None:
-        self._stream, self._text = Stream(self._options, resumable=False), Text(self._options)
+        self._stream, self._text = Stream(self._options, resumable=False), UntimedPosts(self._options)
         self._stream.notes = self.notes
         self._reader = PostReader(self._options, self.notes)
 
@@ -74,12 +74,12 @@ class KeyGraph:
     def _posts(self, source: Any) -> Iterator[Timed | str]:
         if path := named_file(source):
             path.stat()  # A missing file is the caller's FileNotFoundError.
-            yield from Source(self._options, self.notes).of_path(path)
+            yield from PostSource(self._options, self.notes).of_path(path)
         elif hasattr(source, "to_dict"):
             yield from self._posts(source.to_dict("records") if hasattr(source, "columns") else list(source))
         elif isinstance(body := getattr(source, "body", source), bytes | str):
             data = body.encode(errors="ignore") if isinstance(body, str) else body
-            yield from Source(self._options, self.notes).of_file(io.BytesIO(data), "the input")
+            yield from PostSource(self._options, self.notes).of_file(io.BytesIO(data), "the input")
         else:
             yield from filter(None, self._listed(iter(source)))
 

@@ -51,6 +51,7 @@ SAMPLED_RECORDS = 50
 RECORDS_TO_FIND_ORDER = 50_000  # in which to look for a day above 12
 READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, Refused)
 
+_CLOCK = re.compile(r"-?\d\d?(?::\d\d){1,2}")
 _JSON_START = re.compile(r'\s*(?:[\w.]+ ?=\s*)?(?=\{\s*(?:"|$)|\[\s*(?:[{"]|$))')  # X's archive assigns its array
 _FEED_START = re.compile(r"\s*<(?:\?xml|rss|feed|rdf:RDF)\b")
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -206,7 +207,8 @@ class PostFile(RecordReader):
         """A lone "comment" or "title" may be a line of plain text, or a caption."""
         names = [cell for cell in cells if len(cell) < 50]
         is_table, is_wide = suffix_of(self.name) in ("csv", "tsv", "xlsx"), sum(map(bool, cells)) > 1
-        if not any(names_text(name, self.options, loosely=is_table and is_wide) for name in names):
+        is_surely_header = is_wide and (is_table or all(map(str.isidentifier, filter(None, cells))))
+        if not any(names_text(name, self.options, loosely=is_surely_header) for name in names):
             return 0
         if any(names_time(name, self.options) for name in names):
             return 2
@@ -232,8 +234,10 @@ class PostFile(RecordReader):
         start = next((place for place, size in enumerate(sizes) if 2 * size > max(sizes)), 0)
         names = opening[start].cells if opening else []
         is_question = re.compile("(?:[?？]|か|ください)。?$").search  # as a survey's heading is
-        if any(is_time(name) or (is_prose(name) and not is_question(name)) for name in names):
-            names, start = [f"column{number}" for number in range(1, max(len(row.cells) for row in opening) + 1)], -1
+        clock = next((place for place, name in enumerate(names) if _CLOCK.fullmatch(name)), None)
+        if clock is not None or any(is_time(name) or (is_prose(name) and not is_question(name)) for name in names):
+            columns = range(max(len(row.cells) for row in opening))
+            names, start = ["time" if place == clock else f"column{place + 1}" for place in columns], -1
         return self._labelled(chain(opening[start + 1 :], rows), names)
 
 

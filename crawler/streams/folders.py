@@ -38,7 +38,7 @@ class _File(NamedTuple):
     open: Callable[[], IO[bytes]]
 
 
-class Source:
+class PostSource:
     """What is skipped is counted in ``notes``."""
 
     def __init__(self, options: Options, notes: Counter[str], is_own: Callable[[Path], bool] = lambda _: False) -> None:

@@ -30,14 +30,14 @@ _MARKUP = re.compile(
 )
 
 
-class Entry(NamedTuple):
+class FeedEntry(NamedTuple):
     key: str
     text: str
     time: tuple[float, int | None] | None  # with its offset
     fault: str = ""  # why the date that it has cannot be read
 
 
-def entries(text: str, name: str, options: Options) -> list[Entry]:
+def entries(text: str, name: str, options: Options) -> list[FeedEntry]:
     # Given a string, feedparser would fetch or open it. Its sanitiser drops whatever looks like a tag.
     headers = {"content-type": "text/xml; charset=utf-8"}
     feed = feedparser.parse(
@@ -66,7 +66,7 @@ def posts_of(text: str, name: str, options: Options, notes: Counter[str]) -> Ite
     yield from ((entry.time[0], entry.text, entry.time[1]) for entry in found if entry.time)
 
 
-def _note_undated(undated: list[Entry], notes: Counter[str]) -> None:
+def _note_undated(undated: list[FeedEntry], notes: Counter[str]) -> None:
     if undated:
         notes[BAD_TIME] += len(undated)
         why = undated[0].fault or "it has no date"
@@ -78,18 +78,18 @@ def _dates(entry: Any) -> list[str]:
     return [entry[name] for name in ("published", "updated", "created") if dict.get(entry, name)]
 
 
-def _entry(entry: Any, options: Options, order: str) -> Entry:
+def _entry(entry: Any, options: Options, order: str) -> FeedEntry:
     title, summary = (html.unescape(_MARKUP.sub(" ", entry.get(name, ""))).strip() for name in ("title", "summary"))
     text = summary if summary.startswith(title) else f"{title}\n{summary}".strip()
     key, fault = digest(entry.get("id") or entry.get("link") or text), ""
     for date in _dates(entry):
         try:
-            return Entry(key, text, read_time(date, zone_named(options.timezone), order))
+            return FeedEntry(key, text, read_time(date, zone_named(options.timezone), order))
         except AmbiguousTime:
             raise
         except (ValueError, OverflowError) as error:
             fault = fault or str(error)
-    return Entry(key, text, None, fault)
+    return FeedEntry(key, text, None, fault)
 
 
 class Polls:
@@ -104,7 +104,7 @@ class Polls:
         self._seen = dict.fromkeys(stream.position["seen"] if stream.position else ())
         self._last: float = stream.position["time"] if stream.position else float("-inf")
 
-    def news(self, found: Iterable[Entry], now: float) -> Posts:
+    def news(self, found: Iterable[FeedEntry], now: float) -> Posts:
         unseen = []
         for entry in found:
             if (key := entry.key) not in self._seen:

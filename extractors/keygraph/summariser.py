@@ -175,7 +175,7 @@ class Summariser:
         self._case.votes = state[5] if len(state) > 5 else {}
 
 
-class Text:
+class UntimedPosts:
     """Posts without times, summed up once by batch KeyGraph. Past ``BATCH_POSTS`` the continuous form takes over."""
 
     BATCH_POSTS = 50_000

@@ -11,10 +11,11 @@ Targets are open: no list limits them. Only Japanese and English are read, at a 
 from collections.abc import Iterator
 from itertools import islice
 
+from saguru.extractors.opinions.candidates import is_readable
 from saguru.extractors.opinions.choose import Judged, best_opinions
 from saguru.extractors.opinions.features import describe
 from saguru.extractors.opinions.findings import Opinion
-from saguru.extractors.opinions.model import Model, load
+from saguru.extractors.opinions.model import OpinionModel, load
 from saguru.extractors.progress import note_progress
 
 __all__ = ["Opinion", "opinions"]
@@ -27,10 +28,10 @@ def opinions(text: str) -> list[Opinion]:
     if not isinstance(text, str):
         raise TypeError(f"opinions takes the text of one review, not {type(text).__name__}")
     model = load()
-    return best_opinions(_judged(text, model), model.spellings)
+    return best_opinions(_judged(text, model), model.spellings) if is_readable(text) else []
 
 
-def _judged(text: str, model: Model) -> Iterator[Judged]:
+def _judged(text: str, model: OpinionModel) -> Iterator[Judged]:
     described = describe(text)
     while batch := list(islice(described, BATCH)):
         yield from model.judge(batch)

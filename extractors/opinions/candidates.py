@@ -16,6 +16,7 @@ ENGLISH, FUNCTION_WORD, MARK = "English", "function word", "補助記号"
 
 _SENTENCE = re.compile(rf"(?:[^。．！？!?♪.\n]|\.(?=\S)){{1,{LONGEST_SENTENCE}}}[。．！？!?♪.]{{0,3}}")
 _ENGLISH_TOKEN = re.compile(r"\w+(?:['’-]\w+)*|\S")
+_KANA, _CHINESE = re.compile("[ぁ-ヺｦ-ﾟ]"), re.compile("[，很们們这這沒没]")
 _QUALITIES = ("形状詞可能", "サ変形状詞可能")
 # Nouns that end a phrase by judging it, as in コスパ最高.
 _VERDICTS = frozenset(
@@ -39,7 +40,7 @@ class Sentence:
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class Phrase:
     """Each range is of the sentence's tokens, and all but the first may be empty."""
 
     span: range  # スタッフの対応
@@ -57,7 +58,16 @@ def sentences(text: str) -> Iterator[tuple[int, Sentence]]:
             yield found.start(), Sentence(found[0], tokens, is_japanese)
 
 
-def candidates(sentence: Sentence) -> list[Candidate]:
+def is_readable(text: str) -> bool:
+    """Whether a text is Japanese or English. Other languages show by their letters and function words."""
+    if has_japanese(text):
+        return _KANA.search(text) is not None or _CHINESE.search(text) is None
+    found = re.findall(r"[^\W\d_]+", text.lower())
+    foreign = sum(not word.isascii() or word in _listed("foreign") for word in found)
+    return foreign < 2 or foreign <= sum(word in _listed("function") for word in found)
+
+
+def candidates(sentence: Sentence) -> list[Phrase]:
     """In English every content word is one, as there is no tagger; the decoder joins neighbours."""
     tokens = sentence.tokens
     turns = [at + 1 for at, token in enumerate(tokens) if _is_turn(token)]
@@ -68,7 +78,7 @@ def candidates(sentence: Sentence) -> list[Candidate]:
 
     if sentence.is_japanese:
         return [
-            Candidate(span, head, tuple(_predicates(tokens, span.stop)), _modifier(tokens, span.start), clause_of(span))
+            Phrase(span, head, tuple(_predicates(tokens, span.stop)), _modifier(tokens, span.start), clause_of(span))
             for span, head in _noun_phrases(tokens)
         ]
     spans = (range(at, at + 1) for at, token in enumerate(tokens) if token.pos == ENGLISH)
@@ -176,7 +186,7 @@ def _modifier(tokens: Sequence[Token], stop: int) -> range:
     return range(0)
 
 
-def _english_candidate(tokens: Sequence[Token], span: range, clause: range) -> Candidate:
+def _english_candidate(tokens: Sequence[Token], span: range, clause: range) -> Phrase:
     """Its predicates are the next runs of content words, each with the function words before it."""
     predicates, start = [], None
     for at in range(span.stop, min(clause.stop, span.stop + REACH)):
@@ -189,19 +199,19 @@ def _english_candidate(tokens: Sequence[Token], span: range, clause: range) -> C
             start = at + 1
     before = range(span.start - 1, max(clause.start, span.start - 4) - 1, -1)
     first = next((at for at in before if tokens[at].pos == ENGLISH), span.start)
-    return Candidate(span, span, tuple(predicates[:MOST_PREDICATES]), range(first, span.start), clause)
+    return Phrase(span, span, tuple(predicates[:MOST_PREDICATES]), range(first, span.start), clause)
 
 
 def _english_tokens(text: str) -> list[Token]:
     tokens = []
     for found in _ENGLISH_TOKEN.finditer(text):
         word = fold(found[0]).replace("’", "'")
-        is_function = word in _function_words() or "'" in word.removesuffix("'s") or word == "it's"
+        is_function = word in _listed("function") or "'" in word.removesuffix("'s") or word == "it's"
         pos = FUNCTION_WORD if is_function else ENGLISH if word[:1].isalpha() else MARK
         tokens.append(Token(found[0], pos, "", "", "", word, word, found.start()))
     return tokens
 
 
 @cache
-def _function_words() -> frozenset[str]:
-    return frozenset(" ".join(words("opinions/function_words")).split())
+def _listed(name: str) -> frozenset[str]:
+    return frozenset(" ".join(words(f"opinions/{name}_words")).split())

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from saguru.extractors.opinions.candidates import MARK
-from saguru.extractors.opinions.features import Described
+from saguru.extractors.opinions.features import DescribedPhrase
 from saguru.extractors.opinions.findings import Opinion
 from saguru.extractors.opinions.naming import aspect_of, name_of
 from saguru.models.linear import probability
@@ -12,7 +12,7 @@ from saguru.models.linear import probability
 KEEP = {True: 0.31, False: 0.21}
 CLEAR = 0.8  # log-odds at which a predicate speaks for itself
 
-Judged = tuple[Sequence[Described], Sequence[tuple[float, float]]]
+Judged = tuple[Sequence[DescribedPhrase], Sequence[tuple[float, float]]]
 
 
 def best_opinions(sentences: Iterable[Judged], spellings: Mapping[str, str]) -> list[Opinion]:
@@ -27,7 +27,7 @@ def best_opinions(sentences: Iterable[Judged], spellings: Mapping[str, str]) -> 
 
 
 def _opinions(
-    found: Sequence[Described], verdicts: Sequence[tuple[float, float]], spellings: Mapping[str, str]
+    found: Sequence[DescribedPhrase], verdicts: Sequence[tuple[float, float]], spellings: Mapping[str, str]
 ) -> Iterator[Opinion]:
     scores = [chance * probability(abs(praise)) for chance, praise in verdicts]
     phrases: list[list[int]] = []
@@ -55,7 +55,7 @@ def _opinions(
         )
 
 
-def _saying(first: Described, last: Described, is_praise: bool) -> range:
+def _saying(first: DescribedPhrase, last: DescribedPhrase, is_praise: bool) -> range:
     """The nearest words that clearly lean the opinion's way, or else all the predicates of its clause."""
     sign = 1 if is_praise else -1
     modifier, predicates = first.candidate.modifier, last.candidate.predicates

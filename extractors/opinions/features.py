@@ -6,7 +6,7 @@ from functools import cache, lru_cache, partial
 from heapq import nlargest
 from typing import NamedTuple
 
-from saguru.extractors.opinions.candidates import ENGLISH, MARK, Candidate, Sentence, candidates, sentences
+from saguru.extractors.opinions.candidates import ENGLISH, MARK, Phrase, Sentence, candidates, sentences
 from saguru.extractors.opinions.naming import listed_aspect
 from saguru.models import polarity
 from saguru.models.linear import probability, shipped
@@ -25,10 +25,10 @@ _PARTS = (
 _PRAISE, _COMPLAINT = ({part: f"{side} in the {part}" for part in _PARTS} for side in ("praise", "complaint"))
 
 
-class Described(NamedTuple):
+class DescribedPhrase(NamedTuple):
     sentence: Sentence
     offset: int  # of the sentence in its text
-    candidate: Candidate
+    candidate: Phrase
     cues: list[str]
     measures: dict[str, float]
     words: tuple[Sequence[Token], ...]  # for word vectors: the head, what is said of it, and the rest of its clause
@@ -39,7 +39,7 @@ class Described(NamedTuple):
         return self.offset + tokens[span.start].start, self.offset + tokens[span.stop - 1].end
 
 
-def describe(text: str) -> Iterator[list[Described]]:
+def describe(text: str) -> Iterator[list[DescribedPhrase]]:
     """The candidates of each sentence that has any."""
     parts = list(sentences(text))
     leanings = [0.0, *(_leaning(part, range(len(part.tokens))) for _, part in parts), 0.0]
@@ -64,8 +64,8 @@ def _english_leaning(text: str) -> float:
 
 
 def _describe(
-    sentence: Sentence, offset: int, found: Sequence[Candidate], earlier: float, whole: float, later: float
-) -> Iterator[Described]:
+    sentence: Sentence, offset: int, found: Sequence[Phrase], earlier: float, whole: float, later: float
+) -> Iterator[DescribedPhrase]:
     tokens, leaning = sentence.tokens, cache(partial(_leaning, sentence))
     for place, one in enumerate(found):
         span, (predicate, second, *_) = one.span, (*one.predicates, range(0), range(0))
@@ -104,11 +104,11 @@ def _describe(
             cues += _leaning_cues(name, bisect_left(_LEVELS, abs(value)), value > 0, link)
         said = [tokens[at] for part in (predicate, one.modifier) for at in part if tokens[at].pos in _OPEN]
         words = tokens[one.head.start : one.head.stop], said, [tokens[at] for at in rest if tokens[at].pos in _CONTENT]
-        yield Described(sentence, offset, one, list(dict.fromkeys(cues)), measures, words, sayings)
+        yield DescribedPhrase(sentence, offset, one, list(dict.fromkeys(cues)), measures, words, sayings)
 
 
 def in_context(
-    found: Sequence[Described], targets: Sequence[float], praises: Sequence[float]
+    found: Sequence[DescribedPhrase], targets: Sequence[float], praises: Sequence[float]
 ) -> list[dict[str, float]]:
     """A sentence's candidates with the first models' margins of each other: a list shares a verdict, rivals do not."""
     rows, chances = [], list(map(probability, targets))
@@ -130,7 +130,7 @@ def in_context(
     return rows
 
 
-def _are_listed(first: Described, second: Described) -> bool:
+def _are_listed(first: DescribedPhrase, second: DescribedPhrase) -> bool:
     gap = first.sentence.tokens[first.candidate.span.stop : second.candidate.span.start]
     return len(gap) <= 2 and all(token.lemma in _LISTING for token in gap)
 
@@ -159,7 +159,7 @@ def _link(tokens: Sequence[Token], at: int) -> str:
     return _shape(tokens, at) + (tokens[at + 1].lemma if is_double else "")
 
 
-def _own_cues(sentence: Sentence, one: Candidate) -> list[str]:
+def _own_cues(sentence: Sentence, one: Phrase) -> list[str]:
     tokens, span = sentence.tokens, one.span
     head = tokens[span.stop - 1]
     kind = f"{head.pos} {head.pos2} {head.pos3}"
@@ -171,7 +171,7 @@ def _own_cues(sentence: Sentence, one: Candidate) -> list[str]:
     return cues
 
 
-def _context_cues(tokens: Sequence[Token], one: Candidate, rest: range, between: int) -> list[str]:
+def _context_cues(tokens: Sequence[Token], one: Phrase, rest: range, between: int) -> list[str]:
     start, stop = one.span.start, one.span.stop
     link, before = _link(tokens, stop), _shape(tokens, start - 1)
     cues = [f"before {link}", f"after {before}", f"between {before} and {link}"]

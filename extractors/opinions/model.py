@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from saguru.extractors.opinions.choose import Judged
-from saguru.extractors.opinions.features import Described, in_context
+from saguru.extractors.opinions.features import DescribedPhrase, in_context
 from saguru.models.linear import BIAS, ModelError, Weights, probability, read_weights, write_weights
 from saguru.models.network import Floats, Network, inputs_of
 
@@ -28,7 +28,7 @@ class Vectors:
     rows: Mapping[str, int]
     table: Any  # of 8-bit integers
 
-    def inputs(self, found: Sequence[Described]) -> Floats:
+    def inputs(self, found: Sequence[DescribedPhrase]) -> Floats:
         """Each candidate's measures, and then the mean vector of each of its groups of words."""
         measures, row_of = inputs_of([one.measures for one in found], list(found[0].measures)), self.rows.get
         groups = [
@@ -47,16 +47,16 @@ class Vectors:
 
 
 @dataclass(frozen=True, eq=False)
-class Scorer:
+class LinearScorer:
     cues: Weights
     slopes: Floats  # for ``Vectors.inputs``
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class OpinionModel:
     vectors: Vectors
-    target: Scorer  # whether a candidate is judged
-    praise: Scorer  # and if so, whether favourably
+    target: LinearScorer  # whether a candidate is judged
+    praise: LinearScorer  # and if so, whether favourably
     context: Network  # whether it is judged, given its neighbours
     spellings: Mapping[str, str] = field(default_factory=dict)  # the commonest, of each lemma that has several
     held_out: Mapping[str, Any] = field(default_factory=dict)
@@ -67,7 +67,7 @@ class Model:
         target, praise = self.target.cues, self.praise.cues
         return {name: complex(target.get(name, 0), praise.get(name, 0)) for name in target.keys() | praise.keys()}
 
-    def judge(self, sentences: Sequence[Sequence[Described]]) -> Iterator[Judged]:
+    def judge(self, sentences: Sequence[Sequence[DescribedPhrase]]) -> Iterator[Judged]:
         """Each sentence's candidates, with the chance that each is a target and the log-odds of praise."""
         every, weight_of = list(chain.from_iterable(sentences)), self._cues.get
         inputs = self.vectors.inputs(every)
@@ -96,14 +96,14 @@ class Model:
 
 
 @cache
-def load(path: Path | None = None) -> Model:
+def load(path: Path | None = None) -> OpinionModel:
     """The shipped model, or one that ``save`` wrote."""
     content = read_weights(path or files("saguru.models").joinpath(f"weights/{WEIGHTS}"), "opinions")
     if not isinstance(content, dict) or (content.get("format"), content.get("version")) != (FORMAT, VERSION):
         raise ModelError(f"{path or WEIGHTS} is damaged, or is not this version's opinions model: install saguru again")
     width, table = content["vectors"]
     vectors = Vectors(content["words"], np.frombuffer(base64.b64decode(table), np.int8).reshape(-1, width))
-    target, praise = (Scorer(Weights(cues), np.array(slopes, np.float32)) for cues, slopes in content["scorers"])
-    return Model(
+    target, praise = (LinearScorer(Weights(cues), np.array(slopes, np.float32)) for cues, slopes in content["scorers"])
+    return OpinionModel(
         vectors, target, praise, Network.from_json(content["context"]), content["spellings"], content["held_out"]
     )

@@ -87,7 +87,7 @@ def topics_of(pages: Sequence[SourcePage], keyword: str) -> tuple[ReviewTopic, .
     if not (sentences := [sentence for review in reviews for sentence in _SENTENCE.findall(review["text"])]):
         return ()
     from saguru.extractors.keygraph.options import Options
-    from saguru.extractors.keygraph.summariser import Text
+    from saguru.extractors.keygraph.summariser import UntimedPosts
     from saguru.extractors.keygraph.words import read_all
 
     name = squash(keyword)
@@ -95,7 +95,7 @@ def topics_of(pages: Sequence[SourcePage], keyword: str) -> tuple[ReviewTopic, .
         (tuple(w for w in words if squash(w) not in name), tuple(t for t in terms if squash(t) not in name))
         for words, terms in read_all(sentences, Options())
     ]
-    text = Text(Options())
+    text = UntimedPosts(Options())
     text.add(sentences, bags)
     topics = []
     for summary in text.finish():

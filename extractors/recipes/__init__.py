@@ -15,14 +15,14 @@ from saguru.extractors.base import Filtered, Loser, Rejected, Subject
 from saguru.extractors.document import Document
 from saguru.extractors.names import Name
 from saguru.extractors.recipes import tagger, tastes, titles
-from saguru.extractors.recipes.candidates import Candidate, settings
+from saguru.extractors.recipes.candidates import RecipeCandidate, settings
 from saguru.extractors.recipes.details import details_of
 from saguru.extractors.recipes.export import as_schema_org
 from saguru.extractors.recipes.findings import Ingredient, Recipe
 from saguru.extractors.recipes.foods import foods_of
 from saguru.extractors.recipes.headings import read_heading
 from saguru.extractors.recipes.ingredients import parse_ingredient
-from saguru.extractors.recipes.reading import Reading, by_paper, by_tagger, near_misses, place_of
+from saguru.extractors.recipes.reading import RecipePage, by_paper, by_tagger, near_misses, place_of
 from saguru.extractors.recipes.tastes import parse_taste
 from saguru.extractors.recipes.title_lines import title_candidates
 from saguru.extractors.recipes.vocabulary import narrow
@@ -101,15 +101,15 @@ def grounds(document: Document, subject: Subject) -> dict[str, str]:
     }
 
 
-def _read(document: Document, subject: Subject) -> Reading:
-    return Reading(document, markup=not _is_paper(subject))
+def _read(document: Document, subject: Subject) -> RecipePage:
+    return RecipePage(document, markup=not _is_paper(subject))
 
 
 def _is_paper(subject: Subject) -> bool:
     return subject.options.get("method") == "paper"
 
 
-def _decide(reading: Reading, subject: Subject) -> tuple[list[Recipe], list[Loser], str | None]:
+def _decide(reading: RecipePage, subject: Subject) -> tuple[list[Recipe], list[Loser], str | None]:
     """The recipes, the losers, and the reason if the user's own conditions turned a recipe down."""
     losers: list[Loser] = []
     found = by_paper(reading) if _is_paper(subject) else by_tagger(reading, reading.chances(tagger.shipped()), losers)
@@ -130,7 +130,7 @@ def choose(found: list[Recipe], subject: Subject) -> tuple[list[Recipe], list[Lo
     return [recipe for recipe in recipes if taste in recipe.tastes], losers, reason
 
 
-def _describe(document: Document, candidates: list[Candidate], subject: Subject) -> Iterator[Recipe]:
+def _describe(document: Document, candidates: list[RecipeCandidate], subject: Subject) -> Iterator[Recipe]:
     options = subject.options
     seen: Counter[str | None] = Counter()
     for candidate, setting in zip(candidates, settings(candidates), strict=True):

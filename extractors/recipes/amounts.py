@@ -25,7 +25,7 @@ _ALSO_FOODS = ("clove", "cloves")
 _DITTO = re.compile(r"(?:〃|同上|々)\s*$")
 
 
-class Amount(NamedTuple):
+class Measure(NamedTuple):
     start: int
     end: int
     quantity: int | float | None = None
@@ -36,7 +36,7 @@ class Amount(NamedTuple):
 
 
 @lru_cache(maxsize=512)  # a line is read when it is classed and again when it is parsed
-def find_japanese(text: str) -> Amount | None:
+def find_japanese(text: str) -> Measure | None:
     """The first amount outside brackets, or else one that fills a bracket."""
     masked = mask_brackets(text)
     found = [_read(match) for match in _japanese().finditer(masked)]
@@ -44,7 +44,7 @@ def find_japanese(text: str) -> Amount | None:
         # In "お好みで ねぎ 少々" the first is not the amount.
         return next((amount for amount in found if amount.start), found[0])
     if ditto := _DITTO.search(text):
-        return Amount(ditto.start(), len(text), ditto=True) if ditto[0] != "々" or " 々" in text else None
+        return Measure(ditto.start(), len(text), ditto=True) if ditto[0] != "々" or " 々" in text else None
     if bare := _bare_number().search(masked):
         return _read(bare)._replace(sure=False)
     inside = (match for match in _japanese().finditer(text) if text[match.start() - 1 : match.start()] == "(")
@@ -52,7 +52,7 @@ def find_japanese(text: str) -> Amount | None:
 
 
 @lru_cache(maxsize=512)
-def find_western(text: str) -> Amount | None:
+def find_western(text: str) -> Measure | None:
     """An amount that opens the line, or else one that closes it."""
     leading, trailing, vague = _western()
     match = leading.match(text)
@@ -63,7 +63,7 @@ def find_western(text: str) -> Amount | None:
     if match := trailing.search(mask_brackets(text)):
         return _read(match)._replace(sure=bool(match["unit"]))
     match = vague.search(text)
-    return Amount(match.start(), match.end()) if match else None
+    return Measure(match.start(), match.end()) if match else None
 
 
 def bracketed_unit(narrowed: str) -> str | None:
@@ -76,7 +76,7 @@ def bracketed_unit(narrowed: str) -> str | None:
     return next((unit for unit in units if unit.lower() in _units() or unit in words("recipes/units_after")), None)
 
 
-def _read(match: re.Match[str]) -> Amount:
+def _read(match: re.Match[str]) -> Measure:
     parts = {name.rstrip("_"): value for name, value in match.groupdict().items() if value}
     low, high = quantity_of(parts.get("low")), quantity_of(parts.get("high"))
     if low and parts.get("roughly", "").startswith("半") and not parts["roughly"].startswith("半分"):
@@ -88,7 +88,7 @@ def _read(match: re.Match[str]) -> Amount:
             parts["more"].strip(" +").removeprefix("plus ")
         )
         low += more.quantity or 0 if more and more.unit == parts.get("unit") else 0
-    return Amount(match.start(), match.end(), low, high, parts.get("unit"))
+    return Measure(match.start(), match.end(), low, high, parts.get("unit"))
 
 
 @lru_cache(maxsize=1024)

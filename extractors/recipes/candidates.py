@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
+from statistics import median_high
 from typing import NamedTuple
 
 from saguru.extractors.page.model import PageModel
@@ -28,7 +29,7 @@ _TRIMMED = " 　.…:：・-―=＝~〜" + MARKS + _BRACKETS
 
 
 @dataclass(eq=False)
-class Candidate:
+class RecipeCandidate:
     ingredients: tuple[Ingredient, ...]
     steps: Sequence[str]
     lines: range  # empty if only markup has it
@@ -45,7 +46,7 @@ class Setting(NamedTuple):
     alone: bool
 
 
-def settings(candidates: list[Candidate]) -> Iterator[Setting]:
+def settings(candidates: list[RecipeCandidate]) -> Iterator[Setting]:
     floor = 0
     for candidate, following in zip_longest(candidates, candidates[1:]):
         start = following.lines.start if following and following.lines else None
@@ -59,11 +60,13 @@ def images_between(page: PageModel, start: int, stop: int) -> list[tuple[int, El
     return page.images[first:end]
 
 
-def candidate_of(page: PageModel, entries: Parts, labels: Sequence[Segment], steps: Parts, score: float) -> Candidate:
+def candidate_of(
+    page: PageModel, entries: Parts, labels: Sequence[Segment], steps: Parts, score: float
+) -> RecipeCandidate:
     numbers = [segment.line.number for part in entries + steps for segment in part]
     parts = tuple(part[0][0].line.number for part in (entries, steps) if part)
     lines = range(min(numbers), max(numbers) + 1)
-    return Candidate(_ingredients(page, entries, labels), _steps(steps), lines, score, parts=parts)
+    return RecipeCandidate(_ingredients(page, entries, labels), _steps(steps), lines, score, parts=parts)
 
 
 def _ingredients(page: PageModel, entries: Parts, labels: Sequence[Segment]) -> tuple[Ingredient, ...]:
@@ -81,7 +84,10 @@ def _ingredients(page: PageModel, entries: Parts, labels: Sequence[Segment]) -> 
 
 def _groups(page: PageModel, entries: Parts, labels: Sequence[Segment]) -> Iterator[str | None]:
     waiting, group, stop = list(labels[::-1]), None, 0
+    spacing = median_high([entry[0].line.gap for entry in entries] or [0])
     for first, *_ in entries:
+        if first.line.gap > spacing:  # A blank line ends a group whose own lines have none between them.
+            group = None
         while waiting and waiting[-1].line.number <= first.line.number:
             label = waiting.pop()
             group, stop = _label(label), _end_of_group(page, label, first)

@@ -7,8 +7,7 @@ from saguru.extractors.document import Document
 from saguru.extractors.page.markup import as_list
 from saguru.extractors.page.tidy import Element
 from saguru.extractors.recipes.amounts import quantity_of
-from saguru.extractors.recipes.candidates import Candidate, Setting, images_between
-from saguru.extractors.recipes.headings import read_heading
+from saguru.extractors.recipes.candidates import RecipeCandidate, Setting, images_between
 from saguru.extractors.recipes.markup import text_of
 from saguru.extractors.recipes.vocabulary import narrow
 from saguru.extractors.text import squash
@@ -54,7 +53,7 @@ class Details(NamedTuple):
     image: str | None
 
 
-def details_of(document: Document, candidate: Candidate, title: str | None, setting: Setting) -> Details:
+def details_of(document: Document, candidate: RecipeCandidate, title: str | None, setting: Setting) -> Details:
     given: dict[str, Any] = candidate.marked.properties if candidate.marked else {}
     texts = _texts(document, candidate, setting.floor)
     yields = [text_of(value) for value in as_list(given.get("recipeYield"))]
@@ -86,7 +85,7 @@ def minutes(text: str) -> int | None:
     return round(hours * 60 + int(match[4] or 0)) or None
 
 
-def _texts(document: Document, candidate: Candidate, floor: int) -> list[str]:
+def _texts(document: Document, candidate: RecipeCandidate, floor: int) -> list[str]:
     """The lines that may give details, nearest first. A label has the next line after it, which may be its value."""
     if not candidate.parts:
         return []
@@ -94,8 +93,7 @@ def _texts(document: Document, candidate: Candidate, floor: int) -> list[str]:
     texts = []
     for number in [*range(start - 1, max(floor, start - HEAD_LINES) - 1, -1), *range(later - 1, start, -1)[:6]]:
         text, following = lines[number].text, lines[number + 1].text[:20]
-        heads_nutrition = text.startswith(("1人分", "１人分")) and following.startswith(("カロリー", "エネルギー"))
-        if len(text) <= MAX_LINE and lines[number].link_share < 1 and not heads_nutrition:
+        if len(text) <= MAX_LINE and lines[number].link_share < 1:
             texts.append(text if re.search(r"\d", text) else f"{text} {following}")
     return [lines[start].text[:20], *texts]
 
@@ -112,7 +110,7 @@ def _time(label: re.Pattern[str], texts: list[str]) -> int | None:
     return next(filter(None, found), None)
 
 
-def _image(document: Document, candidate: Candidate, title: str | None, setting: Setting) -> str | None:
+def _image(document: Document, candidate: RecipeCandidate, title: str | None, setting: Setting) -> str | None:
     """A photo that has the title for its text, the page's own image, or the last photo before the recipe."""
     shared = document.page.meta.get("og:image", "").strip() if setting.alone else None
     lines = candidate.lines
@@ -134,10 +132,4 @@ def _source(image: Element) -> str:
 def _is_photo(image: Element) -> bool:
     sizes = [image.get(name, "") for name in ("width", "height")]
     small = any(size.isdecimal() and len(size) < 4 and int(size) < MIN_IMAGE for size in sizes)
-    heading = read_heading(narrow(image.get("alt", "")))
-    return (
-        bool(_source(image))
-        and not small
-        and not (heading and heading.plain)
-        and not _NOT_A_PHOTO.search(_source(image))
-    )
+    return bool(_source(image)) and not small and not _NOT_A_PHOTO.search(_source(image))

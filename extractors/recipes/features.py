@@ -51,13 +51,13 @@ class Place(NamedTuple):
     named: str  # by the nearest class or id that tells: list, method or aside
 
 
-class Described(NamedTuple):
+class FeatureTable(NamedTuple):
     names: list[str]
     inputs: Floats  # by segment and name
     groups: dict[str, Numbers]  # for each way of being alike, a number that like segments share
 
 
-def describe(page: PageModel, segments: Sequence[Segment]) -> Described:
+def describe(page: PageModel, segments: Sequence[Segment]) -> FeatureTable:
     known: dict[Box | None, Place] = {None: Place(0, 0, "")}
     places = [_place(segment.line.box, known) for segment in segments]
     views = map(_wording, segments), _layout(page, segments, places), _order(page, segments), _findings(page, segments)
@@ -71,15 +71,15 @@ def describe(page: PageModel, segments: Sequence[Segment]) -> Described:
     plain = np.frombuffer(packed, np.float32).reshape(len(segments), -1)
     inputs, groups = np.copysign(np.log1p(np.abs(plain)), plain), _groups(segments, places)
     around_names, around = _around(_SHARED, inputs[:, [names.index(name) for name in _SHARED]], groups, (5,))
-    return Described(names + around_names, np.hstack([inputs, around]), groups)
+    return FeatureTable(names + around_names, np.hstack([inputs, around]), groups)
 
 
-def with_guesses(described: Described, tags: Sequence[str], chances: Floats) -> Described:
+def with_guesses(described: FeatureTable, tags: Sequence[str], chances: Floats) -> FeatureTable:
     """The features of the second pass: those of the first, and what that took each segment and its neighbours for."""
     names = [f"seems to be {tag}" for tag in tags]
     around_names, around = _around(names, chances, described.groups, (3, 12, FAR))
     inputs = np.hstack([described.inputs, chances, around])
-    return Described(described.names + names + around_names, inputs, described.groups)
+    return FeatureTable(described.names + names + around_names, inputs, described.groups)
 
 
 def _around(

@@ -16,35 +16,30 @@ _DECORATION = re.compile(r"^[\W_]+|[\W_]+$")
 _SIZE = re.compile(
     r"[\s:・/~-]*(?:約|およそ)?(?:[\d一二三四五六]|作りやすい|つくりやすい|目安|(?:出来|でき)[上あ]がり量?)[^。をに]{0,24}$"
 )
-_WESTERN_TAIL = re.compile(
+_TAIL = re.compile(
     r" ?(?:\d|us customary|metric|us\b|serves|makes|yield|/|(?:for|für|pour|per|para|voor|til) \d)"
+    r"|(?:は、?(?:(?:こちら|コチラ|これ|以下|下記|次の|こんな).{0,8})?|です|[と・&/] ?(?:作り方|つくり方|手順).{0,12})$"
 )
 _WESTERN_OF = re.compile(r"(ingredients|instructions|directions|method|steps) (?:for|to make) ")
-_POINTS = re.compile(r"は、?|は、?(?:こちら|コチラ|これ|以下|下記|次の|こんな).{0,8}|です")
-_LET_US_COOK = re.compile(
-    r"(?:それ)?(?:では|じゃあ|さて|さあ)?\W?(?:早速|さっそく)?\W?(?:作って|つくって|調理して)(?:いき|行き|み)ま(?:しょう|す)"
-)
 _INLINE = re.compile(r"(\W{0,3}([^\W\d]{2,12})(?: ?\([^()]{1,20}\))? ?[:】\]>》〉](?: ?\([^()]{1,20}\))?[ :]*)\S")
 _FIRST_INGREDIENT = re.compile(
     r"\W{0,3}材料(?:\([^()]{1,20}\))?(?:は、?(?=[ぁ-鿿]{1,12}\d)|(?=[ ・][ぁ-鿿]{1,12}[ .…:]+(?:\d|[大小]さじ)))"
 )
 
 
-class Heading(NamedTuple):
+class PartHeading(NamedTuple):
     kind: str  # ingredients, steps, preparation, aside or end
     plain: bool = True  # the word alone, not "カレーの材料"
 
 
-def read_heading(narrowed: str) -> Heading | None:
+def read_heading(narrowed: str) -> PartHeading | None:
     return _read(narrowed) if len(narrowed) <= MAX_HEADING else None
 
 
 @lru_cache(maxsize=4096)  # a site's menus are on each of its pages
-def _read(narrowed: str) -> Heading | None:
+def _read(narrowed: str) -> PartHeading | None:
     kinds, opening, closing = _vocabulary()
     lowered = narrowed.lower().replace("’", "'")
-    if "ま" in lowered and _LET_US_COOK.fullmatch(lowered.rstrip("!。~♪ ")):
-        return Heading("steps")
     if not (
         opening.search(lowered)
         if lowered.isascii()
@@ -53,20 +48,16 @@ def _read(narrowed: str) -> Heading | None:
         return None
     text = _DECORATION.sub("", lowered.strip("ー") if lowered.startswith("ー") else lowered)
     if kind := kinds.get(text) or kinds.get(text.replace(" ", "")):
-        return Heading(kind)
+        return PartHeading(kind)
     both = {kinds.get(part.strip()) for part in re.split(r"[ /|・]*([ぁ-鿿]+)[ /|・]*", text) if part.strip()}
     if len(both) == 1 and (kind := both.pop()):  # in two languages: 材料 / Ingredients
-        return Heading(kind)
+        return PartHeading(kind)
     if match := opening.match(text):
         rest = text[match.end() :].lstrip(":】]>》〉 ")
         kind = kinds[match[0]]
-        size = not rest or rest[0] in "([【〔<※" or _SIZE.match(rest) or _WESTERN_TAIL.match(rest)
-        if size and (kind in ("ingredients", "steps") or not rest) and not lowered.endswith("。"):
-            return Heading(kind)
-        if kind in ("ingredients", "steps") and _POINTS.fullmatch(rest):
-            return Heading(kind)
-        if kind == "ingredients" and re.fullmatch(r"[と・&/] ?(?:作り方|つくり方|手順).{0,12}|[a-d]", rest):
-            return Heading(kind, plain=len(rest) > 1)
+        is_part = kind in ("ingredients", "steps")
+        if not rest or (is_part and (rest[0] in "([【〔<※" or _SIZE.match(rest) or _TAIL.match(rest))):
+            return PartHeading(kind)
     return _qualified(lowered, _DECORATION.sub("", mask_brackets(lowered).replace("\0", "")) or text)
 
 
@@ -79,26 +70,22 @@ def inline_heading(narrowed: str) -> int:
     return match.end(1) if match and kind in ("ingredients", "steps", "aside") else 0
 
 
-def _qualified(narrowed: str, text: str) -> Heading | None:
+def _qualified(narrowed: str, text: str) -> PartHeading | None:
     kinds, _, closing = _vocabulary()
     if match := _WESTERN_OF.match(text):
-        return Heading(kinds[match[1]], plain=False)
+        return PartHeading(kinds[match[1]], plain=False)
     if text.startswith(("how to make ", "how to cook ")) and not narrowed.endswith("?"):
-        return Heading("steps", plain=False)
+        return PartHeading("steps", plain=False)
     text = _SIZE.sub("", text) or text
     match = re.search(rf"(?:{closing.pattern})$", text)
     if not match or text.endswith(("原材料", "包装材料")) or narrowed.endswith((".", "。")) or "。" in text:
         return None
     kind, before = kinds[match[0]], text[: match.start()]
     if match[0].isascii():
-        fits = (
-            before.endswith(" ")
-            and before.count(" ") <= (2 if kind in ("aside", "end") else 5)
-            and match[0].endswith("s")
-        )
+        fits = before.endswith(" ") and before.count(" ") <= (2 if kind in ("aside", "end") else 5)
     else:
-        fits = ("を" not in before or kind == "aside") and match[0] not in _ONLY_ALONE
-    return Heading(kind, plain=False) if fits and kind != "preparation" and not text[0].isdigit() else None
+        fits = "を" not in before and match[0] not in _ONLY_ALONE
+    return PartHeading(kind, plain=False) if fits and not text[0].isdigit() else None
 
 
 @cache

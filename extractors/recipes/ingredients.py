@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 
-from saguru.extractors.recipes.amounts import Amount, find_japanese, find_western
+from saguru.extractors.recipes.amounts import Measure, find_japanese, find_western
 from saguru.extractors.recipes.findings import Ingredient
 from saguru.extractors.recipes.foods import foods_of
 from saguru.extractors.recipes.vocabulary import MARKS, food_words, mask_brackets, narrow
@@ -122,7 +122,7 @@ def _spread_braces(lines: list[IngredientLine]) -> None:
 
 
 def _parse(line: IngredientLine, group: str | None) -> Ingredient:
-    amount = line.amount or Amount(len(line.body), len(line.body))
+    amount = line.amount or Measure(len(line.body), len(line.body))
     start, end = (_japanese_name if line.japanese else _western_name)(line.narrowed, amount)
     name = _outside_brackets(line.body[start:end]) or line.body[start:end].strip(_EDGE + "()（）[]【】") or line.body
     written = line.body[amount.start : amount.end].strip()
@@ -140,7 +140,7 @@ def _parse(line: IngredientLine, group: str | None) -> Ingredient:
     )
 
 
-def _japanese_name(text: str, amount: Amount) -> tuple[int, int]:
+def _japanese_name(text: str, amount: Measure) -> tuple[int, int]:
     if any(map(str.isalpha, text[: amount.start])):
         before = text[: amount.start].partition("※")[0].rstrip(_EDGE + "(")
         before = re.sub("(?<=[ぁ-鿿 ])x$", "", before)  # 卵x2
@@ -150,7 +150,7 @@ def _japanese_name(text: str, amount: Amount) -> tuple[int, int]:
     return start, start + len(re.split("[、※]", mask_brackets(text)[start:])[0])
 
 
-def _western_name(text: str, amount: Amount) -> tuple[int, int]:
+def _western_name(text: str, amount: Measure) -> tuple[int, int]:
     masked = mask_brackets(text)
     start, end = (_skip_link(text, amount.end), len(text)) if amount.start == 0 else (0, amount.start)
     if ratio := re.match(r"[\d:]+\*? ", text[start:]):
@@ -179,7 +179,7 @@ def _outside_brackets(text: str) -> str:
     return quoted[1] if quoted else name
 
 
-def _note(line: IngredientLine, amount: Amount, start: int, end: int, name: str) -> str | None:
+def _note(line: IngredientLine, amount: Measure, start: int, end: int, name: str) -> str | None:
     """What the line says besides its name and amount."""
     letters = list(line.body)
     for said in _UNBRACKETED.finditer(mask_brackets(line.narrowed), start, end):

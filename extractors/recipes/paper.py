@@ -23,15 +23,15 @@ SAMPLED_STEPS = 4  # given to MeCab
 Method = list[range]  # the segments of each step
 
 
-class Parts(NamedTuple):
+class FoundParts(NamedTuple):
     lists: list[list[int]]  # the segments of each list's ingredients
     methods: list[Method]
 
 
-def find_parts(page: PageModel, segments: Sequence[Segment]) -> Parts:
+def find_parts(page: PageModel, segments: Sequence[Segment]) -> FoundParts:
     methods = list(find_methods(page, segments))
     in_steps = {index for method in methods for step in method for index in step}
-    return Parts(list(find_lists(segments, in_steps)), methods)
+    return FoundParts(list(find_lists(segments, in_steps)), methods)
 
 
 def find_lists(segments: Sequence[Segment], in_steps: set[int]) -> Iterator[list[int]]:
@@ -128,7 +128,7 @@ def at_closing_word(last: Sequence[Segment]) -> int:
     return next(closed, len(last))
 
 
-def pair_up(segments: Sequence[Segment], parts: Parts) -> Iterator[tuple[list[int], Method]]:
+def pair_up(segments: Sequence[Segment], parts: FoundParts) -> Iterator[tuple[list[int], Method]]:
     """§2.3.3: a list goes with the method after it, unless the one before it mentions more of its ingredients."""
     ending = {method[-1].stop: method for method in parts.methods}
     starting = {method[0].start: method for method in parts.methods}

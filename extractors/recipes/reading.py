@@ -10,8 +10,8 @@ import numpy as np
 from saguru.extractors.base import Loser
 from saguru.extractors.document import Document
 from saguru.extractors.recipes import paper
-from saguru.extractors.recipes.candidates import Candidate, Parts, candidate_of
-from saguru.extractors.recipes.features import Described, describe
+from saguru.extractors.recipes.candidates import Parts, RecipeCandidate, candidate_of
+from saguru.extractors.recipes.features import FeatureTable, describe
 from saguru.extractors.recipes.markup import marked_recipes
 from saguru.extractors.recipes.reconciling import MAX_RECIPES, card_of, grams, measured_share, with_markup
 from saguru.extractors.recipes.segments import read_segments
@@ -22,7 +22,6 @@ from saguru.models.wordlists import pattern, words
 
 PAPER_SCORE = 0.5  # No model judges the paper's recipes.
 MIN_SCORE = 0.3  # of a recipe
-SURE = 0.8  # the least score of a recipe without markup, beside one that has it
 MIN_FOOD = 0.3  # share of the ingredients that the word list knows
 MIN_SHOWN = 0.2  # the least chance of a segment that ``explain`` shows
 LABEL_REACH = 5  # segments above the first ingredient
@@ -30,7 +29,7 @@ PART_REACH = 8  # segments between two parts of a dish
 _SPOON = re.compile(r"[大小]|cup|t(?:ea|able|b)?sp", re.IGNORECASE)
 
 
-class Reading:
+class RecipePage:
     """A page, its segments, and each one's chances of each tag."""
 
     def __init__(self, document: Document, markup: bool = True) -> None:
@@ -39,7 +38,7 @@ class Reading:
         self.segments = read_segments(document.page, card_of(document, self.marked))
 
     @cached_property
-    def described(self) -> Described:
+    def described(self) -> FeatureTable:
         return describe(self.document.page, self.segments)
 
     def chances(self, tagger: Tagger) -> Floats:
@@ -63,7 +62,7 @@ class Reading:
                 found.append(tagged)
         return found
 
-    def candidate(self, tagged: Tagged, chances: Floats) -> Candidate:
+    def candidate(self, tagged: Tagged, chances: Floats) -> RecipeCandidate:
         parts: dict[bool, Parts] = {True: [], False: []}
         for index, tag in tagged:
             own = parts[tag in STEPS]
@@ -77,7 +76,7 @@ class Reading:
         ]
         return candidate_of(self.document.page, parts[False], labels, parts[True], _score(tagged, chances))
 
-    def grounds(self, tagger: Tagger, chances: Floats, candidate: Candidate) -> str:
+    def grounds(self, tagger: Tagger, chances: Floats, candidate: RecipeCandidate) -> str:
         best = chances.argmax(axis=1).tolist()
         inside = [index for index, segment in enumerate(self.segments) if segment.line.number in candidate.lines]
         parts = {"Ingredients": INGREDIENTS, "Steps": STEPS}
@@ -87,7 +86,7 @@ class Reading:
         )
 
 
-def by_paper(reading: Reading) -> list[Candidate]:
+def by_paper(reading: RecipePage) -> list[RecipeCandidate]:
     page, segments = reading.document.page, reading.segments
     found = []
     for listed, method in paper.pair_up(segments, paper.find_parts(page, segments)):
@@ -96,17 +95,12 @@ def by_paper(reading: Reading) -> list[Candidate]:
     return [candidate for candidate in found if candidate.ingredients and candidate.steps]
 
 
-def by_tagger(reading: Reading, chances: Floats, losers: list[Loser]) -> list[Candidate]:
+def by_tagger(reading: RecipePage, chances: Floats, losers: list[Loser]) -> list[RecipeCandidate]:
     """Adds those that it turns down to ``losers``."""
 
-    def lose(candidate: Candidate, reason: str) -> None:
+    def lose(candidate: RecipeCandidate, reason: str) -> None:
         text = " / ".join(found.text for found in candidate.ingredients)[:200]
         losers.append(Loser(text, reason, place_of(reading.document, candidate)))
-
-    def likely() -> Candidate | None:
-        """Whatever the page has of a recipe, for markup that lacks a part."""
-        tagged = [(index, Tag(tag)) for index, tag in enumerate(chances.argmax(axis=1).tolist()) if tag > Tag.GROUP]
-        return reading.candidate(tagged, chances) if tagged else None
 
     found = []
     for candidate in (reading.candidate(tagged, chances) for tagged in reading.recipes(chances)):
@@ -114,9 +108,9 @@ def by_tagger(reading: Reading, chances: Floats, losers: list[Loser]) -> list[Ca
             lose(candidate, reason)
         else:
             found.append(candidate)
-    kept: list[Candidate] = []
+    kept: list[RecipeCandidate] = []
     grams_of = cache(lambda one: [grams([found.name for found in one.ingredients]), grams(one.steps)])
-    found = with_markup(reading.document, reading.marked, found, likely, losers)
+    found = with_markup(reading.document, reading.marked, found, losers)
     for candidate in sorted(found, key=lambda one: (not one.marked, -round(measured_share(one.ingredients), 1))):
         if any(_repeats(candidate, other, grams_of) for other in kept[:MAX_RECIPES]):
             lose(candidate, "the page has a fuller copy of this recipe")
@@ -125,7 +119,7 @@ def by_tagger(reading: Reading, chances: Floats, losers: list[Loser]) -> list[Ca
     return sorted(kept, key=lambda candidate: candidate.lines.start)
 
 
-def near_misses(reading: Reading, tagger: Tagger) -> Iterator[Loser]:
+def near_misses(reading: RecipePage, tagger: Tagger) -> Iterator[Loser]:
     """Runs of segments that had some chance, but are in no recipe."""
     chances = reading.chances(tagger)
     taken = {index for tagged in reading.recipes(chances) for index, _ in tagged}
@@ -144,7 +138,7 @@ def near_misses(reading: Reading, tagger: Tagger) -> Iterator[Loser]:
             yield Loser(text, reason, place, grounds_of(tagger, reading.described, run, tags))
 
 
-def place_of(document: Document, candidate: Candidate) -> str:
+def place_of(document: Document, candidate: RecipeCandidate) -> str:
     if candidate.lines:
         return document.xpath(document.page.holder(candidate.lines.start, candidate.lines.stop).element)
     element = candidate.marked.element if candidate.marked else None
@@ -157,7 +151,7 @@ def _score(tagged: Tagged, chances: Floats) -> float:
     return min(float(chances[indices][:, tags].sum()) / len(indices) for indices, tags in parts if indices)
 
 
-def _why_not_cooking(candidate: Candidate) -> str | None:
+def _why_not_cooking(candidate: RecipeCandidate) -> str | None:
     """Crafts and software have 材料 and 手順 too. A language without word lists must show amounts."""
     ingredients, text = candidate.ingredients, " ".join(candidate.steps)[:3000]
     if not ingredients or not text:
@@ -177,13 +171,13 @@ def _why_not_cooking(candidate: Candidate) -> str | None:
     return None if cooks or not is_known else "the steps tell of no cooking"
 
 
-def _repeats(candidate: Candidate, other: Candidate, grams_of: Callable[[Candidate], list[set[str]]]) -> bool:
+def _repeats(
+    candidate: RecipeCandidate, other: RecipeCandidate, grams_of: Callable[[RecipeCandidate], list[set[str]]]
+) -> bool:
     """Pages repeat a recipe for print or for phones, and blogs talk through it before its card."""
     (names, steps), (its_names, its_steps) = grams_of(candidate), grams_of(other)
     if names <= its_names and len(steps & its_steps) >= 0.9 * len(steps):
         return True
-    is_weaker = measured_share(candidate.ingredients) < measured_share(other.ingredients) / 2
-    if has_kana(candidate.steps[0]) and not other.marked:
-        return is_weaker and names <= its_names
-    is_beside_card = other.marked is not None and candidate.score < SURE
-    return not candidate.marked and (is_weaker or is_beside_card or len(names & its_names) >= 0.7 * len(names))
+    if has_kana(candidate.steps[0]) and not other.marked:  # Variations of a Japanese dish share most ingredients.
+        return names <= its_names and measured_share(candidate.ingredients) < measured_share(other.ingredients) / 2
+    return not candidate.marked and len(names & its_names) >= 0.7 * len(names)

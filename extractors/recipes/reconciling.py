@@ -1,13 +1,13 @@
 """Markup beside what the page shows: the two compete for each part of a recipe."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 
 from saguru.extractors.base import Loser
 from saguru.extractors.document import Document
-from saguru.extractors.recipes.candidates import Candidate
+from saguru.extractors.recipes.candidates import RecipeCandidate
 from saguru.extractors.recipes.findings import Ingredient
 from saguru.extractors.recipes.ingredients import parse_list
 from saguru.extractors.recipes.markup import Marked
@@ -24,15 +24,11 @@ MARKUP_SCORE = 0.8
 
 
 def with_markup(
-    document: Document,
-    recipes: list[Marked],
-    found: list[Candidate],
-    likely: Callable[[], Candidate | None],
-    losers: list[Loser],
-) -> list[Candidate]:
+    document: Document, recipes: list[Marked], found: list[RecipeCandidate], losers: list[Loser]
+) -> list[RecipeCandidate]:
     texts = ([*(one.text for one in candidate.ingredients), *candidate.steps] for candidate in found[:MAX_RECIPES])
     shown = list(zip(found, map(grams, texts), strict=False)) if recipes else []
-    likely, page = cache(likely), cache(lambda: squash(document.text))
+    page = cache(lambda: squash(document.text))
     for marked in recipes:
         given = grams([*marked.ingredients, *marked.steps])
         shared = {one: count for one, its in shown if (count := len(given & its)) >= SAME * min(len(given), len(its))}
@@ -41,8 +37,8 @@ def with_markup(
             _reconcile(max(shared, key=shared.__getitem__), marked)
         elif shown and not _is_shown(marked, page()):
             losers.append(Loser(marked.name, "the markup is at odds with the page", place))
-        elif candidate := _complete(marked, likely):
-            found = [*found, candidate]
+        elif marked.steps and (ingredients := _marked_ingredients(marked, ())):
+            found = [*found, RecipeCandidate(ingredients, marked.steps, range(0), MARKUP_SCORE, marked)]
         else:
             losers.append(Loser(marked.name, "the markup lacks ingredients or steps", place))
     return found
@@ -72,7 +68,7 @@ def _pieces(text: str, size: int) -> frozenset[str]:
     return frozenset([squashed[at : at + size] for at in range(max(1, len(squashed) - size + 1))])
 
 
-def _reconcile(candidate: Candidate, marked: Marked) -> None:
+def _reconcile(candidate: RecipeCandidate, marked: Marked) -> None:
     """Markup knows where a part ends, so it wins unless it is partial or says other than the page."""
     if candidate.marked:
         return
@@ -120,14 +116,6 @@ def _marked_ingredients(marked: Marked, shown: Sequence[Ingredient]) -> tuple[In
         return tuple(replace(a, group=a.group or b.group) for a, b in zip(ingredients, shown, strict=True))
     groups = {squash(found.text): found.group for found in shown}
     return tuple(replace(found, group=found.group or groups.get(squash(found.text))) for found in ingredients)
-
-
-def _complete(marked: Marked, likely: Callable[[], Candidate | None]) -> Candidate | None:
-    """Markup that no recipe on the page matches, with the page's part for one that it lacks."""
-    found = Candidate(_marked_ingredients(marked, ()), marked.steps, range(0), MARKUP_SCORE, marked)
-    if not (found.ingredients and found.steps) and (shown := likely()):
-        found = replace(found, ingredients=found.ingredients or shown.ingredients, steps=found.steps or shown.steps)
-    return found if found.ingredients and found.steps else None
 
 
 def _is_shown(marked: Marked, page: str) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saguru.extractors.recipes.features import Described, with_guesses
+from saguru.extractors.recipes.features import FeatureTable, with_guesses
 from saguru.models.linear import shipped_weights
 from saguru.models.network import Floats, Network
 
@@ -47,7 +47,7 @@ class Tagger(NamedTuple):
     first: Network
     second: Network
 
-    def chances(self, described: Described) -> Floats:
+    def chances(self, described: FeatureTable) -> Floats:
         """The mean of the two passes, which errs less than the second alone."""
         guesses = chances_of(self.first, described.inputs)
         return (guesses + chances_of(self.second, with_guesses(described, TAG_NAMES, guesses).inputs)) / 2
@@ -125,7 +125,7 @@ def _best_moves(evidence: list[list[float]]) -> list[tuple[int, int, int]]:
     return path[::-1]
 
 
-def grounds_of(tagger: Tagger, described: Described, indices: list[int], tags: list[Tag]) -> str:
+def grounds_of(tagger: Tagger, described: FeatureTable, indices: list[int], tags: list[Tag]) -> str:
     """The features that spoke most for and against these segments' having one of these tags, in the first pass."""
 
     def margins(inputs: Floats) -> Floats:

@@ -9,7 +9,7 @@ from itertools import islice
 from saguru.extractors.document import Document
 from saguru.extractors.page.lines import HEADING_RANKS, Line
 from saguru.extractors.page.tidy import Element
-from saguru.extractors.recipes.candidates import Candidate, Setting, images_between
+from saguru.extractors.recipes.candidates import RecipeCandidate, Setting, images_between
 from saguru.extractors.recipes.segments import Segment
 from saguru.extractors.recipes.vocabulary import any_of, food_words, has_kana, listed_words, narrow
 from saguru.extractors.text import has_japanese, squash
@@ -44,7 +44,7 @@ class TitleLine:
 
 
 def title_candidates(
-    document: Document, candidate: Candidate, setting: Setting, paper: bool = False
+    document: Document, candidate: RecipeCandidate, setting: Setting, paper: bool = False
 ) -> list[TitleLine]:
     """The texts that may hold a recipe's title, described. The paper looks only at the text before the recipe."""
     lines = [*_lines_before(document, candidate, setting), *(() if paper else _elsewhere(document, candidate, setting))]
@@ -83,7 +83,7 @@ def _is_edible(text: str) -> bool:
     return bool(food_words(text) or _dishes().search(text.lower()))
 
 
-def _lines_before(document: Document, candidate: Candidate, setting: Setting) -> Iterator[TitleLine]:
+def _lines_before(document: Document, candidate: RecipeCandidate, setting: Setting) -> Iterator[TitleLine]:
     start = candidate.lines.start if candidate.lines else 10 * NEAR_LINES
     distance = headings = names = 0
     least_rank, marked, page = 7, bool(_marked_name(candidate)), document.page
@@ -150,7 +150,7 @@ def _line_features(segment: Segment) -> list[str]:
     return [f"tag {line.box.tag}", *(name for name, holds in signs.items() if holds)]
 
 
-def _elsewhere(document: Document, candidate: Candidate, setting: Setting) -> Iterator[TitleLine]:
+def _elsewhere(document: Document, candidate: RecipeCandidate, setting: Setting) -> Iterator[TitleLine]:
     if candidate.marked and candidate.marked.name:
         yield TitleLine(candidate.marked.name, ["markup" if _marked_name(candidate) else "page title"])
     if setting.alone:
@@ -172,7 +172,7 @@ def _elsewhere(document: Document, candidate: Candidate, setting: Setting) -> It
             yield TitleLine(" ".join(image.get("alt", "").split()), found)
 
 
-def _marked_name(candidate: Candidate) -> str:
+def _marked_name(candidate: RecipeCandidate) -> str:
     """The markup's name, unless it is an article's headline, which is worth no more than the page's title."""
     name = candidate.marked.name if candidate.marked else ""
     return "" if re.search("。.|作り方.", name) else name

@@ -17,10 +17,10 @@ from saguru.extractors.opinions import opinions
 from saguru.extractors.reputation.choose import GREATEST_DISTANCE, judged_candidates
 from saguru.extractors.reputation.copies import Copies
 from saguru.extractors.reputation.cues import has_cue
-from saguru.extractors.reputation.findings import Candidate, Review
-from saguru.extractors.reputation.model import Model, load
+from saguru.extractors.reputation.findings import Excerpt, Review
+from saguru.extractors.reputation.inquiry import Inquiry
+from saguru.extractors.reputation.model import ReviewModel, load
 from saguru.extractors.reputation.paper import node_texts, priority
-from saguru.extractors.reputation.question import Question
 from saguru.extractors.text import fold, has_japanese
 from saguru.models import polarity
 from saguru.models.linear import Weights, shipped
@@ -65,13 +65,13 @@ def queries(subject: Subject, language: str | None = None) -> list[tuple[str, ..
 
 
 def relevant(document: Document, subject: Subject) -> bool:
-    if not subject.keyword or not Question(document, subject.keyword, Weights()).names(document.text):
+    if not subject.keyword or not Inquiry(document, subject.keyword, Weights()).names(document.text):
         return False
     folded = fold(document.text)
     return has_cue("experience", folded) or has_cue("review_headings", folded)
 
 
-def extract(document: Document, subject: Subject, model: Model | None = None) -> list[Review]:
+def extract(document: Document, subject: Subject, model: ReviewModel | None = None) -> list[Review]:
     """Options: ``since`` (an ISO date), ``opinions`` (yes or no), ``method`` (learned or paper), ``reputation_model``
     and ``polarity_model`` (paths). Without a keyword, lists of reviews and markup are read, for the page's own subject.
     """
@@ -101,24 +101,24 @@ def explain(document: Document, subject: Subject) -> Iterator[Loser]:
             yield Loser(one.text, one.loss, one.xpath(document) or "")
 
 
-def _candidates(document: Document, subject: Subject, model: Model) -> list[Candidate]:
-    question = Question(document, subject.keyword, model.scorers.voices, subject.url)
-    if subject.keyword and not question.mentions and not document.json_ld:
+def _candidates(document: Document, subject: Subject, model: ReviewModel) -> list[Excerpt]:
+    inquiry = Inquiry(document, subject.keyword, model.scorers.voices, subject.url)
+    if subject.keyword and not inquiry.mentions and not document.json_ld:
         raise Rejected("keyword not on the page")
-    found = (_by_the_paper if subject.options.get("method") == "paper" else judged_candidates)(question, model)
+    found = (_by_the_paper if subject.options.get("method") == "paper" else judged_candidates)(inquiry, model)
     for one in found:
         if not one.loss and is_before(one.date, subject.options.get("since", "")):
             one.loss = _TOO_OLD
     return found
 
 
-def _by_the_paper(question: Question, model: Model) -> list[Candidate]:
+def _by_the_paper(inquiry: Inquiry, model: ReviewModel) -> list[Excerpt]:
     """The wrapper's one node, with its priority, which is at most 2, as the score."""
-    if (output := model.wrapper.f(question.document, question.keyword_texts)) is None:
+    if (output := model.wrapper.f(inquiry.document, inquiry.keyword_texts)) is None:
         return []
     node, score = output.match.node, priority(output.margin, output.match.distance, GREATEST_DISTANCE) / 2
-    text = "\n".join(filter(None, node_texts(question.document, node)))
-    return [Candidate(text=text, element=node.element, lines=range(0), score=score)]
+    text = "\n".join(filter(None, node_texts(inquiry.document, node)))
+    return [Excerpt(text=text, element=node.element, lines=range(0), score=score)]
 
 
 def is_before(date: str | None, since: str) -> bool:

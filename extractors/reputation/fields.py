@@ -22,7 +22,7 @@ from saguru.extractors.reputation.cues import (
     width,
 )
 from saguru.extractors.reputation.dating import is_date_line
-from saguru.extractors.reputation.question import Question
+from saguru.extractors.reputation.inquiry import Inquiry
 from saguru.extractors.reputation.ratings import rating_in_text
 from saguru.extractors.reputation.repeats import Item
 from saguru.extractors.text import fold, has_japanese, single_spaced
@@ -50,8 +50,8 @@ class Piece:
     read: frozenset[str]  # and as which of ``DETAILS``, by its words
 
 
-def pieces_of(question: Question, item: Item) -> list[Piece]:
-    seen = (question.lines[number] for number in item.lines if question.page.regions[number] != "unseen")
+def pieces_of(inquiry: Inquiry, item: Item) -> list[Piece]:
+    seen = (inquiry.lines[number] for number in item.lines if inquiry.page.regions[number] != "unseen")
     return [piece for line in seen for piece in _split(line, item)]
 
 
@@ -102,7 +102,7 @@ def _read(folded: str) -> frozenset[str]:
     return frozenset(name for name, holds in tests.items() if holds)
 
 
-def piece_features(question: Question, items: Sequence[Sequence[Piece]]) -> Iterator[tuple[Piece, dict[str, float]]]:
+def piece_features(inquiry: Inquiry, items: Sequence[Sequence[Piece]]) -> Iterator[tuple[Piece, dict[str, float]]]:
     """Each piece that has words, and not ones that nearly every item of a long list has.
 
     Fields are also judged over the whole list, so that a terse review is found.
@@ -135,7 +135,7 @@ def piece_features(question: Question, items: Sequence[Sequence[Piece]]) -> Iter
         for field, pieces in by_field.items()
     }
     for pieces in filter(None, items):
-        outer = question.inside(pieces[0].line.block)
+        outer = inquiry.inside(pieces[0].line.block)
         body = next((at for at, one in enumerate(pieces) if one.field == main and looks_like_prose(one.text)), None)
         body = max(range(len(pieces)), key=lambda at: _size(pieces[at])) if body is None else body
         in_reply, details = False, 0
@@ -147,7 +147,7 @@ def piece_features(question: Question, items: Sequence[Sequence[Piece]]) -> Iter
             features = {
                 **of_field[piece.field],
                 **{feature: name in piece.marked for name, feature in _MARKUP_FEATURES.items()},
-                "markup calls it a reply": "reply" in question.inside(piece.element) - outer,
+                "markup calls it a reply": "reply" in inquiry.inside(piece.element) - outer,
                 "it is in a reply": in_reply,
                 "it reads as a date or a rating": not piece.read.isdisjoint(("date", "rating")),
                 "it reads as a writer": "author" in piece.read,
@@ -157,10 +157,10 @@ def piece_features(question: Question, items: Sequence[Sequence[Piece]]) -> Iter
                 "it is a question": piece.folded.endswith("?"),
                 "it has a sentence": has_sentence(piece.text),
                 "it is long": min(width(piece.text), 200) / 10,
-                "it is worded as a review": question.voice(piece.folded),
+                "it is worded as a review": inquiry.voice(piece.folded),
                 "other items have the same words": shared[piece.folded] / max(1, len(items) - 1),
                 "it is a link": piece.line.link_share,
-                "it is a heading": question.is_heading(piece.line.number) or piece.line.box.tag == "dt",
+                "it is a heading": inquiry.is_heading(piece.line.number) or piece.line.box.tag == "dt",
                 "it opens the text": at == body,
                 "it is just above the text": at == body - 1,
                 "it is far above the text": max(0, body - at),

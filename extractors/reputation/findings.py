@@ -54,7 +54,7 @@ class Review(Finding):
 
 
 @dataclass(slots=True, kw_only=True)
-class Candidate:
+class Excerpt:
     """A passage that may be a review of the keyword, from any source."""
 
     text: str

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from saguru.extractors.reputation.cues import LABEL_WIDTH, has_cue, is_byline, markup, width
 from saguru.extractors.reputation.dating import is_date_line
-from saguru.extractors.reputation.question import Question
+from saguru.extractors.reputation.inquiry import Inquiry
 from saguru.extractors.reputation.ratings import rating_in_text, rating_of
 from saguru.extractors.reputation.repeats import Item, repeated_structures
 from saguru.extractors.values.money import has_amount
@@ -24,28 +24,28 @@ RELATED = "markup calls it related, or questions"
 HEADED, ELSEWHERE = "its heading speaks of reviews", "its heading speaks of other things"
 
 
-class Listing(NamedTuple):
+class ScannedList(NamedTuple):
     items: Sequence[Item]
     features: dict[str, float]
 
 
-def listings(question: Question) -> Iterator[Listing]:
+def listings(inquiry: Inquiry) -> Iterator[ScannedList]:
     """The page's repeated structures, but for those that nothing at all hints to be reviews."""
     described: dict[Item, dict[str, float]] = {}
     settled: set[int] = set()
-    for items in sorted(repeated_structures(question), key=len, reverse=True):
+    for items in sorted(repeated_structures(inquiry), key=len, reverse=True):
         if 2 * sum(item.lines.start in settled for item in items) > len(items):
             continue  # A longer list with every kind of detail has these lines, and would be preferred.
         sample = items[:: max(1, len(items) // SAMPLE)][:SAMPLE]
-        start, heading = items[0].lines.start, _heading(question, items[0].lines.start)
-        longest = max(question.lines[sample[-1].lines.start : sample[-1].lines.stop], key=lambda line: len(line.text))
-        inside = question.inside(max(longest.runs, key=lambda run: len(run[0]))[1])
+        start, heading = items[0].lines.start, _heading(inquiry, items[0].lines.start)
+        longest = max(inquiry.lines[sample[-1].lines.start : sample[-1].lines.stop], key=lambda line: len(line.text))
+        inside = inquiry.inside(max(longest.runs, key=lambda run: len(run[0]))[1])
         is_headed, is_voiced = has_cue("review_headings", heading), has_cue("voices_headings", heading)
         is_bare = all([element.tag for element in item.elements] == ["p"] for item in sample)
-        if not (is_voiced or "review" in inside or (not is_bare and (is_headed or _has_detail(question, sample)))):
+        if not (is_voiced or "review" in inside or (not is_bare and (is_headed or _has_detail(inquiry, sample)))):
             continue
-        described |= {item: _item_features(question, item) for item in sample if item not in described}
-        styles = [set(question.page.styles[item.lines.start : item.lines.stop]) for item in sample]
+        described |= {item: _item_features(inquiry, item) for item in sample if item not in described}
+        styles = [set(inquiry.page.styles[item.lines.start : item.lines.stop]) for item in sample]
         alike = [len(one & other) / len(one | other) for one, other in pairwise(styles)]
         features = {
             name: sum([described[item][name] for item in sample]) / len(sample) for name in described[sample[0]]
@@ -60,40 +60,39 @@ def listings(question: Question) -> Iterator[Listing]:
             RELATED: "related" in inside,
             "markup calls it comments": "comment" in inside,
             "markup calls it a reply": "reply" in inside,
-            "it is in the page's margin": "chrome" in inside
-            or question.page.regions[start] not in ("main", "comments"),
+            "it is in the page's margin": "chrome" in inside or inquiry.page.regions[start] not in ("main", "comments"),
             HEADED: is_headed,
             "its heading speaks of customers' voices": is_voiced,
             ELSEWHERE: has_cue("other_headings", heading),
         }
         if len(items) >= SAMPLE and all(features[name] > 0.5 for name in DETAILED):
             settled.update(number for item in items for number in item.lines)
-        yield Listing(items, features)
+        yield ScannedList(items, features)
 
 
-def _has_detail(question: Question, sample: Sequence[Item]) -> bool:
+def _has_detail(inquiry: Inquiry, sample: Sequence[Item]) -> bool:
     """A cheap look at two items, which turns away most of a page's lists."""
 
     def has_one(item: Item) -> bool:
         if len(item.lines) > SAMPLE_LINES:
             return False
-        labels = (text for text in question.folded[item.lines.start : item.lines.stop] if width(text) <= LABEL_WIDTH)
+        labels = (text for text in inquiry.folded[item.lines.start : item.lines.stop] if width(text) <= LABEL_WIDTH)
         if any(is_byline(text) or is_date_line(text) or rating_in_text(text) for text in labels):
             return True
-        owners = {element for number in item.lines for _, element in question.lines[number].runs}
+        owners = {element for number in item.lines for _, element in inquiry.lines[number].runs}
         return any(not markup(element).isdisjoint(("rating", "author")) for element in owners)
 
     return has_one(sample[0]) and has_one(sample[-1])
 
 
-def _item_features(question: Question, item: Item) -> dict[str, float]:
+def _item_features(inquiry: Inquiry, item: Item) -> dict[str, float]:
     numbers = item.lines[:SAMPLE_LINES]
-    lines = question.lines[numbers.start : numbers.stop]
-    labels = [text for text in question.folded[numbers.start : numbers.stop] if width(text) <= LABEL_WIDTH]
+    lines = inquiry.lines[numbers.start : numbers.stop]
+    labels = [text for text in inquiry.folded[numbers.start : numbers.stop] if width(text) <= LABEL_WIDTH]
     longest = max(
-        lines, key=lambda line: len(line.text) * (1.1 - line.link_share) / (1 + question.is_heading(line.number))
+        lines, key=lambda line: len(line.text) * (1.1 - line.link_share) / (1 + inquiry.is_heading(line.number))
     )
-    text = question.folded[longest.number]
+    text = inquiry.folded[longest.number]
     named = frozenset[str]().union(*(markup(one) for root in item.elements for one in root.iter()))
     dates = sum(map(is_date_line, labels))
     return {
@@ -104,30 +103,30 @@ def _item_features(question: Question, item: Item) -> dict[str, float]:
         "an item has many dates": max(0, dates - 1),
         "the items have prices": any(map(has_amount, labels)),
         "the items are long": len(item.lines),
-        "the items are headed": any(map(question.is_heading, numbers)),
+        "the items are headed": any(map(inquiry.is_heading, numbers)),
         "an item holds the page's title": any(
-            line.text in question.document.title for line in lines if line.box.tag == "h1"
+            line.text in inquiry.document.title for line in lines if line.box.tag == "h1"
         ),
         "the items open with a link": lines[0].link_share > 0.5,
-        "the items have something to fill in": not question.page.fields.isdisjoint(numbers),
-        "the items ask questions": question.folded[numbers.start].endswith(("?", "か。")),
+        "the items have something to fill in": not inquiry.page.fields.isdisjoint(numbers),
+        "the items ask questions": inquiry.folded[numbers.start].endswith(("?", "か。")),
         "markup calls each item a review": any("review" in markup(root) for root in item.elements),
         "the items are quotations": "quotation" in named or text.startswith(("「", '"', "“")),
         "the text is long": width(text) / LABEL_WIDTH,
-        "the text is a link or a heading": longest.link_share > 0.5 or question.is_heading(longest.number),
+        "the text is a link or a heading": longest.link_share > 0.5 or inquiry.is_heading(longest.number),
         "the text has a sentence": has_sentence(text),
-        "the text is worded as a review": question.voice(text),
+        "the text is worded as a review": inquiry.voice(text),
         "the text tells of experience": has_cue("experience", text[:300]),
         "the text sells": has_cue("selling", text[:300]),
     }
 
 
-def _heading(question: Question, start: int) -> str:
+def _heading(inquiry: Inquiry, start: int) -> str:
     """The folded heading over a line, and the labels just before it, without the name."""
-    over = question.page.heading_over[start]
+    over = inquiry.page.heading_over[start]
     labels = range(max(start - LABEL_REACH, over.body if over else 1), start)
-    numbers = [n for n in labels if not question.is_prose[n] and question.lines[n].link_share < 0.5]
-    headings = [n for n in range(max(0, start - LABEL_REACH), start) if question.is_heading(n)]
-    texts = (question.folded[n] for n in ([over.start] if over else []) + headings + numbers)
-    bare = ("".join(question.name.around(text) or [text]) if width(text) > HEADING_WIDTH else text for text in texts)
+    numbers = [n for n in labels if not inquiry.is_prose[n] and inquiry.lines[n].link_share < 0.5]
+    headings = [n for n in range(max(0, start - LABEL_REACH), start) if inquiry.is_heading(n)]
+    texts = (inquiry.folded[n] for n in ([over.start] if over else []) + headings + numbers)
+    bare = ("".join(inquiry.name.around(text) or [text]) if width(text) > HEADING_WIDTH else text for text in texts)
     return "\n".join(text for text in bare if width(text) <= HEADING_WIDTH)

@@ -29,7 +29,7 @@ class Scorers(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Model:
+class ReviewModel:
     wrapper: Wrapper  # the paper's patterns and SVM
     scorers: Scorers
     is_taught: bool = False  # its patterns come from a user's few pages alone, and its scorers are the shipped ones
@@ -47,7 +47,7 @@ class Model:
 
 
 @lru_cache(maxsize=4)
-def load(path: str | None = None) -> Model:
+def load(path: str | None = None) -> ReviewModel:
     """The user's model, or else the shipped one. Raises ``ModelError``."""
     source = Path(path).expanduser() if path else files("saguru.models").joinpath(f"weights/{WEIGHTS}")
     content = read_weights(source, "reputation")
@@ -60,7 +60,7 @@ def load(path: str | None = None) -> Model:
         ) from error
 
 
-def _from_json(content: dict[str, Any], shipped: Scorers | None) -> Model:
+def _from_json(content: dict[str, Any], shipped: Scorers | None) -> ReviewModel:
     """Format 1 keeps its patterns and SVM. Its two linear models weigh features that are no more, and are left."""
     if content["format"] != FORMAT or content["version"] not in (1, VERSION):
         raise ValueError("another format")
@@ -81,4 +81,4 @@ def _from_json(content: dict[str, Any], shipped: Scorers | None) -> Model:
         raise ValueError("unsound weights")
     # Only a corpus, whose pages list every passage, gives a figure for precision.
     is_taught = "scorers" not in content and "precision" not in content["held_out"]
-    return Model(Wrapper(patterns, classifier), scorers, is_taught, content["held_out"], content["credit"])
+    return ReviewModel(Wrapper(patterns, classifier), scorers, is_taught, content["held_out"], content["credit"])

@@ -177,7 +177,7 @@ def connecting_tree(
     return None
 
 
-class Output(NamedTuple):
+class Extraction(NamedTuple):
     match: Match
     margin: float
 
@@ -196,12 +196,12 @@ class Wrapper:
         terms = index_terms(document, texts)
         return self.classifier.margin(terms) if terms else -1.0
 
-    def f(self, document: Document, keyword_texts: frozenset[str]) -> Output | None:
+    def f(self, document: Document, keyword_texts: frozenset[str]) -> Extraction | None:
         candidates = self.f_pat(document, keyword_texts)
-        return f_dec(Output(match, self.f_con(document, node_texts(document, match.node))) for match in candidates)
+        return f_dec(Extraction(match, self.f_con(document, node_texts(document, match.node))) for match in candidates)
 
 
-def f_dec(outputs: Iterable[Output]) -> Output | None:
+def f_dec(outputs: Iterable[Extraction]) -> Extraction | None:
     """Section 3.1: the positive candidate with the smallest id. Candidates come in that order."""
     return next((output for output in outputs if output.margin > 0), None)
 
@@ -331,7 +331,7 @@ def precisions(wrapper: Wrapper, instances: Sequence[Instance]) -> dict[Pattern,
     positive: Counter[Pattern] = Counter()
     for one in instances:
         described = ((match, one.terms(match.node)) for match in one.candidates(wrapper.patterns))
-        if chosen := f_dec(Output(match, wrapper.classifier.margin(terms)) for match, terms in described if terms):
+        if chosen := f_dec(Extraction(match, wrapper.classifier.margin(terms)) for match, terms in described if terms):
             output.update(chosen.match.patterns)
             positive.update(chosen.match.patterns if one.is_right(chosen.match.node) else ())
     return {pattern: positive[pattern] / count for pattern, count in output.items()}

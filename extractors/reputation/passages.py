@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from saguru.extractors.reputation.cues import LABEL_WIDTH, cues_in, has_cue, width
 from saguru.extractors.reputation.dating import article_date
-from saguru.extractors.reputation.findings import Candidate
+from saguru.extractors.reputation.findings import Excerpt
+from saguru.extractors.reputation.inquiry import Inquiry
 from saguru.extractors.reputation.prose import SURE, mention_features, page_features, section_features, surest_of
-from saguru.extractors.reputation.question import Question
 from saguru.extractors.reputation.ratings import rating_in_text, star_scale
 from saguru.extractors.reputation.sections import Section
 from saguru.extractors.values.datelines import looks_dated
@@ -23,8 +23,8 @@ _INTRODUCTION = re.compile("めまして|と申します|my name is")
 
 
 def passages(
-    question: Question, title: int, lines: Mapping[int, list[Section]], chances: Sequence[float], reviews: int
-) -> Iterator[Candidate]:
+    inquiry: Inquiry, title: int, lines: Mapping[int, list[Section]], chances: Sequence[float], reviews: int
+) -> Iterator[Excerpt]:
     """A kept line goes to the surest section that holds it. Mentions whose lines run into each other are one."""
     groups: dict[Section, dict[int, float]] = {}
     last = None
@@ -35,17 +35,17 @@ def passages(
             groups.setdefault(last, {})[number] = chance
     if not groups:
         return
-    of_page = _page_features(question, title, reviews) | page_features(question, title, [*groups])
+    of_page = _page_features(inquiry, title, reviews) | page_features(inquiry, title, [*groups])
     surest = surest_of([*groups])
     for section, kept in groups.items():
         first, last_line = min(kept), max(kept)
-        yield Candidate(
-            text="\n".join(question.lines[number].text for number in kept),
-            element=question.page.holder(first, last_line + 1).element,
+        yield Excerpt(
+            text="\n".join(inquiry.lines[number].text for number in kept),
+            element=inquiry.page.holder(first, last_line + 1).element,
             lines=range(first, last_line + 1),
-            features=of_page | section_features(question, section, surest) | _features(question, title, section, kept),
-            rating=_rating(question, [section.anchor, *section.lines]) if section.kind != "mention" else None,
-            date=_date(question, first, title),
+            features=of_page | section_features(inquiry, section, surest) | _features(inquiry, title, section, kept),
+            rating=_rating(inquiry, [section.anchor, *section.lines]) if section.kind != "mention" else None,
+            date=_date(inquiry, first, title),
             is_article=True,
         )
 
@@ -56,44 +56,44 @@ def is_owners(features: Mapping[str, float]) -> bool:
     return bool(features["the site is the keyword's own"] and not is_quoted)
 
 
-def _page_features(question: Question, title: int, reviews: int) -> dict[str, float]:
-    labels = "\n".join([text for text in question.folded if len(text) < LABEL_WIDTH])
-    prose = [number for number, is_prose in enumerate(question.is_prose) if is_prose][:VOICE_LINES]
+def _page_features(inquiry: Inquiry, title: int, reviews: int) -> dict[str, float]:
+    labels = "\n".join([text for text in inquiry.folded if len(text) < LABEL_WIDTH])
+    prose = [number for number, is_prose in enumerate(inquiry.is_prose) if is_prose][:VOICE_LINES]
     return {
-        "the site is the keyword's own": question.is_own_site,
+        "the site is the keyword's own": inquiry.is_own_site,
         "the site's header or footer names the keyword": any(
-            question.page.regions[number] in ("header", "footer") for number in question.mentions if number != title
+            inquiry.page.regions[number] in ("header", "footer") for number in inquiry.mentions if number != title
         ),
-        "a part of the title is just the name": any(map(question.name.equals, question.page.about.title)),
+        "a part of the title is just the name": any(map(inquiry.name.equals, inquiry.page.about.title)),
         "the site is an organisation's": len(set(cues_in("organisations", labels))),
-        "the page is dated like a post": article_date(question.document, None, title) is not None,
-        "the page is worded as a review": question.mean_voice(prose),
+        "the page is dated like a post": article_date(inquiry.document, None, title) is not None,
+        "the page is worded as a review": inquiry.mean_voice(prose),
         "the page has a button to buy": has_cue("shop_page", labels),
         "the page has a list of reviews": min(reviews, 3),
-        "the page shows program code": min(10, sum(line.box.tag == "pre" for line in question.lines)),
+        "the page shows program code": min(10, sum(line.box.tag == "pre" for line in inquiry.lines)),
         "the writer gives the keyword as their name": any(
-            _INTRODUCTION.search(question.folded[n]) for n in question.mentions
+            _INTRODUCTION.search(inquiry.folded[n]) for n in inquiry.mentions
         ),
     }
 
 
-def _features(question: Question, title: int, section: Section, kept: Mapping[int, float]) -> dict[str, float]:
-    text = "\n".join(question.folded[number] for number in kept)[:CUE_CHARACTERS]
-    sizes = {number: len(question.folded[number]) for number in kept}
+def _features(inquiry: Inquiry, title: int, section: Section, kept: Mapping[int, float]) -> dict[str, float]:
+    text = "\n".join(inquiry.folded[number] for number in kept)[:CUE_CHARACTERS]
+    sizes = {number: len(inquiry.folded[number]) for number in kept}
     told, sold = len(cues_in("experience", text)), len(cues_in("selling", text))
-    over = question.page.heading_over[min(kept)]
+    over = inquiry.page.heading_over[min(kept)]
     headings = "\n".join(
-        question.folded[one.start] for one in (over.path() if over else ()) if width(one.text) <= LABEL_WIDTH
+        inquiry.folded[one.start] for one in (over.path() if over else ()) if width(one.text) <= LABEL_WIDTH
     )
     return {
-        **mention_features(question, title, 0 if section.kind in SURE else section.anchor),
+        **mention_features(inquiry, title, 0 if section.kind in SURE else section.anchor),
         "its lines are likely": sum(kept[number] * size for number, size in sizes.items()) / sum(sizes.values()),
         "its best line is likely": max(kept.values()),
         "it is long": min(width(text), 1000) / LABEL_WIDTH,
         "it has a sentence": has_sentence(text),
-        "it is worded as a review": question.mean_voice(kept),
-        "its best line is worded as a review": max(question.voice(question.folded[number]) for number in kept),
-        "it is a small part of the page": 1 - min(1, sum(sizes.values()) / max(1, question.prose_in())),
+        "it is worded as a review": inquiry.mean_voice(kept),
+        "its best line is worded as a review": max(inquiry.voice(inquiry.folded[number]) for number in kept),
+        "it is a small part of the page": 1 - min(1, sum(sizes.values()) / max(1, inquiry.prose_in())),
         "it tells of experience": min(3, told / (width(text) / 200 + 1)),
         "it sells": min(3, sold / (width(text) / 200 + 1)),
         "it tells more than it sells": (told - sold) / (told + sold + 2),
@@ -103,15 +103,15 @@ def _features(question: Question, title: int, section: Section, kept: Mapping[in
     }
 
 
-def _rating(question: Question, numbers: Sequence[int]) -> float | None:
+def _rating(inquiry: Inquiry, numbers: Sequence[int]) -> float | None:
     """The rating of a section that shows just one."""
-    labels = (question.folded[n] for n in numbers if not question.is_prose[n] or question.is_heading(n))
-    stars = star_scale(question.document.text)
+    labels = (inquiry.folded[n] for n in numbers if not inquiry.is_prose[n] or inquiry.is_heading(n))
+    stars = star_scale(inquiry.document.text)
     ratings = {rating for text in labels if (rating := rating_in_text(text, stars)) and not looks_dated(text)}
     return ratings.pop().out_of_five() if len(ratings) == 1 else None
 
 
-def _date(question: Question, start: int, title: int) -> str | None:
-    over = question.page.heading_over[start]
-    is_entry = over and len(over.text) < DIARY_HEADING and looks_dated(question.folded[over.start])
-    return article_date(question.document, over.start if over and is_entry else None, title)
+def _date(inquiry: Inquiry, start: int, title: int) -> str | None:
+    over = inquiry.page.heading_over[start]
+    is_entry = over and len(over.text) < DIARY_HEADING and looks_dated(inquiry.folded[over.start])
+    return article_date(inquiry.document, over.start if over and is_entry else None, title)

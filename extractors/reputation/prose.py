@@ -8,7 +8,7 @@ from functools import cache, partial
 from saguru.extractors.page.outline import Heading
 from saguru.extractors.reputation.cues import DETAILS, LABEL_WIDTH, PROSE_WIDTH, has_cue, is_byline, markup, width
 from saguru.extractors.reputation.dating import is_date_line
-from saguru.extractors.reputation.question import Question
+from saguru.extractors.reputation.inquiry import Inquiry
 from saguru.extractors.reputation.ratings import rating_in_text
 from saguru.extractors.reputation.sections import NEARBY, Section, is_content, is_emphasised, is_in_passing, is_label
 from saguru.extractors.values.sentences import has_sentence
@@ -34,7 +34,7 @@ _BREAKS = [
 ]
 
 
-def candidate_lines(question: Question, found: Sequence[Section], taken: set[int]) -> dict[int, list[Section]]:
+def candidate_lines(inquiry: Inquiry, found: Sequence[Section], taken: set[int]) -> dict[int, list[Section]]:
     """The lines of text in any section, in order, each with the sections that hold it."""
     holders = defaultdict(list)
     for section in found:
@@ -42,37 +42,37 @@ def candidate_lines(question: Question, found: Sequence[Section], taken: set[int
             holders[number].append(section)
 
     def is_text(number: int) -> bool:
-        line = question.lines[number]
-        is_plain = line.link_share < 0.9 and line.box.tag != "pre" and not question.is_heading(number)
+        line = inquiry.lines[number]
+        is_plain = line.link_share < 0.9 and line.box.tag != "pre" and not inquiry.is_heading(number)
         is_cell = line.box.tag in ("td", "th") and len(line.box) == 1 and width(line.text) < PROSE_WIDTH
-        if is_cell and "。" not in line.text and not has_cue("experience", question.folded[number]):
+        if is_cell and "。" not in line.text and not has_cue("experience", inquiry.folded[number]):
             return False  # a table's fact or button, and no running text
-        return is_plain and is_content(question, number) and any(map(str.isalpha, line.text))
+        return is_plain and is_content(inquiry, number) and any(map(str.isalpha, line.text))
 
     return {number: holders[number] for number in sorted(holders) if number not in taken and is_text(number)}
 
 
-def line_features(question: Question, title: int, lines: Mapping[int, list[Section]]) -> Iterator[dict[str, float]]:
+def line_features(inquiry: Inquiry, title: int, lines: Mapping[int, list[Section]]) -> Iterator[dict[str, float]]:
     if not lines:
         return
     numbers = list(lines)
     found = list(dict.fromkeys(held[0] for held in lines.values()))
-    of_page, surest = page_features(question, title, found), surest_of(found)
-    of_section = {section: section_features(question, section, surest) for section in found}
-    of_mention, of_heading = cache(partial(mention_features, question, title)), cache(partial(_heading, question))
+    of_page, surest = page_features(inquiry, title, found), surest_of(found)
+    of_section = {section: section_features(inquiry, section, surest) for section in found}
+    of_mention, of_heading = cache(partial(mention_features, inquiry, title)), cache(partial(_heading, inquiry))
     homes: Counter[object] = Counter()
-    for line in (question.lines[number] for number in numbers if question.is_prose[number]):
+    for line in (inquiry.lines[number] for number in numbers if inquiry.is_prose[number]):
         homes.update({line.box.parent: len(line.text), line.box.signature: len(line.text)})
-    opening = next((n for n in numbers[: len(numbers) // 2] if question.mentions_in(range(n, n + 1))), 0)
+    opening = next((n for n in numbers[: len(numbers) // 2] if inquiry.mentions_in(range(n, n + 1))), 0)
     prose = max(1, homes.total() // 2)
-    voices = [question.voice(question.folded[number]) for number in numbers]
-    images = {number for number, _ in question.page.images}
-    drift = _drift(question, min(numbers[0], *(section.anchor for section in lines[numbers[0]])), numbers[-1])
+    voices = [inquiry.voice(inquiry.folded[number]) for number in numbers]
+    images = {number for number, _ in inquiry.page.images}
+    drift = _drift(inquiry, min(numbers[0], *(section.anchor for section in lines[numbers[0]])), numbers[-1])
     for place, number in enumerate(numbers):
-        line, folded = question.lines[number], question.folded[number]
+        line, folded = inquiry.lines[number], inquiry.folded[number]
         mention, breaks, is_past_end = drift[number]
-        kinds, inside = {section.kind for section in lines[number]}, question.inside(line.block)
-        size, later = width(folded), question.mentions_in(range(number + 1, number + 1 + FARTHEST))
+        kinds, inside = {section.kind for section in lines[number]}, inquiry.inside(line.block)
+        size, later = width(folded), inquiry.mentions_in(range(number + 1, number + 1 + FARTHEST))
         section, is_short = lines[number][0], size <= LABEL_WIDTH
         is_sure = section.kind in SURE
         nearest = section.anchor if mention is None else mention
@@ -80,7 +80,7 @@ def line_features(question: Question, title: int, lines: Mapping[int, list[Secti
             **of_page,
             **of_section[section],
             **of_mention(0 if is_sure else nearest),
-            **of_heading(question.page.heading_over[number]),
+            **of_heading(inquiry.page.heading_over[number]),
             "the paper's wrapper chose it": "pattern" in kinds,
             "a heading within the article names the keyword": section.kind == "article" and "heading" in kinds,
             "it is in a surely owned text, far from the name": is_sure * min(breaks[0], FARTHEST),
@@ -91,7 +91,7 @@ def line_features(question: Question, title: int, lines: Mapping[int, list[Secti
             and (mention is None or mention <= title)
             and number < opening,
             "the name comes soon after it": FARTHEST - (later[0] - number) + 1 if later and not is_sure else 0,
-            "it shares a paragraph with the name": mention is not None and question.lines[mention].box is line.box,
+            "it shares a paragraph with the name": mention is not None and inquiry.lines[mention].box is line.box,
             "it comes after related posts or comments": is_past_end,
             "it is near the start": max(0, 3 - place),
             "it is near the end": max(0, place + 4 - len(numbers)),
@@ -105,8 +105,8 @@ def line_features(question: Question, title: int, lines: Mapping[int, list[Secti
             "it greets or signs off": size <= 2 * LABEL_WIDTH and has_cue("sign_offs", folded),
             "it is a line of a shop box": has_cue("box_labels", folded[:NEARBY]),
             "it is a date, a rating or a byline": is_short and _is_detail(folded),
-            "it is set like a heading": is_short and is_emphasised(question, number),
-            "it has no grammar": question.document.is_japanese
+            "it is set like a heading": is_short and is_emphasised(inquiry, number),
+            "it has no grammar": inquiry.document.is_japanese
             and 8 * len(_HIRAGANA.findall(folded[:80])) < len(folded[:80]),
             "it is partly a link": line.link_share,
             "it follows a picture": number in images,
@@ -114,7 +114,7 @@ def line_features(question: Question, title: int, lines: Mapping[int, list[Secti
             "it is a table cell": line.box.tag in ("td", "th", "dt", "dd"),
             "it is a quotation": "quotation" in inside,
             "it is a caption": "caption" in inside,
-            "markup puts it aside": question.page.regions[number] != "main"
+            "markup puts it aside": inquiry.page.regions[number] != "main"
             or bool(inside & {"chrome", "related", "comment"}),
             "markup calls it a detail": not markup(line.block).isdisjoint(DETAILS),
             "it is in the main text's box": homes[line.box.parent] / prose,
@@ -122,7 +122,7 @@ def line_features(question: Question, title: int, lines: Mapping[int, list[Secti
         }
 
 
-def is_tied(features: Mapping[str, float]) -> bool:
+def is_attributed(features: Mapping[str, float]) -> bool:
     """Whether a title, heading or label gives a passage to the keyword, or a sentence brings the keyword in."""
     if features["the label is a list item"] and features["the name is in a link"]:
         return False  # an entry of a menu or a table of contents
@@ -133,31 +133,31 @@ def surest_of(found: Sequence[Section]) -> Section:
     return min(found, key=lambda section: [*_KINDS, "pattern"].index(section.kind))
 
 
-def page_features(question: Question, title: int, found: Sequence[Section]) -> dict[str, float]:
-    text, is_titled = question.folded[title], any(section.kind == "article" for section in found)
+def page_features(inquiry: Inquiry, title: int, found: Sequence[Section]) -> dict[str, float]:
+    text, is_titled = inquiry.folded[title], any(section.kind == "article" for section in found)
     return {
         "the title is a round-up's": not is_titled and has_cue("round_ups", text),
         "the title is a review's": has_cue("review_titles", text),
     }
 
 
-def section_features(question: Question, section: Section, surest: Section) -> dict[str, float]:
+def section_features(inquiry: Inquiry, section: Section, surest: Section) -> dict[str, float]:
     """Of the surest section that holds a line. ``surest`` is the surest on the page."""
     anchor, is_labelled = section.anchor, section.kind == "label"
-    stop = min(section.lines.stop, len(question.lines) - 1)
+    stop = min(section.lines.stop, len(inquiry.lines) - 1)
     return {
         **{feature: section.kind == kind for kind, feature in _KINDS.items()},
         "it is outside the keyword's own article or section": surest.kind in SURE and section.kind not in SURE,
         "it is outside the keyword's labelled part": surest.kind == "label" and not is_labelled,
-        "the label is set like a heading": is_labelled and is_emphasised(question, anchor),
-        "the label is one of a series": is_labelled and is_label(question, stop) and not question.is_heading(stop),
-        "the label is a list item": is_labelled and question.lines[anchor].box.tag == "li",
+        "the label is set like a heading": is_labelled and is_emphasised(inquiry, anchor),
+        "the label is one of a series": is_labelled and is_label(inquiry, stop) and not inquiry.is_heading(stop),
+        "the label is a list item": is_labelled and inquiry.lines[anchor].box.tag == "li",
     }
 
 
-def mention_features(question: Question, title: int, number: int) -> dict[str, float]:
+def mention_features(inquiry: Inquiry, title: int, number: int) -> dict[str, float]:
     """How a line brings the keyword in: as a sentence's subject, or in passing."""
-    before, after = question.around_name(number) if number > title and question.is_prose[number] else ("", "")
+    before, after = inquiry.around_name(number) if number > title and inquiry.is_prose[number] else ("", "")
     sentence, bare = before.rpartition("。")[2] + after.partition("。")[0], after.lstrip("」』").removeprefix("さん")
     # What is bought or read "at" or "on" a name is something else.
     is_taken_up = has_cue("taken_up", bare[:NEARBY].partition("。")[0]) and not _AS_A_MEANS.match(bare)
@@ -166,15 +166,15 @@ def mention_features(question: Question, title: int, number: int) -> dict[str, f
         INTRODUCED: not is_in_passing(before, after) and (bare.startswith(("は", "。", "へ")) or is_taken_up),
         "the name comes in passing": is_in_passing(before, after),
         "the name comes late in its line": min(width(before), 200) / LABEL_WIDTH,
-        "the name's sentence is worded as a review": question.voice(sentence) if sentence else 0,
-        "the name's sentence echoes the title": any(term in sentence for term in _TERM.findall(question.folded[title])),
-        "the name is in a link": number > title and question.lines[number].link_share > 0.5,
+        "the name's sentence is worded as a review": inquiry.voice(sentence) if sentence else 0,
+        "the name's sentence echoes the title": any(term in sentence for term in _TERM.findall(inquiry.folded[title])),
+        "the name is in a link": number > title and inquiry.lines[number].link_share > 0.5,
     }
 
 
-def _heading(question: Question, heading: Heading | None) -> dict[str, float]:
-    is_part = heading and 2 * question.prose_in(heading.body, heading.stop) < question.prose_in()
-    text = question.folded[heading.start][:LABEL_WIDTH] if heading and is_part else ""
+def _heading(inquiry: Inquiry, heading: Heading | None) -> dict[str, float]:
+    is_part = heading and 2 * inquiry.prose_in(heading.body, heading.stop) < inquiry.prose_in()
+    text = inquiry.folded[heading.start][:LABEL_WIDTH] if heading and is_part else ""
     return {
         "its heading promises a verdict": has_cue("verdict_headings", text),
         "its heading promises background": has_cue("background_headings", text),
@@ -185,25 +185,25 @@ def _is_detail(folded: str) -> bool:
     return "。" not in folded and bool(is_byline(folded) or is_date_line(folded) or rating_in_text(folded))
 
 
-def _drift(question: Question, first: int, last: int) -> dict[int, tuple[int | None, tuple[int, ...], bool]]:
+def _drift(inquiry: Inquiry, first: int, last: int) -> dict[int, tuple[int | None, tuple[int, ...], bool]]:
     """For each line, the last mention, how many of each of ``_BREAKS`` lie since, and whether the article has ended."""
-    mentions, drift = set(question.mentions), {}
+    mentions, drift = set(inquiry.mentions), {}
     mention, breaks, is_past_end = None, (0,) * len(_BREAKS), False
     for number in range(first, last + 1):
-        line, opening = question.lines[number], question.folded[number][: 3 * NEARBY]
-        is_heading = question.is_heading(number)
-        if is_heading and is_content(question, number) and "chrome" not in question.inside(line.block):
+        line, opening = inquiry.lines[number], inquiry.folded[number][: 3 * NEARBY]
+        is_heading = inquiry.is_heading(number)
+        if is_heading and is_content(inquiry, number) and "chrome" not in inquiry.inside(line.block):
             is_past_end = is_past_end or (
-                question.prose_in(first + 1, number) > 0 and has_cue("other_headings", opening)
+                inquiry.prose_in(first + 1, number) > 0 and has_cue("other_headings", opening)
             )
         if number in mentions:
             mention, breaks = number, (0,) * len(_BREAKS)
         elif breaks[0] <= FARTHEST or is_heading:
             passed = (
-                question.is_prose[number] and line.box is not question.lines[number - 1].box,
+                inquiry.is_prose[number] and line.box is not inquiry.lines[number - 1].box,
                 has_cue("turns", opening),
                 is_heading,
-                not is_heading and is_label(question, number),
+                not is_heading and is_label(inquiry, number),
                 _OTHER_NAME.search(opening) is not None,
             )
             breaks = tuple(map(sum, zip(breaks, passed, strict=True)))

@@ -11,7 +11,7 @@ from saguru.extractors.page.lines import HEADING_RANKS, Box
 from saguru.extractors.page.tidy import Element
 from saguru.extractors.reputation.cues import has_cue, markup
 from saguru.extractors.reputation.dating import is_date_line
-from saguru.extractors.reputation.question import Question
+from saguru.extractors.reputation.inquiry import Inquiry
 
 LEVELS = 6  # how far above its prose an item may start
 MAX_ITEM_LINES = 200
@@ -26,16 +26,16 @@ class Item(NamedTuple):
     lines: range
 
 
-def repeated_structures(question: Question) -> Iterator[tuple[Item, ...]]:
+def repeated_structures(inquiry: Inquiry) -> Iterator[tuple[Item, ...]]:
     """Every way to read part of the page as a list. They overlap: reviews repeat, and so do their paragraphs.
 
     One template may serve a page's features and its testimonials alike, so the parts between headings are lists too.
     """
-    alike = (boxes for boxes in _alike_holders(question) if len(boxes) > 1 or _may_be_lone_review(boxes[0]))
+    alike = (boxes for boxes in _alike_holders(inquiry) if len(boxes) > 1 or _may_be_lone_review(boxes[0]))
     by_roots = map(_with_siblings, dict.fromkeys(map(_widen, alike)))
-    found = ([_item(boxes) for boxes in runs] for runs in chain(by_roots, _headed_runs(question)))
-    starts = [heading.start for heading in question.page.headings]
-    for items in dict.fromkeys(_without_containers(question, one) for one in chain(found, _dated_runs(question))):
+    found = ([_item(boxes) for boxes in runs] for runs in chain(by_roots, _headed_runs(inquiry)))
+    starts = [heading.start for heading in inquiry.page.headings]
+    for items in dict.fromkeys(_without_containers(inquiry, one) for one in chain(found, _dated_runs(inquiry))):
         cuts = [
             place
             for place, (one, other) in enumerate(pairwise(items), 1)
@@ -51,12 +51,12 @@ def _item(boxes: Sequence[Box]) -> Item:
     return Item(tuple(box.element for box in boxes), range(boxes[0].start, boxes[-1].stop))
 
 
-def _without_containers(question: Question, items: Sequence[Item]) -> tuple[Item, ...]:
+def _without_containers(inquiry: Inquiry, items: Sequence[Item]) -> tuple[Item, ...]:
     """A whole list of reviews may have the same class as the single reviews after it."""
     typical = sorted(len(item.lines) for item in items)[(len(items) - 1) // 2]
 
     def is_container(lines: range) -> bool:
-        return len(lines) > 3 * typical and sum(map(is_date_line, question.folded[lines.start : lines.stop])) > 3
+        return len(lines) > 3 * typical and sum(map(is_date_line, inquiry.folded[lines.start : lines.stop])) > 3
 
     return tuple(item for item in items if len(item.lines) <= MAX_ITEM_LINES and not is_container(item.lines))
 
@@ -65,7 +65,7 @@ def _may_be_lone_review(box: Box) -> bool:
     return len(box) <= MAX_LONE_ITEM_LINES and "review" in markup(box.element)
 
 
-def _alike_holders(question: Question) -> list[list[Box]]:
+def _alike_holders(inquiry: Inquiry) -> list[list[Box]]:
     """The boxes around prose, by their place in the template. A review of a word or two is known by its markup."""
     groups: dict[tuple[str, str, int], list[Box]] = defaultdict(list)
     places: dict[Box | None, tuple[str, str, int]] = {None: ("", "", 0)}
@@ -78,12 +78,12 @@ def _alike_holders(question: Question) -> list[list[Box]]:
             places[box] = box.signature, outer, depth + 1
         return places[box]
 
-    for line, is_prose in zip(question.lines, question.is_prose, strict=True):
+    for line, is_prose in zip(inquiry.lines, inquiry.is_prose, strict=True):
         if (box := line.box) is last:
             continue
         if is_prose or (box.tag in ("p", "div", "dd") and not line.link_share and "body" in markup(line.block)):
             last = box
-            for _ in range(LEVELS if question.page.regions[line.number] != "unseen" else 0):
+            for _ in range(LEVELS if inquiry.page.regions[line.number] != "unseen" else 0):
                 if box.parent and box not in grouped:
                     grouped.add(box)
                     groups[place_of(box)].append(box)
@@ -124,23 +124,23 @@ def _matching(boxes: Sequence[Box], shape: Sequence[str]) -> list[Box]:
     return [box for box, _ in takewhile(lambda pair: pair[0].signature == pair[1], zip(boxes, shape, strict=False))]
 
 
-def _headed_runs(question: Question) -> Iterator[list[Sequence[Box]]]:
+def _headed_runs(inquiry: Inquiry) -> Iterator[list[Sequence[Box]]]:
     """Sibling headings of one kind, each with whatever follows it."""
     groups: dict[tuple[Box | None, str], list[Sequence[Box]]] = defaultdict(list)
-    for heading in question.page.headings:
-        box = question.lines[heading.start].box
+    for heading in inquiry.page.headings:
+        box = inquiry.lines[heading.start].box
         following = _siblings(box, min(MAX_ITEM_LINES, heading.stop - heading.body))[1]
         body = [one for one in following if one.stop <= heading.stop and HEADING_RANKS.get(one.tag, 9) > heading.rank]
-        if body and not has_cue("voices_headings", question.folded[heading.start]):
+        if body and not has_cue("voices_headings", inquiry.folded[heading.start]):
             groups[box.parent, box.signature].append((box, *body))
     return (runs for runs in groups.values() if len(runs) > 1)
 
 
-def _dated_runs(question: Question) -> Iterator[list[Item]]:
+def _dated_runs(inquiry: Inquiry) -> Iterator[list[Item]]:
     """Old pages have bare text in one box, in which a dated line opens or closes each item."""
-    for _, group in groupby(question.lines, attrgetter("box")):
+    for _, group in groupby(inquiry.lines, attrgetter("box")):
         numbers = [line.number for line in group]
-        dated = [number for number in numbers if is_date_line(question.folded[number])] if len(numbers) > 3 else []
+        dated = [number for number in numbers if is_date_line(inquiry.folded[number])] if len(numbers) > 3 else []
         if len(dated) > 1:
             edges = [numbers[0], *(n + 1 for n in dated)] if dated[-1] == numbers[-1] else [*dated, numbers[-1] + 1]
             yield [Item((), range(*pair)) for pair in pairwise(edges)]

@@ -7,8 +7,8 @@ from typing import Any
 
 from saguru.extractors.page.markup import as_list, identity, things, types_of
 from saguru.extractors.page.tidy import Element
-from saguru.extractors.reputation.findings import Candidate
-from saguru.extractors.reputation.question import Question
+from saguru.extractors.reputation.findings import Excerpt
+from saguru.extractors.reputation.inquiry import Inquiry
 from saguru.extractors.reputation.ratings import Rating, stated
 from saguru.extractors.values.datelines import first_date
 
@@ -17,10 +17,10 @@ _BREAK = re.compile(r"<br ?/?>|</p>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]{0,200}>")
 
 
-def marked_reviews(question: Question) -> list[Candidate]:
+def marked_reviews(inquiry: Inquiry) -> list[Excerpt]:
     """The reviews whose subject is the keyword: by the name that the markup gives it, or else by the page's."""
     visited: set[int] = set()
-    met = [(*one, thing.element) for thing in things(question.document) for one in _reviews(thing.properties, visited)]
+    met = [(*one, thing.element) for thing in things(inquiry.document) for one in _reviews(thing.properties, visited)]
     # A review that stands alone and is also referred to is one review, of what refers to it.
     once: dict[object, tuple[dict[str, Any], str, Element | None]] = {}
     for review, subject, element in met:
@@ -29,17 +29,17 @@ def marked_reviews(question: Question) -> list[Candidate]:
     found = once.values()
     # A page about the keyword may spell it otherwise in its markup, but then it has only one subject.
     subjects = {subject for _, subject, _ in found if subject}
-    is_only_subject = question.is_subject and len(subjects) <= 1 and not _has_rival(question, subjects)
+    is_only_subject = inquiry.is_subject and len(subjects) <= 1 and not _has_rival(inquiry, subjects)
     ours = [
         (text, review, element)
         for review, subject, element in found
-        if (question.names(subject) or is_only_subject or (not subject and question.is_subject))
+        if (inquiry.names(subject) or is_only_subject or (not subject and inquiry.is_subject))
         and (text := _review_text(review, subject))
     ]
     ratings = [_rating(review) for _, review, _ in ours]
     highest = max((rating.value for rating in ratings if rating), default=0)
     return [
-        Candidate(
+        Excerpt(
             text=text,
             element=element,
             lines=range(0),
@@ -51,13 +51,13 @@ def marked_reviews(question: Question) -> list[Candidate]:
     ]
 
 
-def _has_rival(question: Question, subjects: set[str]) -> bool:
+def _has_rival(inquiry: Inquiry, subjects: set[str]) -> bool:
     """Whether the markup also has the keyword by name, as another thing of the kind that is reviewed."""
-    tops = [thing.properties for thing in things(question.document)]
+    tops = [thing.properties for thing in things(inquiry.document)]
     inner = (one for top in tops for one in as_list(top.get("itemReviewed")) if isinstance(one, dict))
     named = [(_name(thing), types_of(thing)) for thing in (*tops, *inner)]
     kinds = {kind for name, types in named if name in subjects for kind in types}
-    return any(name not in subjects and types & kinds and question.names(name) for name, types in named)
+    return any(name not in subjects and types & kinds and inquiry.names(name) for name, types in named)
 
 
 def _reviews(top: dict[str, Any], visited: set[int]) -> Iterator[tuple[dict[str, Any], str]]:

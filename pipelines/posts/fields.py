@@ -25,6 +25,7 @@ BAD_TIME = "no readable time"
 DEEPEST_FIELD = 4
 LOOSE = 1000  # added to the rank of a name that only ends in a known one
 VALUES_TO_JUDGE = 10
+LEAST_PROSE = 0.1
 
 _REMARK = re.compile(r"\(.*|[ _-](?:utc|jst|gmt)$")
 _ZONE_IN_NAME = re.compile(r"(?<![a-z])(?:utc|gmt)(?: ?[+-][\d:]+)?|(?<=\()[^()]+(?=\))|(?<=[ _-])[a-z]{3,4}$|^jst")
@@ -156,12 +157,12 @@ def find_fields(records: Sequence[Any], options: Options, source: str, *, by_nam
     texts, times = _named(values, options.text_field, "text"), _named(values, options.time_field, "time")
     texts = [p for p in texts if len(values[p]) < VALUES_TO_JUDGE or any(map(_is_writing, values[p]))]
     if not (texts or by_name or options.text_field):
-        prose = [path for path, found in values.items() if 2 * sum(map(is_prose, found)) > len(found)]
-        texts = prose if len(prose) == 1 else []
+        texts = _sentences_field(values)
     for option, found in (("text_field", texts), ("time_field", times or not options.time_field)):
         if not found:
             raise NoPosts(f"Cannot find the {option[:4]} in {source}. Name one of these as {option}: {known}")
     text = next((path for path in texts if any(map(_is_writing, values[path]))), texts[0])
+    text = text if options.text_field else _body_under(text, texts, values)
     title = None if options.text_field else _title(values, text)
     time = _time(values, times, [] if options.time_field else [path for path in values if path != text])
     if time is None:
@@ -181,11 +182,25 @@ def find_fields(records: Sequence[Any], options: Options, source: str, *, by_nam
     )
 
 
+def _sentences_field(values: Values) -> list[Path]:
+    """The field that has sentences far more often than any other, if there is one. In a chat, few posts are."""
+    shares = {path: sum(map(is_prose, found)) / len(found) for path, found in values.items() if found}
+    rivals = [path for path, share in shares.items() if 2 * share > max(shares.values())]
+    return rivals if len(rivals) == 1 and shares[rivals[0]] > LEAST_PROSE else []
+
+
 def _zone_in(heading: str) -> str:
     """As in ``Time (PST)`` and ``created_utc``."""
     if abbreviation := re.search(r"\(([A-Z]{2,3}T)\)", str(heading)):  # One that we do not know is a zone all the same.
         return abbreviation[1]
     return next(filter(find_zone, _ZONE_IN_NAME.findall(fold(str(heading)))), "")
+
+
+def _body_under(text: Path, texts: list[Path], values: Values) -> Path:
+    """``title`` is a surer name than ``review_text``, but the latter is the text."""
+    loose = (path for path in texts if path[:-1] == text[:-1] and (_rank(path[-1], "text") or 0) >= LOOSE)
+    bodies = (path for path in loose if _rank(path[-1], "title") is None and _mostly(is_prose, values[path]))
+    return text if _rank(text[-1], "title") is None else next(bodies, text)
 
 
 def _title(values: Values, text: Path) -> Path | None:

@@ -19,7 +19,7 @@ from saguru.extractors.keygraph.findings import Summary
 from saguru.extractors.keygraph.intervals import PAPERS_LENGTH, spelled
 from saguru.extractors.keygraph.options import Options
 from saguru.extractors.keygraph.stream import Stream
-from saguru.extractors.keygraph.summariser import Text
+from saguru.extractors.keygraph.summariser import UntimedPosts
 from saguru.extractors.keygraph.words import Bag, read_all
 from saguru.extractors.values.times import AmbiguousTime
 from saguru.pipelines.closing import stop_crawl
@@ -44,7 +44,7 @@ MOST_WORKERS = 4  # Counting, which is done here, keeps up with no more.
 WORKER_SECONDS = 300
 
 
-class Run:
+class StreamRun:
     def __init__(self, crawler: Crawler, options: Options) -> None:
         assert crawler.spider
         self._crawler = crawler
@@ -58,7 +58,7 @@ class Run:
         self.options = options
         self.stream = Stream(options, resumable=self._store is not None)
         self._restore()
-        self._text = Text(options)
+        self._text = UntimedPosts(options)
         self._untimed: list[str] = []
         self._reader = PostReader(options, self.stream.notes)
         self._arrivals = Arrivals(self.stream.interval, self.introduce)

@@ -14,7 +14,7 @@ import openpyxl
 import pytest
 
 import saguru
-from saguru.crawler.streams.folders import Source
+from saguru.crawler.streams.folders import PostSource
 from saguru.crawler.streams.rss import entries
 from saguru.extractors.keygraph.options import Options
 
@@ -167,7 +167,7 @@ def test_every_file_of_a_folder_is_read_or_named(write, tmp_path, caplog):
 def test_sagurus_own_feeds_are_posts_only_in_a_folder_that_has_no_others(write, tmp_path):
     def read():
         notes = Counter()
-        posts = list(Source(Options(), notes, lambda path: path.stem == "reviews").of_path(tmp_path))
+        posts = list(PostSource(Options(), notes, lambda path: path.stem == "reviews").of_path(tmp_path))
         return len(posts), sum(notes.values())
 
     write("reviews.jsonl", lines(tweet) * 2)
@@ -182,7 +182,7 @@ def test_a_stray_quotation_mark_swallows_no_post(separator, columns):
     texts = ['"Best fireworks ever', "bus full", 'screen is 5"', '"rain', '"Wow" she said', '"two\nlines"', '"drones']
     rows = [{"time": f"2026-08-01 19:0{n}", "text": text, "user": "zoe", "likes": "1"} for n, text in enumerate(texts)]
     content = "\n".join(map(separator.join, [columns, *([row[name] for name in columns] for row in rows)]))
-    posts = list(Source(Options(), Counter()).of_file(io.BytesIO(content.encode()), "posts"))
+    posts = list(PostSource(Options(), Counter()).of_file(io.BytesIO(content.encode()), "posts"))
     assert [post[1] for post in posts] == [*texts[:5], "two\nlines", texts[6]]
 
 
@@ -303,3 +303,14 @@ def test_bad_lines_are_counted_and_cost_nothing_else(write):
 def test_refusals_name_the_cause(name, content, message, write):
     with pytest.raises(ValueError, match=message):
         saguru.KeyGraph().read(write(name, content))
+
+
+def test_a_table_without_a_file_name_may_have_a_plural_heading():
+    [summary] = saguru.KeyGraph().read(b"Time,Headlines\n2026-01-05,Fireworks\n2026-01-05,Fireworks put off\n")
+    assert (summary.posts, summary.keywords[0].word) == (2, "Fireworks")
+
+
+def test_the_text_of_a_chat_is_found_though_few_posts_are_sentences(write):
+    path = write("a.csv", "0:02,草\n0:05,花火\n0:09,おかえり\n0:12,花火がきれいに見えるね\n0:13,888\n")
+    [summary] = saguru.KeyGraph().read(path)
+    assert summary.start and summary.keywords[0].word == "花火"

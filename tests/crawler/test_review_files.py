@@ -138,3 +138,9 @@ def test_the_report_ranks_targets_by_keyword_and_month(crawl, write, chromium, t
         assert by_month.locator("thead th").all_inner_texts() == ["", "2024-03", "2024-04"]
         faulted.get_by_role("button", name="夕食").click()
         assert page.locator(".review").count() == 1
+
+
+def test_a_body_with_a_longer_name_than_its_title_is_the_text(write):
+    rows = "".join(f"Stay {n},The room was clean and quiet.,4/5\n" for n in range(12))
+    first = read_reviews(write("a.csv", f"title,review_text,review_score\n{rows}"), {}, Counter())[0]
+    assert (first.text, first.rating) == ("Stay 0\nThe room was clean and quiet.", 4)

@@ -7,7 +7,7 @@ from saguru.extractors.opinions.choose import best_opinions
 from saguru.extractors.opinions.features import describe
 from saguru.extractors.opinions.model import load
 from saguru.training.datasets import digest
-from saguru.training.opinions.examples import Passage, labels, read_passages
+from saguru.training.opinions.examples import LabelledText, labels, read_passages
 from saguru.training.opinions.fitting import Examples
 from saguru.training.opinions.words import commonest_spellings
 
@@ -37,7 +37,7 @@ def test_passages_come_from_positions_and_never_from_the_check_split(gathered):
 
 
 def test_of_several_mentions_the_judged_one_is_labelled():
-    passage = Passage("", "部屋に入った。駅で待つ。部屋は最悪だ。", [("部屋", "negative")])
+    passage = LabelledText("", "部屋に入った。駅で待つ。部屋は最悪だ。", [("部屋", "negative")])
     assert labels(passage, [one for found in describe(passage.text) for one in found])[:3] == [None, 0, -1]
 
 

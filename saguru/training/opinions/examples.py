@@ -7,20 +7,20 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from saguru.extractors.opinions.features import Described
+from saguru.extractors.opinions.features import DescribedPhrase
 from saguru.training.datasets import digest, stored_file
 
 WRITTEN = "written"  # the site of made-up passages
 _MARKED = re.compile(r"\[([+-])(.*?)\]")
 
 
-class Passage(NamedTuple):
+class LabelledText(NamedTuple):
     site: str
     text: str
     opinions: list[tuple[str, str]]  # each target and its polarity
 
 
-def read_passages(folder: Path, clones: Path, corpus: Path) -> tuple[list[Passage], list[str]]:
+def read_passages(folder: Path, clones: Path, corpus: Path) -> tuple[list[LabelledText], list[str]]:
     """The passages, and what could not be had."""
 
     @cache
@@ -44,26 +44,28 @@ def read_passages(folder: Path, clones: Path, corpus: Path) -> tuple[list[Passag
                 problems.append(str(problem))
                 continue
             if digest(text := source[row["start"] : row["end"]]) == row["digest"]:
-                passages.append(Passage(row["site"], text, [(text[a:b], side) for a, b, side in row["opinions"]]))
+                passages.append(LabelledText(row["site"], text, [(text[a:b], side) for a, b, side in row["opinions"]]))
             else:
                 problems.append(f"{row['site']}: a passage differs from what was labelled")
     return passages, list(dict.fromkeys(problems))
 
 
-def _written(file: Path) -> Iterator[Passage]:
+def _written(file: Path) -> Iterator[LabelledText]:
     for line in file.read_text(encoding="utf-8").splitlines():
         if not line.startswith("#"):
             opinions = [(target, "positive" if sign == "+" else "negative") for sign, target in _MARKED.findall(line)]
-            yield Passage(WRITTEN, _MARKED.sub(r"\2", line), opinions)
+            yield LabelledText(WRITTEN, _MARKED.sub(r"\2", line), opinions)
 
 
-def _of_corpus(corpus: Path) -> Iterator[Passage]:
+def _of_corpus(corpus: Path) -> Iterator[LabelledText]:
     for case in map(json.loads, (corpus / "opinions/cases.jsonl").read_bytes().splitlines()):
         if case["split"] == "train":
-            yield Passage(case["site"], case["text"], [(one["target"], one["polarity"]) for one in case["opinions"]])
+            yield LabelledText(
+                case["site"], case["text"], [(one["target"], one["polarity"]) for one in case["opinions"]]
+            )
 
 
-def labels(passage: Passage, found: list[Described]) -> list[int | None]:
+def labels(passage: LabelledText, found: list[DescribedPhrase]) -> list[int | None]:
     """1 for praised, -1 for faulted and 0 for neither.
 
     A label names its target but not which mention of it. The one whose words lean its way most is taken, and the

@@ -11,13 +11,13 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from saguru.extractors.opinions.choose import best_opinions
-from saguru.extractors.opinions.features import Described, describe, in_context
+from saguru.extractors.opinions.features import DescribedPhrase, describe, in_context
 from saguru.extractors.opinions.findings import Opinion
-from saguru.extractors.opinions.model import Model, Scorer, Vectors
+from saguru.extractors.opinions.model import LinearScorer, OpinionModel, Vectors
 from saguru.extractors.text import has_japanese, squash
 from saguru.models import network
 from saguru.models.linear import BIAS, Weights
-from saguru.training.opinions.examples import WRITTEN, Passage, labels
+from saguru.training.opinions.examples import WRITTEN, LabelledText, labels
 
 FOLDS = 4
 C = 0.1
@@ -28,7 +28,7 @@ LARGE_SITE = 200  # passages. Such a site is held out alone, and the small ones 
 class Examples:
     """Every passage's candidates, described once."""
 
-    def __init__(self, passages: Sequence[Passage], vectors: Vectors) -> None:
+    def __init__(self, passages: Sequence[LabelledText], vectors: Vectors) -> None:
         self.passages, self.vectors = passages, vectors
         self.sentences = [list(describe(passage.text)) for passage in passages]
         own = [list(chain.from_iterable(sentences)) for sentences in self.sentences]
@@ -39,7 +39,7 @@ class Examples:
         self.matrix = hstack([counter.fit_transform(self.found), csr_matrix(vectors.inputs(self.found))]).tocsr()
         self.names = counter.get_feature_names_out().tolist()
 
-    def fit(self, chosen: Any) -> Model:
+    def fit(self, chosen: Any) -> OpinionModel:
         """From the passages with these numbers. The network learns from margins on passages that were held out."""
         usable = np.isin(self.passage_of, chosen) & ~np.isnan(self.labels)
         margins = np.zeros((2, len(self.found)))
@@ -53,17 +53,17 @@ class Examples:
         inputs, targets = network.inputs_of(rows, names)[usable], self.labels[usable] != 0
         context = network.fit(names, inputs, targets, None, members=3, units=16, epochs=12, alpha=0.05)
         target, praise = map(self._scorer, self._linear(usable))
-        return Model(self.vectors, target, praise, context)
+        return OpinionModel(self.vectors, target, praise, context)
 
     def _linear(self, usable: Any) -> list[LogisticRegression]:
         tasks = (usable, self.labels != 0), (usable & (self.labels != 0), self.labels > 0)
         options = {"C": C, "solver": "liblinear", "dual": True, "tol": 0.05, "max_iter": 1000, "random_state": 0}
         return [LogisticRegression(**options).fit(self.matrix[rows], answers[rows]) for rows, answers in tasks]
 
-    def _scorer(self, estimator: LogisticRegression) -> Scorer:
+    def _scorer(self, estimator: LogisticRegression) -> LinearScorer:
         learned = zip([BIAS, *self.names], [*estimator.intercept_, *estimator.coef_[0]], strict=False)
         cues = Weights({name: round(float(weight), 3) for name, weight in learned if abs(weight) > MIN_WEIGHT})
-        return Scorer(cues, estimator.coef_[0][len(self.names) :].astype(np.float32))
+        return LinearScorer(cues, estimator.coef_[0][len(self.names) :].astype(np.float32))
 
     def cross_validate(self) -> dict[str, dict[str, float]]:
         """Each large site under a model that has not seen it, and the small ones together, by language."""
@@ -81,11 +81,11 @@ class Examples:
         return {name: _figures(counts) for name, counts in sorted(totals.items())}
 
 
-def _opinions(model: Model, sentences: Sequence[list[Described]]) -> list[Opinion]:
+def _opinions(model: OpinionModel, sentences: Sequence[list[DescribedPhrase]]) -> list[Opinion]:
     return best_opinions(model.judge(sentences) if sentences else (), model.spellings)
 
 
-def _counts(passage: Passage, opinions: list[Opinion]) -> Counter[str]:
+def _counts(passage: LabelledText, opinions: list[Opinion]) -> Counter[str]:
     """An opinion is right if it has a label's polarity, and one target holds the other."""
     counts = Counter(passages=1, found=len(opinions), labelled=len(passage.opinions))
     free = [(squash(one.target), one.polarity) for one in opinions]

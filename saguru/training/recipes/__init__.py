@@ -15,7 +15,7 @@ from saguru.pipelines.errors import CannotRun
 from saguru.training.recipes import shipped, tagging
 from saguru.training.recipes.generating import made_up
 from saguru.training.recipes.tastes import TasteExample, read_tastes, score_tastes, train_tastes
-from saguru.training.recipes.teaching import Example, example_of
+from saguru.training.recipes.teaching import TaggedPage, example_of
 from saguru.training.recipes.titles import TitleExample, read_titles, score_titles, train_titles
 
 MADE_UP_PAGES = 2500
@@ -77,7 +77,7 @@ def _train(
         print(out / name, json.dumps(dict(model.held_out), ensure_ascii=False), flush=True)
 
 
-def _train_tagger(examples: list[Example], words: dict[str, Any], path: Path) -> None:
+def _train_tagger(examples: list[TaggedPage], words: dict[str, Any], path: Path) -> None:
     fitted = tagging.fit_tagger([*examples, *map(example_of, made_up(examples, words, MADE_UP_PAGES))])
     held_out = tagging.cross_validated(fitted, examples)
     about = {"format": tagger.FORMAT, "version": tagger.VERSION, "held_out": held_out, "credit": shipped.PAGE_CREDIT}

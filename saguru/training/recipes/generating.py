@@ -6,14 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from typing import Any, NamedTuple
 
-from saguru.extractors.recipes.candidates import Candidate
+from saguru.extractors.recipes.candidates import RecipeCandidate
 from saguru.extractors.recipes.findings import Ingredient
 from saguru.extractors.recipes.segments import Segment
 from saguru.extractors.recipes.tagger import Tag
 from saguru.training.datasets import RecipeCase, letters
 from saguru.training.learners import fold_of
 from saguru.training.recipes.tagging import found_by_labels
-from saguru.training.recipes.teaching import Example
+from saguru.training.recipes.teaching import TaggedPage
 
 FRAME = 15  # segments of a real page that are put before or after the made-up ones
 Labels = dict[str, Any]
@@ -22,12 +22,12 @@ Labels = dict[str, Any]
 class Stock(NamedTuple):
     """What the pages of one fold of sites have to say."""
 
-    recipes: list[tuple[str, str, Candidate]]  # with their sites and titles
+    recipes: list[tuple[str, str, RecipeCandidate]]  # with their sites and titles
     heads: list[Sequence[Segment]]
     tails: list[Sequence[Segment]]
 
 
-def made_up(examples: Sequence[Example], words: Mapping[str, Any], count: int) -> Iterator[RecipeCase]:
+def made_up(examples: Sequence[TaggedPage], words: Mapping[str, Any], count: int) -> Iterator[RecipeCase]:
     """A page draws on the sites of one fold, so that cross-validation stays honest."""
     by_fold: dict[int, dict[str, Stock]] = defaultdict(dict)
     for one in examples:
@@ -140,7 +140,7 @@ class _Page:
             self.put("<li>{}" if is_listed else self.line, text, "" if is_listed else _numbered(numbering, number))
         self.source += "</ol>" * is_listed
 
-    def ingredients(self, dish: Candidate, recipe: Labels, form: random.Random) -> None:
+    def ingredients(self, dish: RecipeCandidate, recipe: Labels, form: random.Random) -> None:
         opening, name_tags, amount_tags, closing = form.choice(
             [
                 *[("", self.line, "", "")] * 4,
@@ -199,7 +199,7 @@ class _Page:
             for tool in self.all("tools")[self.pick([0, 1, 2]) :]:
                 self.put(self.line, tool, bullet)
 
-    def steps(self, dish: Candidate, recipe: Labels, form: random.Random) -> None:
+    def steps(self, dish: RecipeCandidate, recipe: Labels, form: random.Random) -> None:
         kind = form.choice([*["numbers"] * 4, *["ol"] * 4, "ul", "ul", *["prose"] * 3, "table", "apart", "headings"])
         numbering, is_wrapped, has_photos = self.word("numbers", form), form.random() < 0.25, form.random() < 0.3
         has_stages, has_remarks = form.random() < 0.2, form.random() < (0.6 if kind in ("prose", "headings") else 0.2)

@@ -15,7 +15,7 @@ from saguru.extractors.recipes.reconciling import with_markup
 from saguru.training.datasets import RecipeCase, digest, page_letters, read_recipes, stored_file
 from saguru.training.recipes.tagging import found_by_labels
 from saguru.training.recipes.tastes import TasteExample, taste_examples
-from saguru.training.recipes.teaching import Example, example_of
+from saguru.training.recipes.teaching import TaggedPage, example_of
 from saguru.training.recipes.titles import TitleExample, title_examples
 
 PAGE_CREDIT = "Pages of their publishers, from the public repositories that datasets/recipes names."
@@ -26,7 +26,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     return tomllib.loads(path.read_text(encoding="utf-8"))
 
 
-def read_examples(folder: Path, clones: Path, corpus: Path | None) -> tuple[list[Example], list[str]]:
+def read_examples(folder: Path, clones: Path, corpus: Path | None) -> tuple[list[TaggedPage], list[str]]:
     """The pages that may be trained on, and a line for each that is missing."""
     dataset = read_recipes(sorted(folder.glob("[0-9]*.jsonl")), clones, corpus)
     cases = [case for case in dataset.cases if case.split == "train"]
@@ -43,13 +43,13 @@ def written_cases(folder: Path) -> Iterator[RecipeCase]:
         yield RecipeCase(row["id"], row["id"], "train", "ja", ("written",), page, text, row["recipes"])
 
 
-def titles_of(examples: list[Example]) -> Iterator[TitleExample]:
+def titles_of(examples: list[TaggedPage]) -> Iterator[TitleExample]:
     for one in examples:
         case = one.case
         labelled = [(case.at(recipe["title"]), list(map(case.at, recipe["steps"]))) for recipe in case.recipes]
         if labelled:
             document = one.reading.document
-            found = with_markup(document, list(marked_recipes(document)), found_by_labels(one), lambda: None, [])
+            found = with_markup(document, list(marked_recipes(document)), found_by_labels(one), [])
             yield from title_examples(document, found, labelled, case.site)
 
 

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from saguru.extractors.recipes.candidates import Candidate
-from saguru.extractors.recipes.features import Described, with_guesses
+from saguru.extractors.recipes.candidates import RecipeCandidate
+from saguru.extractors.recipes.features import FeatureTable, with_guesses
 from saguru.extractors.recipes.reading import by_tagger
 from saguru.extractors.recipes.tagger import TAG_NAMES, Tag, Tagger, chances_of
 from saguru.models import network
 from saguru.training.datasets import RecipeCase, letters
 from saguru.training.learners import FOLDS, Fitted, fold_of
-from saguru.training.recipes.teaching import Example
+from saguru.training.recipes.teaching import TaggedPage
 
 # Set by cross-validation.
 NETWORK: dict[str, Any] = {"units": 96, "epochs": 12, "alpha": 0.003, "dropout": 0.25}
@@ -23,7 +23,7 @@ WEIGHTS = {"made-up": 0.7, "written": 6.0, "corpus": 5.0, "ja": 4.0}  # by trait
 RIGHT = 0.9  # the F1 of a recipe's ingredients, and of its steps
 
 
-def fit_tagger(examples: Sequence[Example], members: int = MEMBERS) -> Fitted[Tagger]:
+def fit_tagger(examples: Sequence[TaggedPage], members: int = MEMBERS) -> Fitted[Tagger]:
     """The second pass learns from what a first pass made of sites that it had not seen."""
     examples = [one for one in examples if one.tags]
     described = [one.reading.described for one in examples]
@@ -36,7 +36,7 @@ def fit_tagger(examples: Sequence[Example], members: int = MEMBERS) -> Fitted[Ta
     return Fitted(Tagger(first.whole, second.whole), list(map(Tagger, first.by_fold, second.by_fold)))
 
 
-def _fit(examples: Sequence[Example], described: Sequence[Described], members: int) -> Fitted[network.Network]:
+def _fit(examples: Sequence[TaggedPage], described: Sequence[FeatureTable], members: int) -> Fitted[network.Network]:
     inputs, tags = np.vstack([own.inputs for own in described]), np.concatenate([one.tags for one in examples])
     weights = np.concatenate([np.array(one.weights) * _weight(one.case) for one in examples])
     folds = np.concatenate([[fold_of(one.case.site)] * len(one.tags) for one in examples])
@@ -51,16 +51,16 @@ def _weight(case: RecipeCase) -> float:
     return next((WEIGHTS[name] for name in (*case.traits, case.lang) if name in WEIGHTS), 1.0)
 
 
-def found_by(tagger: Tagger, example: Example) -> list[Candidate]:
+def found_by(tagger: Tagger, example: TaggedPage) -> list[RecipeCandidate]:
     return by_tagger(example.reading, example.reading.chances(tagger), [])
 
 
-def found_by_labels(example: Example) -> list[Candidate]:
+def found_by_labels(example: TaggedPage) -> list[RecipeCandidate]:
     """What a perfect tagger would find."""
     return by_tagger(example.reading, np.eye(len(Tag), dtype=np.float32)[example.tags], [])
 
 
-def cross_validated(fitted: Fitted[Tagger], examples: Sequence[Example]) -> dict[str, dict[str, float]]:
+def cross_validated(fitted: Fitted[Tagger], examples: Sequence[TaggedPage]) -> dict[str, dict[str, float]]:
     """By language, with the corpus apart. Written pages are not scored."""
     groups = defaultdict(list)
     for one in examples:
@@ -71,7 +71,7 @@ def cross_validated(fitted: Fitted[Tagger], examples: Sequence[Example]) -> dict
     return {name: score(outcomes) for name, outcomes in sorted(groups.items())}
 
 
-def score(outcomes: Sequence[tuple[RecipeCase, list[Candidate]]]) -> dict[str, float]:
+def score(outcomes: Sequence[tuple[RecipeCase, list[RecipeCandidate]]]) -> dict[str, float]:
     """Precision is a mean over the pages with output, and recall over those with a recipe."""
     counts = [
         (
@@ -86,7 +86,7 @@ def score(outcomes: Sequence[tuple[RecipeCase, list[Candidate]]]) -> dict[str, f
     return {"pages": len(counts), "f1": round(float(2 * precision * recall / (precision + recall or 1)), 3)}
 
 
-def is_right(case: RecipeCase, recipe: dict[str, Any], found: Candidate) -> bool:
+def is_right(case: RecipeCase, recipe: dict[str, Any], found: RecipeCandidate) -> bool:
     wanted, given = list(map(case.at, recipe["ingredients"])), [letters(one.text) for one in found.ingredients]
     same = sum(any(_is_alike(text, other) for other in given) for text in wanted)
     steps, its_steps = _grams(list(map(case.at, recipe["steps"]))), _grams(list(map(letters, found.steps)))

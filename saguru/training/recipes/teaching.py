@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from saguru.extractors.document import Document
-from saguru.extractors.recipes.reading import Reading
+from saguru.extractors.recipes.reading import RecipePage
 from saguru.extractors.recipes.tagger import INGREDIENTS, STEPS, Tag
 from saguru.training.datasets import RecipeCase, letters
 
@@ -16,15 +16,15 @@ MIN_COPY = 6  # letters
 
 
 @dataclass(eq=False)
-class Example:
+class TaggedPage:
     case: RecipeCase
-    reading: Reading
+    reading: RecipePage
     tags: list[Tag]
     weights: list[float]
 
 
-def example_of(case: RecipeCase) -> Example:
-    reading = Reading(Document(case.page), markup=False)
+def example_of(case: RecipeCase) -> TaggedPage:
+    reading = RecipePage(Document(case.page), markup=False)
     owners = np.full(len(case.text), -1)
     units = list(_units(case))
     for number, (_, _, positions) in enumerate(units):
@@ -46,7 +46,7 @@ def example_of(case: RecipeCase) -> Example:
     if not case.recipes and tags:  # A list without steps, or a craft, is for the decoder and the checks to turn down.
         names, inputs = reading.described.names, reading.described.inputs
         weights = (inputs[:, [names.index(name) for name in LOOKS_RIGHT]].sum(axis=1) == 0).astype(float).tolist()
-    return Example(case, reading, tags, weights)
+    return TaggedPage(case, reading, tags, weights)
 
 
 def _share(positions: list[int], count: int) -> float:
@@ -59,7 +59,7 @@ def _units(case: RecipeCase) -> Iterator[tuple[int, list[Tag], list[int]]]:
             yield from ((number, tags, positions) for positions in recipe[name])
 
 
-def _spans(case: RecipeCase, reading: Reading) -> Iterator[tuple[int, int]]:
+def _spans(case: RecipeCase, reading: RecipePage) -> Iterator[tuple[int, int]]:
     """Where each segment stands in the page's letters and digits. A heading that is an image stands nowhere."""
     starts, at = {}, 0
     for line, region in zip(reading.document.lines, reading.document.page.regions, strict=True):

@@ -11,8 +11,8 @@ from typing import Any
 from saguru.extractors.base import Refused
 from saguru.extractors.document import Document
 from saguru.extractors.recipes import tagger, titles
-from saguru.extractors.recipes.candidates import Candidate, settings
-from saguru.extractors.recipes.reading import Reading, by_tagger
+from saguru.extractors.recipes.candidates import RecipeCandidate, settings
+from saguru.extractors.recipes.reading import RecipePage, by_tagger
 from saguru.extractors.recipes.reconciling import grams
 from saguru.extractors.recipes.title_lines import GENERIC, TitleLine, title_candidates
 from saguru.extractors.recipes.vocabulary import narrow
@@ -41,7 +41,7 @@ def read_titles(folder: Path) -> Iterator[TitleExample]:
     for place, case in read_records(folder / "cases.jsonl"):
         try:
             labelled = [(str(recipe["title"]), entries(recipe.get("steps"))) for recipe in case["recipes"]]
-            reading = Reading(Document((folder / case["file"]).read_bytes()))
+            reading = RecipePage(Document((folder / case["file"]).read_bytes()))
         except (KeyError, TypeError, Refused) as error:
             raise ValueError(f"{place}: needs a readable file, and recipes that have a title ({error})") from error
         found = by_tagger(reading, reading.chances(tagger.shipped()), []) if labelled else []
@@ -49,7 +49,7 @@ def read_titles(folder: Path) -> Iterator[TitleExample]:
 
 
 def title_examples(
-    document: Document, found: list[Candidate], labelled: list[tuple[str, list[str]]], site: str
+    document: Document, found: list[RecipeCandidate], labelled: list[tuple[str, list[str]]], site: str
 ) -> Iterator[TitleExample]:
     """``labelled`` has each recipe's title and steps."""
     for number, (candidate, setting) in enumerate(zip(found, settings(found), strict=True)):
@@ -60,7 +60,7 @@ def title_examples(
             yield TitleExample(site, _as_written(title, lines), lines)
 
 
-def _title_by_steps(candidate: Candidate, labelled: list[tuple[str, list[str]]]) -> str:
+def _title_by_steps(candidate: RecipeCandidate, labelled: list[tuple[str, list[str]]]) -> str:
     found = grams(candidate.steps)
     shared, title = max((len(found & grams(steps)), title) for title, steps in labelled)
     return title if 2 * shared >= len(found) else ""

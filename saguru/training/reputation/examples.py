@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from saguru.extractors.document import Document
+from saguru.extractors.reputation.inquiry import Inquiry, common_ancestor
 from saguru.extractors.reputation.paper import Instance, Node, connecting_tree, node_texts, walk
-from saguru.extractors.reputation.question import Question, common_ancestor
 from saguru.extractors.reputation.reviews import without_signature
 from saguru.extractors.text import decode, squash
 from saguru.models.linear import Weights
@@ -39,7 +39,7 @@ class OpenText(NamedTuple):
 
 
 @dataclass(eq=False)
-class Example:
+class LabelledPage:
     keyword: str
     document: Document
     passages: Sequence[str]  # none if the page says nothing of the keyword
@@ -93,16 +93,16 @@ class Example:
     @cached_property
     def instance(self) -> Instance:
         """The paper's N* is the least common ancestor of the text nodes of the answer."""
-        question = Question(self.document, self.keyword, Weights())
-        instance = Instance(self.document, question.keyword_texts, without_reviews=not self.page_has_reviews)
-        body = (line for line in question.lines if line.block.tag != "title" and not question.is_heading(line.number))
+        inquiry = Inquiry(self.document, self.keyword, Weights())
+        instance = Instance(self.document, inquiry.keyword_texts, without_reviews=not self.page_has_reviews)
+        body = (line for line in inquiry.lines if line.block.tag != "title" and not inquiry.is_heading(line.number))
         right = [line for line in body if line.number in self.right_lines]
         sure = [line for line in right if len(squash(line.text)) >= SURE_LINE]
-        lines = sure or [line for line in right if question.is_prose[line.number]]
+        lines = sure or [line for line in right if inquiry.is_prose[line.number]]
         runs = [run for line in lines for run in line.runs if run[0].strip()]
         if not runs:
             return instance
-        root, is_keyword = self.document.tree, question.keyword_texts.__contains__
+        root, is_keyword = self.document.tree, inquiry.keyword_texts.__contains__
         target = common_ancestor(runs[0][1], runs[-1][1])
         text = runs[0][0] if len(runs) == 1 else ""
         found = connecting_tree(root, is_keyword, lambda node: node.element is target and node.text == text)
@@ -122,7 +122,7 @@ def _grams(texts: Iterable[str]) -> Counter[str]:
     return Counter(one[at : at + GRAM] for one in squashed for at in range(max(1, len(one) - GRAM + 1)))
 
 
-def read_examples(sources: Sequence[Path], clones: Path) -> tuple[list[Example], list[str]]:
+def read_examples(sources: Sequence[Path], clones: Path) -> tuple[list[LabelledPage], list[str]]:
     """The examples of each corpus, dataset and table, and a line for each page or case that was left out."""
     examples, problems = [], []
     for path in sources:
@@ -135,7 +135,7 @@ def read_examples(sources: Sequence[Path], clones: Path) -> tuple[list[Example],
             reviewed = {case.page for case in dataset.cases if case.passages}
             problems += dataset.problems
             examples += [
-                Example(
+                LabelledPage(
                     one.keyword,
                     document(one.page),
                     one.passages,
@@ -152,7 +152,7 @@ def read_examples(sources: Sequence[Path], clones: Path) -> tuple[list[Example],
     return examples, problems
 
 
-def read_corpus(folder: Path) -> list[Example]:
+def read_corpus(folder: Path) -> list[LabelledPage]:
     """All but the cases whose ``licence`` is non-commercial."""
     index = folder / "cases.jsonl"
     try:
@@ -161,7 +161,7 @@ def read_corpus(folder: Path) -> list[Example]:
         documents = {name: Document((folder / name).read_bytes()) for name in {case["file"] for case in cases}}
         reviewed = {case["file"] for case in cases if case["reviews"]}
         return [
-            Example(
+            LabelledPage(
                 case["keyword"],
                 documents[case["file"]],
                 case["reviews"],
@@ -190,7 +190,7 @@ def read_open_text(sources: Sequence[Path]) -> OpenText:
     )
 
 
-def read_table(path: Path) -> list[Example]:
+def read_table(path: Path) -> list[LabelledPage]:
     """Rows with the same keyword and page make one example. Pages are found from the table's own folder."""
     documents: dict[str, Document] = {}
     passages: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -206,7 +206,7 @@ def read_table(path: Path) -> list[Example]:
         passages[keyword, page] += [passage] if passage else []
     reviewed = {page for (_, page), texts in passages.items() if texts}
     return [
-        Example(keyword, documents[page], texts, page, page in reviewed, is_complete=False)
+        LabelledPage(keyword, documents[page], texts, page, page in reviewed, is_complete=False)
         for (keyword, page), texts in passages.items()
     ]
 

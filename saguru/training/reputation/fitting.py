@@ -15,15 +15,15 @@ from saguru.extractors.reputation import extract
 from saguru.extractors.reputation.choose import listed_reviews, running_text, sectioned_lines
 from saguru.extractors.reputation.cues import looks_like_prose, wording
 from saguru.extractors.reputation.fields import piece_features, pieces_of
+from saguru.extractors.reputation.inquiry import Inquiry
 from saguru.extractors.reputation.lists import listings
-from saguru.extractors.reputation.model import Model, Scorers, load
+from saguru.extractors.reputation.model import ReviewModel, Scorers, load
 from saguru.extractors.reputation.paper import Background, Wrapper, index_terms, pattern_specification
 from saguru.extractors.reputation.prose import line_features
-from saguru.extractors.reputation.question import Question
 from saguru.extractors.reputation.reviews import chosen_lists, without_signature
 from saguru.extractors.text import fold
 from saguru.training.learners import FOLDS, Fitted, Rows, fold_of
-from saguru.training.reputation.examples import LIST_TRAITS, Example, OpenText
+from saguru.training.reputation.examples import LIST_TRAITS, LabelledPage, OpenText
 from saguru.training.reputation.generating import made_up_examples, variations
 
 MADE_UP_PAGES = 1650
@@ -38,22 +38,24 @@ LISTS = {"members": 4, "units": 24, "epochs": 200, "alpha": 0.15, "dropout": 0.0
 FIELDS = {"members": 3, "units": 24, "epochs": 40, "alpha": 0.05, "dropout": 0.1}
 PROSE = {"members": 8, "units": 16, "epochs": 60, "alpha": 0.7, "dropout": 0.28}
 
-Asked = Mapping[Example, Question]
+Asked = Mapping[LabelledPage, Inquiry]
 
 
-def train(examples: Sequence[Example], text: OpenText, alpha: float) -> Fitted[Model]:
+def train(examples: Sequence[LabelledPage], text: OpenText, alpha: float) -> Fitted[ReviewModel]:
     """With examples from too few sites to cross-validate, there is no model for each fold."""
     if not any(one.instance.tree for one in examples):
         raise ValueError("no example has a passage that comes after its keyword, so there is no pattern to learn")
     wrappers = fit_wrappers(examples, text, alpha)
     if not any(one.is_complete for one in examples):
-        whole, *by_fold = (Model(one, load().scorers, is_taught=True) for one in (wrappers.whole, *wrappers.by_fold))
+        whole, *by_fold = (
+            ReviewModel(one, load().scorers, is_taught=True) for one in (wrappers.whole, *wrappers.by_fold)
+        )
         return Fitted(whole, by_fold)
     scorers = fit_scorers(examples, text, wrappers.without if wrappers.by_fold else lambda _: wrappers.whole)
-    return Fitted(Model(wrappers.whole, scorers.whole), list(map(Model, wrappers.by_fold, scorers.by_fold)))
+    return Fitted(ReviewModel(wrappers.whole, scorers.whole), list(map(ReviewModel, wrappers.by_fold, scorers.by_fold)))
 
 
-def fit_wrappers(examples: Sequence[Example], text: OpenText, alpha: float) -> Fitted[Wrapper]:
+def fit_wrappers(examples: Sequence[LabelledPage], text: OpenText, alpha: float) -> Fitted[Wrapper]:
     """Where there is no open text, the shipped model's support vectors stand in for it."""
     if text.opinions:
         background = Background(*([index_terms(Document(""), [one]) for one in texts[:SVM_TEXTS]] for texts in text))
@@ -71,7 +73,7 @@ def fit_wrappers(examples: Sequence[Example], text: OpenText, alpha: float) -> F
     return Fitted(without(-1), [without(number) for number in range(FOLDS * has_folds)])
 
 
-def fit_scorers(real: Sequence[Example], text: OpenText, wrapper: Callable[[str], Wrapper]) -> Fitted[Scorers]:
+def fit_scorers(real: Sequence[LabelledPage], text: OpenText, wrapper: Callable[[str], Wrapper]) -> Fitted[Scorers]:
     seen = OpenText(text.opinions[:VOICE_TEXTS], text.descriptions[::2])
     examples = [
         *real,
@@ -79,30 +81,30 @@ def fit_scorers(real: Sequence[Example], text: OpenText, wrapper: Callable[[str]
         *made_up_examples(OpenText(text.opinions[VOICE_TEXTS:], text.descriptions[1::2]), MADE_UP_PAGES),
     ]
     voices = _voice_rows(real if text.opinions else examples, seen).fit_linear(VOICE_C)
-    asked = {one: Question(one.document, one.keyword, voices.without(one.site)) for one in examples}
+    asked = {one: Inquiry(one.document, one.keyword, voices.without(one.site)) for one in examples}
     list_rows, field_rows = _list_rows(asked)
     lists, fields = list_rows.fit_network(**LISTS), field_rows.fit_network(**FIELDS)
     reviews = {
         one: [
             review
-            for review in listed_reviews(question, lists.without(one.site), fields.without(one.site))
+            for review in listed_reviews(inquiry, lists.without(one.site), fields.without(one.site))
             if review.score >= 0.5
         ]
-        for one, question in asked.items()
+        for one, inquiry in asked.items()
     }
     rows = Rows()
-    for one, question in asked.items():
-        title, lines = sectioned_lines(question, wrapper(one.site), reviews[one])
+    for one, inquiry in asked.items():
+        title, lines = sectioned_lines(inquiry, wrapper(one.site), reviews[one])
         labels = [number in one.right_lines for number in lines]
         if any(labels):  # Whether there is an opinion at all is the passage model's question.
-            sizes = [min(len(question.folded[number]), 200) ** 0.7 for number in lines]
+            sizes = [min(len(inquiry.folded[number]), 200) ** 0.7 for number in lines]
             right = sum(size for size, label in zip(sizes, labels, strict=True) if label)
             weights = [10 * size / (right + 0.3 * sum(sizes)) for size in sizes]
-            _add(rows, one, line_features(question, title, lines), labels, weights)
+            _add(rows, one, line_features(inquiry, title, lines), labels, weights)
     line_scorers = rows.fit_network(**PROSE)
     rows = Rows()
-    for one, question in asked.items():
-        found = running_text(question, wrapper(one.site), line_scorers.without(one.site), reviews[one])
+    for one, inquiry in asked.items():
+        found = running_text(inquiry, wrapper(one.site), line_scorers.without(one.site), reviews[one])
         labels = [one.overlap([passage.text])[0] >= 0.4 for passage in found]
         _add(rows, one, [passage.features for passage in found], labels, [len(found) ** -0.5 for _ in found])
     fitted: list[Fitted[Any]] = [voices, lists, fields, line_scorers, rows.fit_network(**PROSE)]
@@ -112,7 +114,7 @@ def fit_scorers(real: Sequence[Example], text: OpenText, wrapper: Callable[[str]
 
 def _add(
     rows: Rows,
-    example: Example,
+    example: LabelledPage,
     features: Iterable[Mapping[str, float]],
     labels: Sequence[bool],
     weights: Sequence[float],
@@ -124,7 +126,7 @@ def _add(
             rows.add(row, label, scale * weight, example.site)
 
 
-def _voice_rows(examples: Sequence[Example], text: OpenText) -> Rows:
+def _voice_rows(examples: Sequence[LabelledPage], text: OpenText) -> Rows:
     """A line is known to be no review only where the page has no reviews of other things."""
     rows = Rows()
     for one in {one.document: one for one in sorted(examples, key=lambda one: len(one.passages))}.values():
@@ -145,11 +147,11 @@ def _voice_rows(examples: Sequence[Example], text: OpenText) -> Rows:
 def _list_rows(asked: Asked) -> tuple[Rows, Rows]:
     """Each repeated structure, and each piece of the right ones' items."""
     lists, fields = Rows(), Rows()
-    for one, question in asked.items():
+    for one, inquiry in asked.items():
         is_list = not one.traits.isdisjoint(LIST_TRAITS)
         if not one.traits or (one.page_has_reviews and not one.passages):
             continue
-        found = list(listings(question))
+        found = list(listings(inquiry))
         shares = [fmean(not one.right_lines.isdisjoint(item.lines) for item in items) for items, _ in found]
         labels = [is_list and share > (0 if "list-page" in one.traits else 0.5) for share in shares]
         _add(
@@ -160,8 +162,8 @@ def _list_rows(asked: Asked) -> tuple[Rows, Rows]:
             [2 / labels.count(label) ** 0.7 for label in labels],
         )
         for (items, _), _ in chosen_lists(list(zip(found, map(float, labels), strict=True))):
-            pieces = [pieces_of(question, item) for item in items]
-            described = dict(piece_features(question, pieces))
+            pieces = [pieces_of(inquiry, item) for item in items]
+            described = dict(piece_features(inquiry, pieces))
             for own in pieces:
                 held = one.holds([without_signature(piece.text) for piece in own])
                 labelled = {piece: label for piece, label in zip(own, held, strict=True) if piece in described}
@@ -171,19 +173,19 @@ def _list_rows(asked: Asked) -> tuple[Rows, Rows]:
     return lists, fields
 
 
-def score(examples: Sequence[Example], model: Callable[[str], Model], **options: str) -> dict[str, float]:
+def score(examples: Sequence[LabelledPage], model: Callable[[str], ReviewModel], **options: str) -> dict[str, float]:
     """Means over cases. Text from a page that has no opinion of the keyword has a precision of 0."""
     return figures([(one, texts_of(one, model(one.site), options)) for one in examples])
 
 
-def texts_of(example: Example, model: Model, options: Mapping[str, str]) -> list[str]:
+def texts_of(example: LabelledPage, model: ReviewModel, options: Mapping[str, str]) -> list[str]:
     with suppress(Rejected):
         subject = Subject(keyword=example.keyword, options={"opinions": "no", **options})
         return [review.text for review in extract(example.document, subject, model)]
     return []
 
 
-def figures(found: Sequence[tuple[Example, Sequence[str]]]) -> dict[str, float]:
+def figures(found: Sequence[tuple[LabelledPage, Sequence[str]]]) -> dict[str, float]:
     """Precision is known only where an example lists all of its passages."""
     values = {
         "precision": [one.overlap(texts)[0] for one, texts in found if texts and one.is_complete],

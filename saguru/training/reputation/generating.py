@@ -12,7 +12,7 @@ from lxml import etree
 
 from saguru.extractors.document import Document
 from saguru.models.wordlists import rows
-from saguru.training.reputation.examples import Example, OpenText
+from saguru.training.reputation.examples import LabelledPage, OpenText
 
 _CLASSES = {
     "item": ("review", "review-item", "voice", "testimonial", "revBox"),
@@ -43,7 +43,7 @@ def _words() -> dict[tuple[str, str], list[str]]:
     return found
 
 
-def made_up_examples(text: OpenText, count: int) -> Iterator[Example]:
+def made_up_examples(text: OpenText, count: int) -> Iterator[LabelledPage]:
     for number in range(count):
         writer = _Writer(random.Random(number), text)
         lists = [writer.reviews] * 3 + [writer.other_list]
@@ -60,13 +60,13 @@ def made_up_examples(text: OpenText, count: int) -> Iterator[Example]:
         title, body, passages = kinds[number % len(kinds)]()
         html = f"<title>{title}</title>{writer.either(f'<h1>{title}</h1>', '', 0.85)}{body}"
         traits = frozenset({"made-up", "many-reviews" if number % len(kinds) < len(lists) else "prose"})
-        yield Example(writer.keyword, Document(html), passages, f"made-up {number}", bool(passages), traits=traits)
+        yield LabelledPage(writer.keyword, Document(html), passages, f"made-up {number}", bool(passages), traits=traits)
 
 
 _Page = tuple[str, str, list[str]]  # title, body and passages
 
 
-def variations(examples: Sequence[Example]) -> Iterator[Example]:
+def variations(examples: Sequence[LabelledPage]) -> Iterator[LabelledPage]:
     """Real round-ups as a less tidy writer would have them, with marked lines for headings."""
     for one in (one for one in examples if one.passages and "round-up" in one.traits):
         tree = deepcopy(one.document.tree)

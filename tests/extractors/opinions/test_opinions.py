@@ -30,6 +30,12 @@ def said(text):
         ("The picture quality is excellent, but the menus are confusing.", "picture quality+ menus-"),
         ("The staff were rude and the rooms were not clean.", "staff- rooms-"),
         ("We went there on Tuesday.", ""),
+        ("料理最高。接客最悪。", "料理+ 接客-"),
+        ("The café was lovely, and so was the crème brûlée.", "café+"),
+        ("Das Zimmer war super, aber das Restaurant war teuer.", ""),
+        ("La habitación era horrible y el servicio terrible.", ""),
+        ("房间很干净，位置也很便利。", ""),
+        ("객실이 깨끗하고 service good 좋았어요", ""),
         ("", ""),
         pytest.param(
             "布団から出たら床に虫が三匹いた。", "虫-", marks=pytest.mark.xfail(strict=True, reason="a bare fact")

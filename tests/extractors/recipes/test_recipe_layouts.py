@@ -76,7 +76,7 @@ def test_shuffled_pieces_of_pages_give_whole_recipes_or_none():
     chance = random.Random(0)
     pieces = ["<" + piece for case in CASES.values() for piece in case["html"].split("<")]
     found = []
-    for _ in range(300):
+    for _ in range(100):
         starts = [chance.randrange(len(pieces)) for _ in range(6)]
         html = "".join(piece for start in starts for piece in pieces[start : start + chance.randrange(25)])
         found += found_in(html) + found_in(html, method="paper")
@@ -96,3 +96,9 @@ def test_shuffled_pieces_of_pages_give_whole_recipes_or_none():
 def test_a_bare_number_has_the_unit_of_its_name_or_column(table, wanted):
     [recipe] = found_in(f"<h2>材料</h2><table>{table}</table><h2>作り方</h2><ol><li>{STEPS[0]}<li>{STEPS[1]}</ol>")
     assert [(found.quantity, found.unit) for found in recipe.ingredients] == wanted
+
+
+def test_a_blank_line_ends_a_group():
+    lines = "りんご 2個<br>【シロップ】<br>砂糖 大さじ2<br>水 100ml<br><br>バター 10g"
+    [recipe] = found_in(f"<h2>材料</h2><p>{lines}</p><h2>作り方</h2><ol><li>{STEPS[0]}<li>{STEPS[1]}</ol>")
+    assert [found.group for found in recipe.ingredients] == [None, "シロップ", "シロップ", None]

@@ -5,7 +5,7 @@ from saguru.extractors import recipes
 from saguru.extractors.base import Subject
 from saguru.extractors.document import Document
 from saguru.extractors.recipes import tagger
-from saguru.extractors.recipes.reading import Reading
+from saguru.extractors.recipes.reading import RecipePage
 from saguru.extractors.recipes.tagger import INGREDIENTS, STEPS, Tag, decode
 
 LIST = "<h2>材料</h2><ul><li>かぶ 3個<li>塩 小さじ1<li>昆布 5cm</ul>"
@@ -43,7 +43,7 @@ def test_whatever_the_chances_a_recipe_has_both_parts_and_none_overlap():
 
 
 def test_the_shipped_model_was_trained_on_todays_features():
-    assert list(tagger.shipped().first.names) == Reading(Document(LIST + METHOD)).described.names
+    assert list(tagger.shipped().first.names) == RecipePage(Document(LIST + METHOD)).described.names
 
 
 def test_explain_names_features():

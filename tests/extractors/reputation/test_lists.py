@@ -198,7 +198,9 @@ def test_a_lone_review(layout):
 
 def test_the_place_holds_the_review():
     document = page(listed("named classes"))
-    for review in found(document):
+    reviews = found(document)
+    assert len(reviews) == len(REVIEWS)
+    for review in reviews:
         (element,) = document.tree.xpath(review.xpath)
         assert review.text.split("\n")[-1] in document.text_of(element)
 
@@ -249,6 +251,14 @@ def test_in_one_writers_list_each_review_belongs_to_the_name_that_it_bears():
     )
     assert [review.text for review in found(document)] == [REVIEWS[1][2]]
     assert [loser.reason for loser in explain(document, Subject(keyword=KEYWORD))] == ["a review of something else"] * 2
+
+
+def test_in_a_comparison_the_title_does_not_give_the_keyword_its_rivals_reviews():
+    ours, theirs = listed("named classes", REVIEWS[1:]), listed("named classes", REVIEWS[:1])
+    body = f"<h2>{KEYWORD}の口コミ</h2>{ours}<h2>白波館の口コミ</h2>{theirs}"
+    assert [review.rating for review in found(page(body, f"{KEYWORD}と白波館を比較"))] == [2, 4]
+    body = f"<h2>{KEYWORD}の場所</h2><p>駅前</p><h2>口コミ</h2>{ours}"
+    assert [review.rating for review in found(page(body, f"{KEYWORD}・口コミ"))] == [2, 4]
 
 
 def test_in_a_ranking_each_shop_owns_the_reviews_under_its_heading():

@@ -13,9 +13,9 @@ from saguru.extractors.reputation.model import load
 from saguru.extractors.reputation.paper import (
     TEXT,
     Background,
+    Extraction,
     Match,
     Node,
-    Output,
     Pattern,
     f_dec,
     index_terms,
@@ -26,7 +26,7 @@ from saguru.extractors.reputation.paper import (
     priority,
 )
 from saguru.models.sequences import is_subsequence
-from saguru.training.reputation.examples import Example
+from saguru.training.reputation.examples import LabelledPage
 
 # The tree of the paper's figures 1 and 3, with our own words.
 FIGURE = """<html><head><title> 港町の麺どころ </title></head>
@@ -124,7 +124,7 @@ def test_ps_replaces_an_imprecise_pattern_with_a_more_special_one():
     praise = "スープがおいしくて麺も最高でした。また行きたいと思います。"
 
     def instance(body, passages):
-        return Example("こもれび", Document(f"<div>{body}</div>"), passages, "site").instance
+        return LabelledPage("こもれび", Document(f"<div>{body}</div>"), passages, "site").instance
 
     instances = [
         instance(f"<h2>こもれび</h2><p>{praise}</p>", [praise]),
@@ -142,7 +142,7 @@ def test_ps_replaces_an_imprecise_pattern_with_a_more_special_one():
 
 
 def output(margin):
-    return Output(Match(Node(1, TEXT, None), 1, ()), margin)
+    return Extraction(Match(Node(1, TEXT, None), 1, ()), margin)
 
 
 def test_the_first_positive_candidate_is_chosen_and_not_the_best():

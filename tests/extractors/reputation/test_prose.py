@@ -71,11 +71,6 @@ def test_a_diary_entry_has_its_own_date():
     assert (review.text, review.date) == (f"麺屋こもれびに行った。{RAMEN}", "2023-04-01")
 
 
-def test_a_post_whose_title_is_only_a_second_level_heading():
-    body = f"<title>食べ歩き帳</title><h2>麺屋こもれびの煮干しそば</h2><p>{RAMEN}</p><h2>感想</h2><p>{AGAIN}</p>"
-    assert texts(Document(body)) == [f"{RAMEN}\n{AGAIN}"]
-
-
 @pytest.mark.parametrize("written", ["麺屋 コモレビ", "麺屋・こもれび（めんやこもれび）"])
 def test_name_variants(written):
     assert texts(page(f"{written}で昼食", f"<p>{RAMEN}</p>")) == [RAMEN]

@@ -18,7 +18,7 @@ from saguru.models.linear import BIAS, Weights
 MAIN_SHARE = 0.5
 
 
-class Question:
+class Inquiry:
     def __init__(self, document: Document, keyword: str, voices: Weights, own_url: str = "") -> None:
         self.document, self.keyword, self.name = document, keyword, Name(keyword)
         self.page, self.lines, self.folded = document.page, document.lines, document.page.folded
