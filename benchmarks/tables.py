@@ -23,7 +23,6 @@ from saguru.extractors.base import Subject
 from saguru.extractors.document import Document
 from saguru.extractors.tables.grid import Sheet, address
 from saguru.extractors.tables.readers import tabs_of
-from saguru.extractors.tables.strays import strays
 from saguru.extractors.tables.tidying import tidy_sheet
 
 Record = dict[str, Any]
@@ -45,7 +44,7 @@ def nearest_texts(sheet: Sheet) -> Iterator[Record]:
 
 def extractor(sheet: Sheet, *, paper_only: bool = False) -> Iterator[Record]:
     for table in tidy_sheet(sheet, paper_only=paper_only):
-        for cell in (*table.cells(), *strays(table.table, None)):
+        for cell in table.cells():
             yield {name: getattr(cell, name) for name in ("cell", "value", "row_path", "column_path")}
 
 

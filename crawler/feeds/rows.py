@@ -14,7 +14,7 @@ from itemadapter import ItemAdapter, is_item
 from saguru.extractors.base import Finding
 from saguru.pipelines.records import SCALARS
 
-Row = dict[str, Any]
+FeedRow = dict[str, Any]
 
 
 def cell(value: Any) -> Any:
@@ -38,7 +38,7 @@ class RowSpool:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
         self._runs: list[list[int]] = []  # seed number, offset and length of each run of one seed's rows
 
-    def add(self, row: Row, seed_number: int, kind: type[Finding] = Finding) -> None:
+    def add(self, row: FeedRow, seed_number: int, kind: type[Finding] = Finding) -> None:
         names = tuple(row)
         if names not in self._layouts:
             self._layouts[names] = len(self._layouts)

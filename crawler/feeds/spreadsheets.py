@@ -16,7 +16,7 @@ from itemadapter import ItemAdapter
 from scrapy.exporters import BaseItemExporter
 
 from saguru.crawler.feeds.appending import EarlierCsv
-from saguru.crawler.feeds.rows import Row, RowSpool, cell
+from saguru.crawler.feeds.rows import FeedRow, RowSpool, cell
 from saguru.extractors.base import Finding
 from saguru.extractors.text import display_width
 from saguru.pipelines.records import is_record
@@ -33,8 +33,8 @@ _NOT_IN_SHEET_NAMES = re.compile(r"[\[\]:*?/\\']")
 
 
 class Shaped(NamedTuple):
-    record: Row
-    row: Row  # with the feed's ``fields`` applied
+    record: FeedRow
+    row: FeedRow  # with the feed's ``fields`` applied
     seed_number: int
     kind: type[Finding]
     sheet: str
@@ -139,7 +139,7 @@ class XlsxExporter(RowExporter):
         book.close()
 
 
-def _within_cell_limit(row: Row) -> Row:
+def _within_cell_limit(row: FeedRow) -> FeedRow:
     """Text that is too long for one cell goes on in the next columns."""
     fitted = {}
     for name, value in row.items():

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from saguru.crawler.seeds.headers import LEADING_FIELDS, fields_of, header_merit, names_a_list, names_things
-from saguru.crawler.sources.delimited import HEADER_SEARCH_ROWS, Row
+from saguru.crawler.sources.delimited import HEADER_SEARCH_ROWS, FileRow
 from saguru.crawler.sources.sheets import named_sheets, page_tables, text_rows
 from saguru.extractors.base import Refused
 from saguru.extractors.document import Document
@@ -121,7 +121,7 @@ def _parts(data: bytes, name: str) -> Iterator[_Part]:
         yield from _tables([(name, text_rows(text, header_merit) or _headerless_rows(text, suffix))])
 
 
-def _tables(tables: Iterable[tuple[str, Iterator[Row]]]) -> Iterator[_Part]:
+def _tables(tables: Iterable[tuple[str, Iterator[FileRow]]]) -> Iterator[_Part]:
     for name, table in tables:
         filled = (row for row in table if any(row.cells) or row.problem)
         if not (head := list(islice(filled, HEADER_SEARCH_ROWS))):
@@ -137,7 +137,7 @@ def _tables(tables: Iterable[tuple[str, Iterator[Row]]]) -> Iterator[_Part]:
             yield _Part(name, frozenset(), _from_list(chain(head, filled), name))
 
 
-def _header_among(head: list[Row]) -> Row | None:
+def _header_among(head: list[FileRow]) -> FileRow | None:
     best = max(head, key=lambda row: header_merit(row.cells))
     if header_merit(best.cells):
         return best
@@ -146,7 +146,7 @@ def _header_among(head: list[Row]) -> Row | None:
     return next((row for row in candidates if any(map(names_things, row.cells))), None)
 
 
-def _heading_rows(head: list[Row]) -> int:
+def _heading_rows(head: list[FileRow]) -> int:
     """How many rows stand above a list of one column: its heading, and any title or remarks over that."""
     texts = ["".join(row.cells) for row in head[:-1][:TITLE_ROWS]]
     for number, text in reversed(list(enumerate(texts))):
@@ -157,7 +157,7 @@ def _heading_rows(head: list[Row]) -> int:
     return 0
 
 
-def _from_table(header: Row, table: Iterator[Row]) -> Iterator[SeedRow]:
+def _from_table(header: FileRow, table: Iterator[FileRow]) -> Iterator[SeedRow]:
     fields = fields_of(header.cells)
     own = _own_columns(header.cells, fields)
     width = max(index for index, name in enumerate(header.cells) if name) + 1
@@ -181,7 +181,7 @@ def _own_columns(names: Sequence[str], fields: dict[str, int]) -> dict[int, str]
     return own
 
 
-def _headerless_rows(text: str, suffix: str) -> Iterator[Row]:
+def _headerless_rows(text: str, suffix: str) -> Iterator[FileRow]:
     """With no header a line is one keyword, commas and all, unless the file is plainly a table."""
     # A cell with line breaks becomes one line, and empty lines keep the count.
     lines = _BROKEN_CELL.sub(lambda cell: " ".join(cell[0].split()) + "\n" * cell[0].count("\n"), text).splitlines()
@@ -190,15 +190,15 @@ def _headerless_rows(text: str, suffix: str) -> Iterator[Row]:
         split = sum(separator in line.strip(separator + " ") and not line.startswith('"') for line in filled)
         if split > len(filled) / 2 and (separator == "\t" or suffix != ".txt"):
             table = text_rows(text, lambda cells: sum(map(names_things, cells)) * (len(cells) > 1))
-            return table or (Row(number, line.split(separator)) for number, line in enumerate(lines, 1))
-    return (Row(number, [_unquoted(line.strip().strip(",;"))]) for number, line in enumerate(lines, 1))
+            return table or (FileRow(number, line.split(separator)) for number, line in enumerate(lines, 1))
+    return (FileRow(number, [_unquoted(line.strip().strip(",;"))]) for number, line in enumerate(lines, 1))
 
 
 def _unquoted(cell: str) -> str:
     return cell[1:-1].replace('""', '"') if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
 
 
-def _from_list(table: Iterator[Row], path: str) -> Iterator[SeedRow]:
+def _from_list(table: Iterator[FileRow], path: str) -> Iterator[SeedRow]:
     filled = [(line, values) for line, cells, _ in table if (values := [c.strip() for c in cells if c.strip()])]
     if sum(len(values) > 1 for _, values in filled) > len(filled) / 2:
         raise CannotRun(

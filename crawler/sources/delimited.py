@@ -13,24 +13,24 @@ SEPARATORS = ",\t;|"
 LINES_IN_A_ROW = 1000
 
 
-class Row(NamedTuple):
+class FileRow(NamedTuple):
     line: int
     cells: list[str]
     problem: str | None = None
 
 
-def find_header(lines: Sequence[str], merit: Callable[[Sequence[str]], int]) -> tuple[Row, str] | None:
+def find_header(lines: Sequence[str], merit: Callable[[Sequence[str]], int]) -> tuple[FileRow, str] | None:
     """The header among a file's first lines, and the separator under which it looks most like one."""
     found = (
         (row, separator)
         for separator in SEPARATORS
-        for row in islice(Rows(lines, separator), HEADER_SEARCH_ROWS)
+        for row in islice(DelimitedRows(lines, separator), HEADER_SEARCH_ROWS)
         if merit(row.cells)
     )
     return max(found, key=lambda pair: (merit(pair[0].cells), len(pair[0].cells), -pair[0].line), default=None)
 
 
-class Rows:
+class DelimitedRows:
     """Many programs write TSV, and some CSV, with no quoting. A cell that opens with a quotation mark then looks like
     a field that runs on to the next one. It does not, if the following line is a row of its own.
     """
@@ -42,7 +42,7 @@ class Rows:
         self._width = width
         self._time_column = time_column
 
-    def __iter__(self) -> Iterator[Row]:
+    def __iter__(self) -> Iterator[FileRow]:
         number = 1
         while line := self._next_line():
             taken = [line]
@@ -50,7 +50,7 @@ class Rows:
             if cells is None:
                 self._again.extendleft(reversed(taken[1:]))
                 taken, cells = [line], self._literal(line)
-            yield Row(number, [cell.strip() for cell in cells], None if cells else "a quotation mark is not closed")
+            yield FileRow(number, [cell.strip() for cell in cells], None if cells else "a quotation mark is not closed")
             number += len(taken)
 
     def _next_line(self) -> str:

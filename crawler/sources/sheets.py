@@ -7,28 +7,29 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime, time
 from typing import Any
 
-from saguru.crawler.sources.delimited import Row, Rows, find_header
+from saguru.crawler.sources.delimited import DelimitedRows, FileRow, find_header
 from saguru.extractors.document import Document
+from saguru.extractors.page.grids import read_grid
 from saguru.extractors.page.tidy import Element
 from saguru.pipelines.errors import CannotRun
 
 MAX_UNPACKED_BYTES = 512 * 2**20
-MAX_SPAN = 100
+MAX_COLUMNS = 1000  # of a web page's table
 
 
-def text_rows(text: str, is_header: Callable[[Sequence[str]], int]) -> Iterator[Row] | None:
+def text_rows(text: str, is_header: Callable[[Sequence[str]], int]) -> Iterator[FileRow] | None:
     """Split by the separator under which a row looks most like the header. None if no row does."""
     if not (found := find_header(io.StringIO(text[:65536], newline="").readlines(), is_header)):
         return None
     header, separator = found
-    return iter(Rows(io.StringIO(text, newline=""), separator, len(header.cells)))
+    return iter(DelimitedRows(io.StringIO(text, newline=""), separator, len(header.cells)))
 
 
-def workbook_sheets(data: bytes, name: str) -> Iterator[Iterator[Row]]:
+def workbook_sheets(data: bytes, name: str) -> Iterator[Iterator[FileRow]]:
     return (rows for _, rows in named_sheets(data, name))
 
 
-def named_sheets(data: bytes, name: str) -> Iterator[tuple[str, Iterator[Row]]]:
+def named_sheets(data: bytes, name: str) -> Iterator[tuple[str, Iterator[FileRow]]]:
     """The name and the rows of each visible sheet, with every cell as text."""
     import openpyxl
 
@@ -46,39 +47,27 @@ def named_sheets(data: bytes, name: str) -> Iterator[tuple[str, Iterator[Row]]]:
             yield sheet.title, _sheet_rows(sheet, name)
 
 
-def _sheet_rows(sheet: Any, name: str) -> Iterator[Row]:
+def _sheet_rows(sheet: Any, name: str) -> Iterator[FileRow]:
     try:
         for line, cells in enumerate(sheet.iter_rows(), 1):
-            yield Row(line, [_shown(cell) for cell in cells])
+            yield FileRow(line, [_shown(cell) for cell in cells])
     except (zipfile.BadZipFile, zlib.error, ValueError, IndexError, SyntaxError) as error:
         raise CannotRun(f"The sheet {sheet.title} of {name} is damaged: {error}") from error
 
 
-def page_tables(document: Document) -> Iterator[Iterator[Row]]:
+def page_tables(document: Document) -> Iterator[Iterator[FileRow]]:
     """The rows of each table that does not merely lay the page out."""
     for table in document.tree.iter("table"):
         if table.find(".//table") is None:
             yield _table_rows(document, table)
 
 
-def _table_rows(document: Document, table: Element) -> Iterator[Row]:
+def _table_rows(document: Document, table: Element) -> Iterator[FileRow]:
     """A cell that spans rows is in each of them; one that spans columns is in the first."""
-    hanging: dict[int, tuple[int, list[str]]] = {}  # by column: the last row that a cell reaches, and its texts
-    for line, row in enumerate(table.iter("tr"), 1):
-        cells: list[str] = []
-        for cell in [*row.iterchildren("td", "th"), None]:
-            while (above := hanging.get(len(cells))) and above[0] >= line:
-                cells += above[1]
-            if cell is not None:
-                texts = [document.text_of(cell).strip()] + [""] * (_span(cell, "colspan") - 1)
-                hanging[len(cells)] = (line + _span(cell, "rowspan") - 1, texts)
-                cells += texts
-        yield Row(line, cells)
-
-
-def _span(cell: Element, name: str) -> int:
-    text = cell.get(name, "").strip()[:6]
-    return min(int(text) or 1, MAX_SPAN if name == "colspan" else 2**16) if text.isdecimal() else 1
+    boxes = document.page.box_of
+    for line, cells in enumerate(read_grid(boxes[table], boxes, MAX_COLUMNS), 1):
+        texts = {cell.column: document.text_of(cell.box.element).strip() for cell in cells}
+        yield FileRow(line, [texts.get(n, "") for n in range(max((c.column + c.width for c in cells), default=0))])
 
 
 def _shown(cell: Any) -> str:

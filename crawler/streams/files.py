@@ -16,7 +16,7 @@ from itertools import chain, islice
 from pathlib import PurePath
 from typing import Any
 
-from saguru.crawler.sources.delimited import HEADER_SEARCH_ROWS, SEPARATORS, Row, Rows, find_header
+from saguru.crawler.sources.delimited import HEADER_SEARCH_ROWS, SEPARATORS, DelimitedRows, FileRow, find_header
 from saguru.crawler.sources.sheets import workbook_sheets
 from saguru.crawler.streams import chats
 from saguru.extractors.base import Refused
@@ -165,7 +165,7 @@ class PostFile(RecordReader):
         elif header := find_header(opening, self._header_merit):
             yield from self.posts(self._rows(lines, *header))
         elif start.strip() and (suffix in ("csv", "tsv") or self.options.text_field):
-            yield from self.posts(self._unnamed(iter(Rows(lines, max(SEPARATORS, key=opening[0].count)))))
+            yield from self.posts(self._unnamed(iter(DelimitedRows(lines, max(SEPARATORS, key=opening[0].count)))))
         else:
             self.is_plain = True
             is_log = chats.is_chat_log(opening)
@@ -198,9 +198,9 @@ class PostFile(RecordReader):
         records = value if isinstance(value, list) else _longest_list(value) or [value]
         return [{"text": record} if isinstance(record, str) else record for record in records]
 
-    def _rows(self, lines: Iterator[str], header: Row, separator: str) -> Iterator[Numbered]:
+    def _rows(self, lines: Iterator[str], header: FileRow, separator: str) -> Iterator[Numbered]:
         times = (column for column, name in enumerate(header.cells) if names_time(name, self.options))
-        rows = Rows(lines, separator, len(header.cells), next(times, None))
+        rows = DelimitedRows(lines, separator, len(header.cells), next(times, None))
         return self._labelled((row for row in rows if row.line > header.line), header.cells)
 
     def _header_merit(self, cells: Sequence[str]) -> int:
@@ -214,18 +214,18 @@ class PostFile(RecordReader):
             return 2
         return int(is_wide or is_table or bool(self.options.text_field))
 
-    def _under_header(self, rows: Iterator[Row]) -> Iterator[Numbered] | None:
+    def _under_header(self, rows: Iterator[FileRow]) -> Iterator[Numbered] | None:
         header = next((row for row in islice(rows, HEADER_SEARCH_ROWS) if self._header_merit(row.cells)), None)
         return self._labelled(rows, header.cells) if header else None
 
-    def _labelled(self, rows: Iterable[Row], names: list[str]) -> Iterator[Numbered]:
+    def _labelled(self, rows: Iterable[FileRow], names: list[str]) -> Iterator[Numbered]:
         for row in rows:
             if row.problem:
                 self._skip(row.line, BAD_LINE)
             elif any(row.cells) and row.cells != names:
                 yield row.line, dict(zip(names, row.cells, strict=False))
 
-    def _unnamed(self, rows: Iterator[Row]) -> Iterator[Numbered]:
+    def _unnamed(self, rows: Iterator[FileRow]) -> Iterator[Numbered]:
         """A table with none of the usual headings. If its first full row is a post, the columns are numbered."""
         if self.is_among_others:
             raise NoPosts(f"Cannot find the text's column in {self.name}. Give its heading as text_field.")

@@ -111,9 +111,9 @@ class TableSurvey(NameSurvey):
     nothing = "no table concerns the keyword"
 
     def pages_for(self, seed: Seed) -> list[str]:
-        from saguru.extractors.tables.topic import Topic
+        from saguru.extractors.tables.topic import KeywordFilter
 
-        words = Topic(seed.keyword).required
+        words = KeywordFilter(seed.keyword).required
         candidates = self._with_letters("".join(words))
         return [self.urls[number] for number, text in candidates if all(word in text for word in words)]
 

@@ -23,7 +23,7 @@ class Cell:
 Grid = list[list[Cell]]
 
 
-def read_grid(table: Box, boxes: dict[Element, Box]) -> Grid:
+def read_grid(table: Box, boxes: dict[Element, Box], limit: int = MAX_COLUMNS) -> Grid:
     """Each row's cells from left to right, with those that reach down from the rows above."""
     grid: Grid = []
     for number, row in enumerate(_ROWS(table.element)):
@@ -33,7 +33,7 @@ def read_grid(table: Box, boxes: dict[Element, Box]) -> Grid:
         for element in row.iterchildren("td", "th"):
             while column in taken:
                 column += 1
-            if column >= MAX_COLUMNS:
+            if column >= limit:
                 break
             width = min(_span(element.get("colspan")), MAX_COLUMNS)
             cells.append(Cell(boxes[element], number, column, width, _span(element.get("rowspan"))))

@@ -7,11 +7,11 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from saguru.extractors.pdf.content import Content
-from saguru.extractors.pdf.cutting import Grid, cut
-from saguru.extractors.pdf.shapes import SNAP, Area, Rule, Rules, Text, area_of
+from saguru.extractors.pdf.content import PageContent
+from saguru.extractors.pdf.cutting import PdfTable, cut
+from saguru.extractors.pdf.shapes import SNAP, Area, Phrase, Rule, Rules, area_of
 from saguru.extractors.pdf.text import (
-    Line,
+    TextLine,
     is_figure,
     is_number,
     is_year,
@@ -31,46 +31,43 @@ MAX_HEADER_GAP_EMS = 3.5
 MAX_FOLIO = 4  # characters of a page number, which stays upright beside a table that is turned
 PROSE_EMS = 14
 MIN_PROSE_LINES = 4
+MIN_FACING_ROWS = 3
+TITLE_GAP_EMS = 2.4  # between a lone line and the header under it
 
 
-class Page(NamedTuple):
+class PrintedPage(NamedTuple):
     number: int
-    blocks: list[Line | Grid]  # in reading order
+    blocks: list[TextLine | PdfTable]  # in reading order
 
 
-def lay_out(content: Content) -> Page:
+def lay_out(content: PageContent) -> PrintedPage:
     words = list(with_vertical_numbers(content.words))
-    grids: list[Grid] = []
-    for rules in sorted(_networks(content.rules), key=lambda rules: _size(rules.area())):
+    grids: list[PdfTable] = []
+    for rules in sorted(_with_facing_halves(_networks(content.rules), words), key=lambda rules: rules.area().size):
         area = rules.area()
         inside = [word for word in words if area.holds(word)]
-        if not _is_lattice(rules, inside) or _is_only_header(area, inside, words):
+        if not _is_lattice(rules, inside):
             continue
         if (whole := _with_bare_header(area, inside, words, content.rules)) != area:
             area, inside = whole, [word for word in words if whole.holds(word)]
-            above = [rule for rule in _near(content.rules, whole, 0).across if rule.at < rules.area().top - SNAP]
-            rules = Rules(above + rules.across, rules.down)
+            rules = Rules(_near(content.rules, whole, 0).across + rules.across, rules.down)
         if grid := cut(inside, rules, area):
             grids.append(grid)
             words = [word for word in words if not area.holds(word)]
     words = [word for word in words if not word.is_sideways or len(word.text) > MAX_FOLIO]
-    blocks: list[Line | Grid] = []
+    blocks: list[TextLine | PdfTable] = []
     for column, own in _text_columns(words, grids):
         found = [*_with_unruled_tables(column, content.rules, own), *own]
-        blocks += sorted(found, key=partial(_reading_order, [block for block in found if isinstance(block, Grid)]))
-    return Page(content.number, blocks)
+        blocks += sorted(found, key=partial(_reading_order, [block for block in found if isinstance(block, PdfTable)]))
+    return PrintedPage(content.number, blocks)
 
 
-def _reading_order(grids: list[Grid], block: Line | Grid) -> tuple[float, float]:
+def _reading_order(grids: list[PdfTable], block: TextLine | PdfTable) -> tuple[float, float]:
     """Tables that start level are read from the left."""
-    if not isinstance(block, Grid):
+    if not isinstance(block, PdfTable):
         return middle(block), 0
     level = (grid.area.top for grid in grids if abs(grid.area.top - block.area.top) < SNAP * 2)
     return min(level), block.area.left
-
-
-def _size(area: Area) -> float:
-    return (area.right - area.left) * (area.bottom - area.top)
 
 
 def _networks(rules: Rules) -> list[Rules]:
@@ -95,7 +92,22 @@ def _networks(rules: Rules) -> list[Rules]:
     return [network for network in networks.values() if network.across and network.down]
 
 
-def _is_lattice(rules: Rules, words: list[Text]) -> bool:
+def _with_facing_halves(networks: list[Rules], words: list[Phrase]) -> list[Rules]:
+    """A table on a spread is ruled in two halves. The right one has the rows of the left one, and no labels."""
+    whole: list[Rules] = []
+    for rules in sorted(networks, key=lambda rules: rules.area().left):
+        area = rules.area()
+        level = (n for n, left in enumerate(whole) if left.area()[1::2] == area[1::2] and left.area().right < area.left)
+        if (place := max(level, default=None)) is not None:
+            rows = [line for line in lines_of(filter(area.holds, words)) if is_figure(line[-1].text)]
+            if len(rows) > MIN_FACING_ROWS and all(is_figure(phrases_of(row)[0].text) for row in rows):
+                whole[place] = Rules(*(sorted(one + other) for one, other in zip(whole[place], rules, strict=True)))
+                continue
+        whole.append(rules)
+    return whole
+
+
+def _is_lattice(rules: Rules, words: list[Phrase]) -> bool:
     """Rules part its words both ways, where a frame only goes round them. A lone boxed figure has a boxed label."""
     if len(words) < 2:
         return False
@@ -107,15 +119,7 @@ def _is_lattice(rules: Rules, words: list[Text]) -> bool:
     return is_one_figure or any(min(xs) < rule.at < max(xs) for rule in rules.down)
 
 
-def _is_only_header(area: Area, inside: list[Text], words: list[Text]) -> bool:
-    """Some tables box their header and leave the figures under it bare."""
-    if any(is_number(word.text) and not word.text.isdecimal() for word in inside) or _figure_rows(inside) > 1:
-        return False
-    below = Area(area.left, area.bottom, area.right, area.bottom + MAX_ROW_GAP_EMS * inside[0].size)
-    return _figure_rows([word for word in words if below.holds(word)]) > 1 and not _figure_rows(inside)
-
-
-def _with_bare_header(area: Area, inside: list[Text], words: list[Text], rules: Rules) -> Area:
+def _with_bare_header(area: Area, inside: list[Phrase], words: list[Phrase], rules: Rules) -> Area:
     """Others rule only their figures, and the header stands above the rules."""
     lines = [phrases_of(line) for line in lines_of(inside)]
     if not _is_row(lines[0]) or any(is_year(text.text) for text in lines[0]):
@@ -128,11 +132,7 @@ def _with_bare_header(area: Area, inside: list[Text], words: list[Text], rules: 
     return area._replace(top=area_of(header[0]).top)
 
 
-def _figure_rows(words: list[Text]) -> int:
-    return sum(_is_row(phrases_of(line)) for line in lines_of(words))
-
-
-def _text_columns(words: list[Text], grids: list[Grid]) -> Iterator[tuple[list[Text], list[Grid]]]:
+def _text_columns(words: list[Phrase], grids: list[PdfTable]) -> Iterator[tuple[list[Phrase], list[PdfTable]]]:
     """A page that is set in two columns of prose is read down each, between the things that cross both."""
     lines = [phrases_of(line) for line in lines_of(words)]
     prose = [text for line in lines for text in line if text.right - text.left > PROSE_EMS * text.size]
@@ -143,10 +143,9 @@ def _text_columns(words: list[Text], grids: list[Grid]) -> Iterator[tuple[list[T
         return
     crossing = [middle(line) for line in lines if any(t.left < centre < t.right for t in line)]
     crossing += [grid.area.top for grid in grids if grid.area.left < centre < grid.area.right]
-    rows = [line for line in lines if _is_row(line) and line[0].right < centre]
-    crossing += [middle(line) for line in rows if is_figure(next((t.text for t in line if t.left > centre), "a"))]
+    crossing += [middle(line) for line in lines if is_figure(next((t.text for t in line if t.left > centre), "a"))]
     crossing.sort()
-    parts: defaultdict[tuple[int, int], tuple[list[Text], list[Grid]]] = defaultdict(lambda: ([], []))
+    parts: defaultdict[tuple[int, int], tuple[list[Phrase], list[PdfTable]]] = defaultdict(lambda: ([], []))
 
     def part(x: float, y: float, reach: float) -> tuple[int, int]:
         band = bisect_left(crossing, y - reach)
@@ -161,13 +160,13 @@ def _text_columns(words: list[Text], grids: list[Grid]) -> Iterator[tuple[list[T
     yield from (parts[key] for key in sorted(parts))
 
 
-def _is_row(line: Line) -> bool:
+def _is_row(line: TextLine) -> bool:
     """A label and figures, or figures alone."""
     figures = sum(is_figure(text.text) for text in line[1:])
     return figures > 0 and 2 * figures >= len(line) - 2
 
 
-def _with_unruled_tables(words: list[Text], rules: Rules, ruled: list[Grid]) -> Iterator[Line | Grid]:
+def _with_unruled_tables(words: list[Phrase], rules: Rules, ruled: list[PdfTable]) -> Iterator[TextLine | PdfTable]:
     raw = [line for line in lines_of(words) if phrases_of(line)]
     lines = [phrases_of(line) for line in raw]
     barriers = sorted(grid.area.top for grid in ruled)
@@ -177,6 +176,11 @@ def _with_unruled_tables(words: list[Text], rules: Rules, ruled: list[Grid]) -> 
         if not _are_columns(rows):
             continue
         start = done + _header_start(lines[done:first], rows, barriers, rules.across)
+        headings = [line[0] for line in lines[first:last] if len(line) == 1]
+        if (
+            start == first > done and len(lines[first - 1]) == 1
+        ):  # With no header, the first heading is like the others.
+            start -= any(abs(text.left - lines[first - 1][0].left) < SNAP for text in headings)
         inside = [word for line in raw[start : last + 1] for word in line]
         area = area_of(inside)
         near = _near(rules, area, max(rows[0][0].size, inside[0].size))
@@ -188,24 +192,24 @@ def _with_unruled_tables(words: list[Text], rules: Rules, ruled: list[Grid]) -> 
     yield from lines[done:]
 
 
-def _figures_start(rows: list[Line]) -> float:
+def _figures_start(rows: list[TextLine]) -> float:
     starts = sorted(next(text.left for text in row[1:] if is_figure(text.text)) for row in rows)
     return starts[len(starts) // 4]
 
 
-def _are_apart(above: Line, below: Line, ems: float, barriers: list[float]) -> bool:
+def _are_apart(above: TextLine, below: TextLine, ems: float, barriers: list[float]) -> bool:
     top, bottom = middle(above), middle(below)
     return bottom - top > ems * below[0].size or bisect_left(barriers, top) != bisect_left(barriers, bottom)
 
 
-def _is_prose(line: Line, row: Line, figures_start: float) -> bool:
+def _is_prose(line: TextLine, row: TextLine, figures_start: float) -> bool:
     """It runs from the labels' side into the figures', or is a table's title."""
     first = line[0]
     is_long = first.left < (row[0].left + figures_start) / 2 - first.size and first.right > figures_start + first.size
     return is_long or labels.is_title(first.text) or first.text.endswith("。")
 
 
-def _runs(lines: list[Line], barriers: list[float]) -> Iterator[tuple[int, int]]:
+def _runs(lines: list[TextLine], barriers: list[float]) -> Iterator[tuple[int, int]]:
     """The first and last of each run of rows. Prose, a wide gap or a new header ends one."""
     places = [place for place, line in enumerate(lines) if _is_row(line)]
     first = places[0] if places else 0
@@ -224,7 +228,7 @@ def _runs(lines: list[Line], barriers: list[float]) -> Iterator[tuple[int, int]]
         first = after or 0
 
 
-def _are_columns(rows: list[Line]) -> bool:
+def _are_columns(rows: list[TextLine]) -> bool:
     """Whether figures stand under each other. One column of them that only rises is a table of contents."""
     figures = [[text for text in row[1:] if is_figure(text.text)] for row in rows]
     aligned = sum(
@@ -239,7 +243,7 @@ def _are_columns(rows: list[Line]) -> bool:
     return len(pages) < len(rows) or pages != sorted(pages)
 
 
-def _header_start(above: list[Line], rows: list[Line], barriers: list[float], rules: list[Rule]) -> int:
+def _header_start(above: list[TextLine], rows: list[TextLine], barriers: list[float], rules: list[Rule]) -> int:
     """The highest of the lines right above the rows that has a caption over their figures."""
     figures_start = _figures_start(rows)
     start, below = len(above), rows[0]
@@ -252,12 +256,11 @@ def _header_start(above: list[Line], rows: list[Line], barriers: list[float], ru
         if len(line) <= 2 and labels.is_aside(line[-1].text) and start < len(above):
             break
         top_rule = min((y for y in long_rules if middle(line) - 2 * line[0].size < y), default=0)
-        if len(line) == 1 and start < len(above) and middle(line) < top_rule < middle(below):
+        is_set_off = middle(line) < top_rule < middle(below) or _are_apart(line, below, TITLE_GAP_EMS, [])
+        if len(line) == 1 and start < len(above) and (is_set_off or line[0].size > 1.1 * below[0].size):
             break
         if line[-1].right > figures_start:
             start = place
-        elif start < len(above) and start - place > 1:
-            break
         below = line
     return start
 

@@ -1,21 +1,21 @@
 """The rectangles into which rules divide a table."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from saguru.extractors.pdf.shapes import Area, Rule, Rules, Text
-from saguru.extractors.pdf.text import Line, lines_of, phrases_of
+from saguru.extractors.pdf.shapes import SNAP, Area, Phrase, Rule, Rules, clusters
+from saguru.extractors.pdf.text import TextLine, is_figure, lines_of, phrases_of
 
 DOUBLE_RULE = 4.5  # Nothing is written between rules as close as this.
 
 
 @dataclass(eq=False)
-class Box:
+class RuledBox:
     area: Area
-    words: list[Text] = field(default_factory=list)  # in the order of drawing
-    lines: list[Line] = field(default_factory=list)  # of phrases
+    words: list[Phrase] = field(default_factory=list)  # in the order of drawing
+    lines: list[TextLine] = field(default_factory=list)  # of phrases
 
 
 class Edges:
@@ -51,15 +51,21 @@ def slots(edges: list[float], low: float, high: float) -> range:
 
 
 def edges_of(rules: Rules, area: Area) -> tuple[Edges, Edges]:
-    return Edges(rules.down, area.left, area.right), Edges(rules.across, area.top, area.bottom)
+    """Where several rules start down from one height, a row starts, though no rule may run across there."""
+    snapped = clusters((rule.start for rule in rules.down), SNAP)
+    starts = Counter(snapped[rule.start] for rule in rules.down)
+    ruled = [area.top, *(rule.at for rule in rules.across)]
+    free = (y for y, count in starts.items() if count > 1 and all(abs(y - at) > DOUBLE_RULE for at in ruled))
+    unruled = [Rule(y, area.left, area.left) for y in free if y > area.top]
+    return Edges(rules.down, area.left, area.right), Edges(rules.across + unruled, area.top, area.bottom)
 
 
-def boxes_of(words: list[Text], xs: Edges, ys: Edges) -> list[Box]:
+def boxes_of(words: list[Phrase], xs: Edges, ys: Edges) -> list[RuledBox]:
     """An L-shaped enclosure gives two, which no rule parts."""
-    boxes: list[Box] = []
-    owners: list[list[Box]] = []
-    above: dict[tuple[int, int], Box] = {}
-    bends: list[tuple[Box, Box]] = []  # the two arms of an L, the upper first
+    boxes: list[RuledBox] = []
+    owners: list[list[RuledBox]] = []
+    above: dict[tuple[int, int], RuledBox] = {}
+    bends: list[tuple[RuledBox, RuledBox]] = []  # the two arms of an L, the upper first
     for top, bottom in pairwise(ys.at):
         walls = [place for place, x in enumerate(xs.at[1:-1], 1) if xs.is_ruled(x, (top + bottom) / 2)]
         here = {}
@@ -70,7 +76,7 @@ def boxes_of(words: list[Text], xs: Edges, ys: Edges) -> list[Box]:
             if box and is_open:
                 box.area = box.area._replace(bottom=bottom)
             else:
-                boxes.append(box := Box(Area(left, top, right, bottom)))
+                boxes.append(box := RuledBox(Area(left, top, right, bottom)))
                 if is_open and owners and (upper := owners[-1][first]).area.left == left and upper.area.right > right:
                     bends.append((upper, box))
             here[first, stop] = box
@@ -78,9 +84,13 @@ def boxes_of(words: list[Text], xs: Edges, ys: Edges) -> list[Box]:
         above = here
     for word in words:
         owners[slot(ys.at, word.y)][slot(xs.at, word.x)].words.append(word)
-    for upper, lower in bends:  # A caption heads the columns under the upper arm, even if that is too thin to hold it.
-        if lower.words and not upper.words and upper.area.bottom - upper.area.top < lower.words[0].size:
-            upper.words, lower.words = lower.words, []
+    for upper, lower in bends:  # A caption heads the columns under the upper arm, wherever in the L it is written.
+        is_thin = lower.words and upper.area.bottom - upper.area.top < lower.words[0].size
+        goes_on = (
+            upper.words and all(word.right < lower.area.right for word in upper.words) and upper.area.left > xs.at[0]
+        )
+        if (goes_on and not any(is_figure(word.text) for word in lower.words)) or (is_thin and not upper.words):
+            upper.words, lower.words = upper.words + lower.words, []
     for box in boxes:
         box.lines = list(filter(None, map(phrases_of, lines_of(box.words))))
     return boxes

@@ -2,13 +2,12 @@
 
 from bisect import bisect
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 from saguru.extractors.pdf.boxes import Edges, slot, slots
-from saguru.extractors.pdf.shapes import Rule, Text
-from saguru.extractors.pdf.text import Line, is_spaced_out, joined, middle
+from saguru.extractors.pdf.shapes import Phrase, Rule
+from saguru.extractors.pdf.text import TextLine, is_spaced_out, joined, middle
 from saguru.extractors.text import has_japanese
 
 FLUSH_EMS = 0.3
@@ -22,51 +21,50 @@ class Caption:
     columns: range
     top: float  # the middles of its first and last lines
     bottom: float
-    texts: list[Text]
+    texts: list[Phrase]
 
 
-def parted(line: Line, header: list[Text], gutters: list[tuple[float, float]], underlines: list[Rule]) -> Line:
+def parted(
+    line: TextLine, header: list[Phrase], gutters: list[tuple[float, float]], underlines: list[Rule]
+) -> TextLine:
     """Captions of narrow columns may be no more than a space apart, and so read as one that spans them."""
     middles = sorted((left + right) / 2 for left, right in gutters)
 
-    def is_flush(text: Text) -> bool:
+    def is_flush(text: Phrase) -> bool:
         return any(abs(text.right - left) < FLUSH_EMS * text.size for left, _ in gutters)
 
     pieces = []
     for phrase in line:
-        words = phrase.words
-        below = [text for text in header if text.y > phrase.y + phrase.size / 2 and _overlap(text, phrase)]
-        next_y = min((text.y for text in below), default=phrase.y)
-        if is_spaced_out(phrase.text) or any(
-            phrase.y < r.at < next_y and r.start < phrase.x < r.end for r in underlines
-        ):
-            words = ()
-        spans_nothing = bool(underlines) or (not below and not has_japanese(phrase.text))
+        below = [text for text in header if text.y > phrase.y + phrase.size / 2]
+        next_y = min(
+            (text.y for text in below if text.left < phrase.right and phrase.left < text.right), default=phrase.y
+        )
+        words = (
+            ()
+            if any(phrase.y < rule.at < next_y and rule.start < phrase.x < rule.end for rule in underlines)
+            else phrase.words
+        )
+        spans_nothing = bool(underlines) or not (below or has_japanese(phrase.text))
         is_set_right = is_flush(phrase) or all(phrase.right > right for _, right in gutters)
         cuts = [
             place
             for place, (a, b) in enumerate(pairwise(words), 1)
-            if (spans_nothing and bisect(middles, a.x) != bisect(middles, b.x) and phrase.left > middles[0] - a.size)
-            or (
-                any(a.right <= right and left <= b.left for left, right in gutters)
-                and (b.left - a.right > WORD_SPACE_EMS * a.size or (is_set_right and is_flush(a)))
-            )
+            if bisect(middles, a.x) != bisect(middles, b.x) and not is_spaced_out(phrase.text)
+            if spans_nothing or b.left - a.right > WORD_SPACE_EMS * a.size or (is_set_right and is_flush(a))
         ]
         pieces += [joined(words[a:b]) for a, b in pairwise([0, *cuts, len(words)])] if cuts else [phrase]
     return pieces
 
 
-def _overlap(one: Text, other: Text) -> bool:
-    return one.left < other.right and other.left < one.right
-
-
-def stacked_captions(lines: list[Line], xs: list[float], columns: range, across: Edges, end: float) -> list[Caption]:
+def stacked_captions(
+    lines: list[TextLine], xs: list[float], columns: range, across: Edges, end: float
+) -> list[Caption]:
     """``end`` is where the header ends."""
     captions: list[Caption] = []
     latest: dict[int, Caption] = {}
     for place, line in enumerate(lines, 1):
         rules = across.between(middle(line), middle(lines[place]) if lines[place:] else end + 1)
-        spans = list(_spans(line, xs, columns))
+        spans = _spans(line, xs, columns)
         ruled = [(_underlined(text, span, spans, xs[: columns.stop + 1], rules), text) for span, text in spans]
         spans = _widened(spans, xs, lines[place:]) if ruled == spans else ruled
         for span, text in spans:
@@ -81,9 +79,9 @@ def stacked_captions(lines: list[Line], xs: list[float], columns: range, across:
     return captions
 
 
-def _spans(line: Line, xs: list[float], columns: range) -> Iterator[tuple[range, Text]]:
+def _spans(line: TextLine, xs: list[float], columns: range) -> list[tuple[range, Phrase]]:
     """The columns that each text stands over. Texts over one column are one."""
-    found: list[tuple[range, Text]] = []
+    found: list[tuple[range, Phrase]] = []
     is_tracked = 1 < len(line) < len(columns) - 1 and all(is_spaced_out(text.text) for text in line)
     for text in [joined(line)] if is_tracked and len({text.text for text in line}) == len(line) else line:
         margin = min(text.size, (text.right - text.left) / 3)
@@ -98,22 +96,23 @@ def _spans(line: Line, xs: list[float], columns: range) -> Iterator[tuple[range,
             else:
                 span, text = before, joined([other, text])
         found.append((span, text))
-    return iter(found)
+    return found
 
 
-def _underlined(text: Text, span: range, line: list[tuple[range, Text]], xs: list[float], rules: list[Rule]) -> range:
+def _underlined(
+    text: Phrase, span: range, line: list[tuple[range, Phrase]], xs: list[float], rules: list[Rule]
+) -> range:
     """A caption has the columns of the short rule under it, unless another shares that."""
     for rule in rules:
         if [other for _, other in line if rule.start <= other.x <= rule.end] == [text]:
-            covered = [n for n in range(len(xs) - 1) if rule.start < (xs[n] + 3 * xs[n + 1]) / 4 and xs[n] < rule.end]
-            covered = [n for n in covered if (3 * xs[n] + xs[n + 1]) / 4 < rule.end and (n or not span.start)]
-            taken = {n for other, own in line if own is not text for n in other}
-            if len(covered) > 1 and covered[0] and rule.start > xs[0] + text.size and taken.isdisjoint(covered):
+            quarters = enumerate(((a + 3 * b) / 4, (3 * a + b) / 4) for a, b in pairwise(xs))
+            covered = [n for n, (last, first) in quarters if n and rule.start < last and first < rule.end]
+            if len(covered) > 1 and rule.start > xs[0] + text.size:
                 return range(covered[0], covered[-1] + 1)
     return span
 
 
-def _widened(spans: list[tuple[range, Text]], xs: list[float], lower: list[Line]) -> list[tuple[range, Text]]:
+def _widened(spans: list[tuple[range, Phrase]], xs: list[float], lower: list[TextLine]) -> list[tuple[range, Phrase]]:
     """Captions share out the columns whose own come round; else each has those that it is centred over."""
     inner = dict(sorted({slot(xs, text.x): text for line in lower for text in line}.items()))
     inner.pop(0, None)
@@ -128,13 +127,13 @@ def _widened(spans: list[tuple[range, Text]], xs: list[float], lower: list[Line]
         own = nearest.get(span.start)
         heads_repeats = own and captions[own.text] > 1 and sum(other.text == text.text for _, other in spans) == 1
         if span.start and (heads_repeats or not (own and len(span) == 1 and _lines_up(text, own))):
-            span = _centred_over(text, span, {column: inner[column] for column in free}, is_alone=len(spans) == 1)
+            span = _centred_over(text, span, {column: inner[column] for column in free})
             taken.update(span)
         widened.append((span, text))
     return widened
 
 
-def _rounds(spans: list[range], inner: dict[int, Text]) -> list[range]:
+def _rounds(spans: list[range], inner: dict[int, Phrase]) -> list[range]:
     for skipped in range(min(3, len(inner)) if len(spans) > 1 else 0):
         columns = list(inner)[skipped:]
         size, remainder = divmod(len(columns), len(spans))
@@ -146,13 +145,13 @@ def _rounds(spans: list[range], inner: dict[int, Text]) -> list[range]:
     return []
 
 
-def _lines_up(one: Text, other: Text) -> bool:
+def _lines_up(one: Phrase, other: Phrase) -> bool:
     offsets = (one.left - other.left, one.x - other.x, one.right - other.right)
     return min(map(abs, offsets)) < FLUSH_EMS * one.size
 
 
-def _centred_over(text: Text, span: range, inner: dict[int, Text], *, is_alone: bool) -> range:
-    """The narrowest run of columns that a caption is centred over, or the widest if no other could claim any."""
+def _centred_over(text: Phrase, span: range, inner: dict[int, Phrase]) -> range:
+    """The narrowest run of columns that a caption is centred over."""
     runs = [
         range(first, last + 1)
         for first in range(max(span.start - MAX_REACH, 1), span.start + 1)
@@ -163,4 +162,4 @@ def _centred_over(text: Text, span: range, inner: dict[int, Text], *, is_alone: 
         and abs((inner[first].left + inner[last].right) / 2 - text.x) < CENTRED_EMS * text.size
         and all(column in inner for column in range(first, last))
     ]
-    return (max if is_alone else min)(runs, key=len) if runs else span
+    return min(runs, key=len, default=span)

@@ -16,11 +16,14 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from saguru.extractors.base import PartlyRead, Refused
-from saguru.extractors.pdf.shapes import Rule, Rules, Text, joined_rules
+from saguru.extractors.pdf import pictures
+from saguru.extractors.pdf.shapes import Area, Phrase, Rule, Rules, joined_rules
 
 MAX_PAGES = 2000
 MAX_PAGE_CHARACTERS = 100_000
 MAX_PAGE_SHAPES = 200_000  # objects and their segments
+MAX_PICTURES = 20  # of a page, that are looked at
+MAX_PICTURE_PIXELS = 10**7
 MAX_RULE_WIDTH = 3.0
 MAX_FORM_DEPTH = 8
 PAGES_PER_OPENING = 50  # PDFium keeps all that it has parsed until the file is closed.
@@ -46,10 +49,11 @@ _lock = threading.RLock()  # PDFium is not thread-safe.
 _Point = tuple[float, float]
 
 
-class Content(NamedTuple):
+class PageContent(NamedTuple):
     number: int  # from 1
-    words: list[Text]
+    words: list[Phrase]
     rules: Rules
+    has_pictured_table: bool = False
 
 
 class _Font(NamedTuple):
@@ -66,7 +70,9 @@ class _Glyph(NamedTuple):
     after_space: bool
 
 
-def read_pages(body: bytes, wanted: Container[int] | None = None, limit: int = MAX_PAGES) -> Iterator[Content]:
+def read_pages(
+    body: bytes, wanted: Container[int] | None = None, limit: int = MAX_PAGES, *, for_tables: bool = False
+) -> Iterator[PageContent]:
     """The pages that have text. Those that cannot be read cost only themselves, and are named after the others."""
     with _lock, closing(_open(body)) as file:
         count = len(file)
@@ -83,10 +89,12 @@ def read_pages(body: bytes, wanted: Container[int] | None = None, limit: int = M
         try:
             for number in numbers[start : start + PAGES_PER_OPENING]:
                 try:
-                    content = _read_page(file, number)
+                    content = _read_page(file, number, for_tables)
                 except Refused as fault:
                     faults[fault.reason, fault.detail].append(number)
                     continue
+                if content.has_pictured_table:
+                    faults[NO_TEXT, "a table is a picture; run OCR first"].append(number)
                 if content.words:
                     has_text = True
                     yield content
@@ -120,7 +128,7 @@ def _open(body: bytes) -> pypdfium2.PdfDocument:
         raise Refused(DAMAGED, "it is cut short, or its pages cannot be found") from error
 
 
-def _read_page(file: pypdfium2.PdfDocument, number: int) -> Content:
+def _read_page(file: pypdfium2.PdfDocument, number: int, for_tables: bool) -> PageContent:
     try:
         with _lock, closing(file[number - 1]) as page, closing(page.get_textpage()) as text:
             glyphs = list(_glyphs(text.raw, page.get_bbox()))
@@ -128,17 +136,34 @@ def _read_page(file: pypdfium2.PdfDocument, number: int) -> Content:
             drawing = _Drawing(page.raw, _UPRIGHT[turns])
             if _is_scanned(glyphs, drawing, *page.get_size()):
                 raise Refused(NO_TEXT, "scanned or a picture; run OCR first")
+            rules = drawing.rules()
+            words = list(_words(glyphs, turns, rules.down)) if glyphs else []
+            is_pictured = for_tables and any(
+                _shows_table(*picture, words) for picture in drawing.pictures[:MAX_PICTURES]
+            )
+            return PageContent(number, words, rules, is_pictured)
     except pypdfium2.PdfiumError as error:
         raise Refused(DAMAGED, "it cannot be loaded") from error
-    rules = drawing.rules()
-    return Content(number, list(_words(glyphs, turns, rules.down)) if glyphs else [], rules)
+
+
+def _shows_table(area: Area, image: Any, words: list[Phrase]) -> bool:
+    if not pictures.is_candidate(area, words):
+        return False
+    if pictures.has_table_title(area, words):
+        return True
+    width, height = ctypes.c_uint(), ctypes.c_uint()
+    pdfium.FPDFImageObj_GetImagePixelSize(image, width, height)
+    if width.value * height.value > MAX_PICTURE_PIXELS or not (bitmap := pdfium.FPDFImageObj_GetBitmap(image)):
+        return False
+    return pictures.is_ruled(pypdfium2.PdfBitmap.from_raw(bitmap).to_numpy())
 
 
 def _is_scanned(glyphs: list[_Glyph], drawing: "_Drawing", width: float, height: float) -> bool:
     """Or its letters were turned into outlines. Large letters over a picture make a cover."""
     if not glyphs and drawing.segments >= MIN_OUTLINED_SEGMENTS:
         return True
-    if len(glyphs) > MAX_STAMP_CHARACTERS or drawing.pictured < SCAN_SHARE * width * height:
+    pictured = sum(area.size for area, _ in drawing.pictures)
+    if len(glyphs) > MAX_STAMP_CHARACTERS or pictured < SCAN_SHARE * width * height:
         return False
     return all(glyph.font.size <= MAX_STAMP_SIZE for glyph in glyphs)
 
@@ -197,10 +222,10 @@ def _font(text: Any, index: int, owner: Any, box: Any) -> _Font:
     return _Font(size if size > height / 4 else height, is_outlined or bool(_BOLD.search(name.value)), turns)
 
 
-def _words(glyphs: list[_Glyph], turns: int, walls: list[Rule]) -> Iterator[Text]:
+def _words(glyphs: list[_Glyph], turns: int, walls: list[Rule]) -> Iterator[Phrase]:
     """In the order of drawing, so that texts that overlap stay apart. A rule ends a word."""
     upright, positions = _UPRIGHT[turns], [wall.at for wall in walls]
-    word: Text | None = None
+    word: Phrase | None = None
     last, middle = glyphs[0], 0.0
     for glyph in glyphs:
         size = glyph.font.size
@@ -225,7 +250,7 @@ def _words(glyphs: list[_Glyph], turns: int, walls: list[Rule]) -> Iterator[Text
             word.text, word.right = word.text + glyph.text, right
         else:
             yield from [word] if word else ()
-            word = Text(glyph.text, left, right, y, size, glyph.font.bold, is_sideways)
+            word = Phrase(glyph.text, left, right, y, size, glyph.font.bold, is_sideways)
         last, middle = glyph, (left + right) / 2
     yield from [word] if word else ()
 
@@ -237,7 +262,7 @@ class _Drawing:
         self._across: list[Rule] = []
         self._down: list[Rule] = []
         self._left = MAX_PAGE_SHAPES
-        self.pictured = 0.0  # the area of the pictures
+        self.pictures: list[tuple[Area, Any]] = []
         self.segments = 0  # of filled shapes
         self._numbers = [ctypes.c_float() for _ in range(4)]
         self._walk(page, pdfium.FPDFPage_CountObjects(page), pdfium.FPDFPage_GetObject, upright, 0)
@@ -258,9 +283,9 @@ class _Drawing:
             if kind == pdfium.FPDF_PAGEOBJ_PATH:
                 self._path(item, outer)
             elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
-                (left, top), (right, bottom) = corners = self._bounds(item, outer)
-                self.pictured += abs((right - left) * (bottom - top))
-                self._add(corners)
+                xs, ys = zip(*(corners := self._bounds(item, outer)), strict=True)
+                if not self._add(corners):
+                    self.pictures.append((Area(min(xs), min(ys), max(xs), max(ys)), item))
             elif kind == pdfium.FPDF_PAGEOBJ_FORM and depth < MAX_FORM_DEPTH:
                 inner = pdfium.FPDFFormObj_CountObjects(item)
                 self._walk(item, inner, pdfium.FPDFFormObj_GetObject, _matrix(item).multiply(outer), depth + 1)

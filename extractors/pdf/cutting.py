@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from statistics import median
 
-from saguru.extractors.pdf.boxes import Box, Edges, boxes_of, edges_of, slot, slots
+from saguru.extractors.pdf.boxes import Edges, RuledBox, boxes_of, edges_of, slot, slots
 from saguru.extractors.pdf.captions import Caption, parted, stacked_captions
 from saguru.extractors.pdf.gutters import gutters
-from saguru.extractors.pdf.shapes import Area, Rules, Text, area_of
+from saguru.extractors.pdf.shapes import Area, Phrase, Rules, area_of
 from saguru.extractors.pdf.text import (
-    Line,
+    TextLine,
     is_figure,
     is_number,
     is_spaced_out,
@@ -21,7 +21,6 @@ from saguru.extractors.pdf.text import (
     middle,
     reading,
 )
-from saguru.extractors.tables.labels import is_title
 
 MAX_GRID_CELLS = 100_000
 MIN_FILLED_SHARE = 0.12  # of the boxes; a chart's grid lines enclose next to nothing
@@ -31,7 +30,7 @@ OVERLAP_EMS = 0.8  # Lines nearer than this overlap, as a figure does with the t
 
 
 @dataclass(slots=True)
-class Cell:
+class PdfCell:
     rows: range
     columns: range
     text: str
@@ -41,29 +40,27 @@ class Cell:
 
 
 @dataclass(slots=True)
-class Grid:
+class PdfTable:
     area: Area
     xs: list[float]
     height: int  # in rows
     header: int  # the rows above the first figures
-    cells: list[Cell]
+    cells: list[PdfCell]
     ruled_left: set[tuple[int, int]]  # by row and column; those past the last are the table's far sides
     ruled_top: set[tuple[int, int]]
 
 
-def cut(words: list[Text], rules: Rules, area: Area) -> Grid | None:
+def cut(words: list[Phrase], rules: Rules, area: Area) -> PdfTable | None:
     xs, ys = edges_of(rules, area)
     if len(xs.at) * len(ys.at) > MAX_GRID_CELLS:
         return None
     boxes = boxes_of(words, xs, ys)
     filled = [box for box in boxes if box.lines]
-    if not filled or len(filled) < MIN_FILLED_SHARE * len(boxes):
-        return None
-    return _Cutter(filled, xs, ys, area).grid()
+    return _Cutter(filled, xs, ys, area).grid() if len(filled) >= MIN_FILLED_SHARE * len(boxes) else None
 
 
 class _Cutter:
-    def __init__(self, boxes: list[Box], xs: Edges, ys: Edges, area: Area) -> None:
+    def __init__(self, boxes: list[RuledBox], xs: Edges, ys: Edges, area: Area) -> None:
         self._boxes, self._down, self._across, self._area = boxes, xs, ys, area
         self._rows = self._figure_rows()
         self._row_ys = [middle(row) for row in self._rows]
@@ -81,7 +78,7 @@ class _Cutter:
         )
         self._rows_are_ruled = sum(n == 1 for n in per_band.values()) >= RULED_ROWS_SHARE * per_band.total()
 
-    def _figure_rows(self) -> list[Line]:
+    def _figure_rows(self) -> list[TextLine]:
         """The lines with figures, from the first that is no header."""
         lines = lines_of(text for box in self._boxes for line in box.lines for text in line)
         rows = [line for line in lines if any(is_figure(text.text) for text in line[len(line) > 1 :])]
@@ -101,16 +98,12 @@ class _Cutter:
         lines = lines_of(text for text in above if starts and text.right > min(starts))
         if not lines:
             return self._body_top
-        if len(lines) > 1 and self._is_banner(lines[-1], lines[:-1]):
-            lines.pop()
+        is_lone = len(lines) > 1 and _is_unbroken(lines[-1])
+        is_walled = any(self._down.is_ruled(x, middle(lines[-1])) for x in self._down.at[2:-1])
+        if is_lone and not is_walled and self._across.between(middle(lines[-2]), middle(lines[-1])):
+            lines.pop()  # One phrase under the header's last rule, with no rules beside it, heads the first rows.
         last = max(text.y + text.size / 2 for text in lines[-1])
         return next((y for y in self._across.at if last - 1 < y <= self._body_top), min(last, self._body_top))
-
-    def _is_banner(self, line: Line, above: list[Line]) -> bool:
-        """A lone phrase under the header's last rule, with no rules beside it, heads the first rows."""
-        is_lone = _is_unbroken(line) and len(line) < max(map(len, above))
-        is_walled = any(self._down.is_ruled(x, middle(line)) for x in self._down.at[2:-1])
-        return is_lone and not is_walled and bool(self._across.between(middle(above[-1]), middle(line)))
 
     def _part_captions(self, blanks: list[tuple[float, float]]) -> None:
         header = [text for box in self._boxes for line in box.lines for text in line if text.y < self._body_top]
@@ -120,22 +113,17 @@ class _Cutter:
         for box in self._boxes:
             own = [blank for blank in blanks if box.area.left < blank[0] < box.area.right]
             for place, line in enumerate(box.lines):
-                if (
-                    own
-                    and middle(line) < self._body_top
-                    and (is_unruled or len(line) > 1)
-                    and not is_title(line[0].text)
-                ):
+                if own and middle(line) < self._body_top and (is_unruled or len(line) > 1):
                     box.lines[place] = parted(line, header, own, underlines)
 
-    def _row_at(self, text: Text) -> int | None:
+    def _row_at(self, text: Phrase) -> int | None:
         """The row of figures that a text is level with."""
         place = bisect_left(self._row_ys, text.y - ALIGNED_EMS * text.size)
         is_level = place < len(self._rows) and self._row_ys[place] <= text.y + ALIGNED_EMS * text.size
         return place if is_level else None
 
     def _gutters(self) -> list[tuple[float, float]]:
-        bands: defaultdict[tuple[float, float], list[Line]] = defaultdict(list)
+        bands: defaultdict[tuple[float, float], list[TextLine]] = defaultdict(list)
         for box in self._boxes:
             bands[box.area.left, box.area.right] += (line for line in box.lines if self._row_at(line[-1]) is not None)
         found: list[tuple[float, float]] = []
@@ -146,10 +134,10 @@ class _Cutter:
                     found.append((left, right))
         return found
 
-    def grid(self) -> Grid | None:
-        whole: list[tuple[Area, list[Text]]] = []  # cells that fill a box, or its part of one
-        loose: list[tuple[range, list[Text]]] = []  # cells that are one line of a column
-        headings: defaultdict[range, list[Line]] = defaultdict(list)
+    def grid(self) -> PdfTable | None:
+        whole: list[tuple[Area, list[Phrase]]] = []  # cells that fill a box, or its part of one
+        loose: list[tuple[range, list[Phrase]]] = []  # cells that are one line of a column
+        headings: defaultdict[range, list[TextLine]] = defaultdict(list)
         for box in self._boxes:
             columns = slots(self._xs, box.area.left, box.area.right)
             if len(columns) > 1 and self._is_open(box):
@@ -181,9 +169,9 @@ class _Cutter:
         placed += [(range(slot(ys, c.top), slot(ys, c.bottom) + 1), c.columns, c.texts) for c in captions]
         return self._assembled(ys, placed)
 
-    def _is_open(self, box: Box) -> bool:
+    def _is_open(self, box: RuledBox) -> bool:
         """Whether a box over several columns holds several cells side by side, rather than one merged cell."""
-        if (box.area.left, box.area.right) == (self._area.left, self._area.right) and len(self._down.at) == 2:
+        if len(self._down.at) == 2:
             return True
         if is_vertical(box.words) or box.words[0].is_sideways:
             return False
@@ -195,17 +183,15 @@ class _Cutter:
             return True
         for line in box.lines:
             apart = len({slot(self._xs, text.x) for text in line}) > 1
-            texts = [text.text for text in line]
-            is_tracked = all(map(is_spaced_out, texts)) and not {"男", "女"} <= set(texts)
-            if apart and not is_tracked:
+            if apart and not all(is_spaced_out(text.text) and text.text not in "男女" for text in line):
                 return True
         return sum(is_figure(text.text) for line in box.lines for text in line) > 1
 
-    def _strips(self, lines: list[Line], columns: range) -> dict[range, list[Line]]:
+    def _strips(self, lines: list[TextLine], columns: range) -> dict[range, list[TextLine]]:
         """The lines of each column. A text that runs over several belongs to the first, and a figure to its middle."""
-        strips: defaultdict[range, list[Line]] = defaultdict(list)
+        strips: defaultdict[range, list[TextLine]] = defaultdict(list)
 
-        def column(text: Text) -> int:
+        def column(text: Phrase) -> int:
             x = text.x if is_figure(text.text) else min(text.left + text.size, text.x)
             return min(max(slot(self._xs, x), columns[0]), columns[-1])
 
@@ -218,7 +204,7 @@ class _Cutter:
                 strips[range(number, number + 1)].append(list(texts))
         return strips
 
-    def _has_rows(self, lines: list[Line], words: list[Text], box: Box) -> bool:
+    def _has_rows(self, lines: list[TextLine], words: list[Phrase], box: RuledBox) -> bool:
         """Whether the lines of a box's column are cells of their own, rather than one wrapped label."""
         if box.area.bottom <= self._body_top + 1:
             return False
@@ -231,11 +217,8 @@ class _Cutter:
         if is_vertical(words) and (len(level) < len(rows) or len(level) < len(lines) or len(rows) < 2):
             return False
         if figures == len(lines):
-            is_merged = (
-                len(lines) == 1
-                and self._across.between(box.area.top, box.area.bottom)
-                and self._is_centred(lines[0], box)
-            )
+            is_centred = abs(middle(lines[0]) - (box.area.top + box.area.bottom) / 2) < lines[0][0].size / 2
+            is_merged = is_centred and self._across.between(box.area.top, box.area.bottom)
             return len(rows) > 1 and not self._rows_are_ruled and not is_merged
         if len(self._down.at) == 2 and not self._rows_are_ruled:
             return True
@@ -244,13 +227,9 @@ class _Cutter:
         labels_each_row = len(rows) > 2 and level.issuperset(rows)  # The other lines are headings.
         return labels_each_row or (len(level.intersection(rows)) > 1 and 2 * len(level) >= len(lines))
 
-    @staticmethod
-    def _is_centred(line: Line, box: Box) -> bool:
-        return abs(middle(line) - (box.area.top + box.area.bottom) / 2) < line[0].size / 2
-
-    def _row_edges(self, loose: list[Line], captions: list[Caption]) -> list[float]:
+    def _row_edges(self, loose: list[TextLine], captions: list[Caption]) -> list[float]:
         edges = set(self._across.at)
-        bands: defaultdict[int, list[Text]] = defaultdict(list)
+        bands: defaultdict[int, list[Phrase]] = defaultdict(list)
         for line in loose:
             bands[slot(self._across.at, middle(line))].append(replace(line[0], y=middle(line)))
         for caption in captions:
@@ -265,8 +244,8 @@ class _Cutter:
                     edges.add((top + bottom) / 2)
         return sorted(edges)
 
-    def _assembled(self, ys: list[float], placed: list[tuple[range, range, list[Text]]]) -> Grid:
-        owners: dict[tuple[int, int], tuple[range, range, list[Text]]] = {}
+    def _assembled(self, ys: list[float], placed: list[tuple[range, range, list[Phrase]]]) -> PdfTable:
+        owners: dict[tuple[int, int], tuple[range, range, list[Phrase]]] = {}
         entries = []
         for rows, columns, texts in placed:
             spots = [(row, column) for row in rows for column in columns]
@@ -276,11 +255,11 @@ class _Cutter:
                 entries.append(entry := (rows, columns, list(texts)))
                 owners.update(dict.fromkeys(spots, entry))
         cells = [
-            Cell(rows, columns, reading(texts), area_of(texts), texts[0].size, all(text.bold for text in texts))
+            PdfCell(rows, columns, reading(texts), area_of(texts), texts[0].size, all(text.bold for text in texts))
             for rows, columns, texts in sorted(entries, key=lambda entry: (entry[0].start, entry[1].start))
         ]
         across, down = (list(enumerate((a + b) / 2 for a, b in pairwise(edges))) for edges in (self._xs, ys))
-        return Grid(
+        return PdfTable(
             self._area,
             self._xs,
             len(ys) - 1,
@@ -291,16 +270,16 @@ class _Cutter:
         )
 
 
-def _is_unbroken(line: Line) -> bool:
+def _is_unbroken(line: TextLine) -> bool:
     return all(b.left - a.right < a.size for a, b in pairwise(line))
 
 
-def _is_aside(row: Line) -> bool:
+def _is_aside(row: TextLine) -> bool:
     """A line of figures in brackets, which goes with the line above it."""
     return all(text.text[0] in "(（[<〈" for text in row if is_figure(text.text))
 
 
-def _clearest(left: float, right: float, captions: list[Text]) -> float:
+def _clearest(left: float, right: float, captions: list[Phrase]) -> float:
     """Where in a gutter the fewest captions are cut. Figures are flush right, so the nearer its left the better."""
     near = [text for text in captions if text.left < right and text.right > left]
     places = sorted({left, right, *(x for text in near for x in (text.left, text.right) if left < x < right)})

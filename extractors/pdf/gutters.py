@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from saguru.extractors.pdf.shapes import Text
-from saguru.extractors.pdf.text import Line, is_figure, is_letter
+from saguru.extractors.pdf.shapes import Phrase
+from saguru.extractors.pdf.text import TextLine, is_figure, is_letter
 from saguru.extractors.tables.labels import is_enumerator
 from saguru.extractors.tables.periods import is_period
 
@@ -13,7 +13,7 @@ MIN_LABEL_SHARE = 0.15  # of the lines must have a label on both sides of a gutt
 LABEL_GAP_EMS = 0.9
 
 
-def gutters(lines: list[Line]) -> Iterator[tuple[float, float]]:
+def gutters(lines: list[TextLine]) -> Iterator[tuple[float, float]]:
     """From the parts of the rows of figures that lie between two rules."""
     parted = [line for line in lines if len(line) > 1]
     spans = _blank_spans([text for line in parted for text in line], int(STRAY_SHARE * len(parted)))
@@ -24,7 +24,7 @@ def gutters(lines: list[Line]) -> Iterator[tuple[float, float]]:
             yield left, right
 
 
-def _blank_spans(texts: list[Text], strays: int) -> Iterator[tuple[float, float]]:
+def _blank_spans(texts: list[Phrase], strays: int) -> Iterator[tuple[float, float]]:
     """In each valley where at most ``strays`` texts lie, the emptiest stretches."""
     events = sorted([(text.left, 1) for text in texts] + [(text.right, -1) for text in texts])
     valley: list[tuple[int, float, float]] = []
@@ -42,7 +42,7 @@ def _blank_spans(texts: list[Text], strays: int) -> Iterator[tuple[float, float]
     yield from ((left, right) for count, left, right in valley if not count)
 
 
-def _parts_columns(pairs: list[tuple[Text, Text]], lines: list[Line], x: float) -> bool:
+def _parts_columns(pairs: list[tuple[Phrase, Phrase]], lines: list[TextLine], x: float) -> bool:
     """Figures are columns of their own. Labels are often spaced out, as in 青　森 and 平成　２　年."""
     if 2 * sum(is_figure(a.text) and is_figure(b.text) for a, b in pairs) >= len(pairs):
         return True
@@ -55,10 +55,8 @@ def _parts_columns(pairs: list[tuple[Text, Text]], lines: list[Line], x: float) 
     return wide >= max(2, MIN_LABEL_SHARE * len(lines), 2 * crossing)
 
 
-def _is_one_label(before: Text, after: Text) -> bool:
+def _is_one_label(before: Phrase, after: Phrase) -> bool:
     if is_letter(before.text.split()[-1]) and is_letter(after.text.split()[0]):
         return after.text not in ("男", "女") and (after.text != "計" or is_letter(before.text))
-    if is_enumerator(before.text) and not is_figure(after.text):
-        return True
-    is_open = not is_period(before.text) or not before.text.endswith(("年", "度", "月", "日"))
-    return (is_open and is_period(before.text + after.text)) or (is_figure(before.text) and is_letter(after.text))
+    is_date = is_period(before.text + after.text) and not before.text.endswith(("年", "度", "月", "日"))
+    return is_date or is_enumerator(before.text) or (is_figure(before.text) and is_letter(after.text))

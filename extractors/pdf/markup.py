@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from html import escape
 
 from saguru.extractors.base import PartlyRead, Refused
-from saguru.extractors.pdf.areas import Page, lay_out
+from saguru.extractors.pdf.areas import PrintedPage, lay_out
 from saguru.extractors.pdf.content import read_pages
-from saguru.extractors.pdf.cutting import Grid
-from saguru.extractors.pdf.text import Line, is_spaced_out, joined, lines_of, middle, without_tracking
+from saguru.extractors.pdf.cutting import PdfTable
+from saguru.extractors.pdf.text import TextLine, is_spaced_out, joined, lines_of, middle, without_tracking
 from saguru.extractors.text import has_japanese
 
 MAX_PAGES = 100  # The page model holds them all at once.
@@ -45,15 +45,15 @@ def searchable_text(body: bytes) -> str:
     return "\n".join(lines)
 
 
-def _page(page: Page) -> Iterator[str]:
-    lines = [block for block in page.blocks if not isinstance(block, Grid)]
+def _page(page: PrintedPage) -> Iterator[str]:
+    lines = [block for block in page.blocks if not isinstance(block, PdfTable)]
     sizes: Counter[float] = Counter()
     for text in (text for line in lines for text in line):
         sizes[round(text.size, 1)] += len(text.text)
-    for cell in (cell for block in page.blocks if isinstance(block, Grid) for cell in block.cells):
+    for cell in (cell for block in page.blocks if isinstance(block, PdfTable) for cell in block.cells):
         sizes[round(cell.size, 1)] += len(cell.text)
     usual = max(sizes, key=sizes.__getitem__, default=0)
-    group: list[Line] = []
+    group: list[TextLine] = []
     for block in [*page.blocks, None]:
         line = without_tracking(block) if isinstance(block, list) else None
         if group and not (line and _goes_on(group, line)):
@@ -61,11 +61,11 @@ def _page(page: Page) -> Iterator[str]:
             group = []
         if line:
             group.append(line)
-        elif isinstance(block, Grid):
+        elif isinstance(block, PdfTable):
             yield _table(block)
 
 
-def _goes_on(group: list[Line], line: Line) -> bool:
+def _goes_on(group: list[TextLine], line: TextLine) -> bool:
     """Whether a line is more of a paragraph, or of a run of labels with their values."""
     first, last = group[0], group[-1]
     em = line[0].size
@@ -78,12 +78,12 @@ def _goes_on(group: list[Line], line: Line) -> bool:
     return len(line) == 1 and is_full and is_near and not last[0].text.endswith(("。", ".")) and _is_prose(line)
 
 
-def _is_prose(line: Line) -> bool:
+def _is_prose(line: TextLine) -> bool:
     """Lines of the form "label: value" stay apart, however long."""
     return not any(mark in line[0].text[:12] for mark in ":：") and not line[0].text.startswith(("・", "•", "●", "■"))
 
 
-def _group(lines: list[Line], usual: float, title_size: float | None) -> str:
+def _group(lines: list[TextLine], usual: float, title_size: float | None) -> str:
     first = lines[0]
     if len(first) == 1:
         text = ("" if has_japanese(first[0].text) else " ").join(line[0].text for line in lines)
@@ -100,7 +100,7 @@ def _group(lines: list[Line], usual: float, title_size: float | None) -> str:
     return f"<table>{''.join(f'<tr>{row}</tr>' for row in cells)}</table>"
 
 
-def _table(grid: Grid) -> str:
+def _table(grid: PdfTable) -> str:
     starts = {(cell.rows.start, cell.columns.start): cell for cell in grid.cells}
     covered = {(row, column) for cell in grid.cells for row in cell.rows for column in cell.columns}
     html = ["<table>"]

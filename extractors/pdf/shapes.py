@@ -15,12 +15,16 @@ class Area(NamedTuple):
     right: float
     bottom: float
 
-    def holds(self, text: "Text") -> bool:
+    @property
+    def size(self) -> float:
+        return (self.right - self.left) * (self.bottom - self.top)
+
+    def holds(self, text: "Phrase") -> bool:
         return self.left <= text.x <= self.right and self.top <= text.y <= self.bottom
 
 
 @dataclass(slots=True, eq=False)
-class Text:
+class Phrase:
     """A word, or a phrase of several."""
 
     text: str
@@ -30,7 +34,7 @@ class Text:
     size: float
     bold: bool = False
     is_sideways: bool = False
-    words: tuple["Text", ...] = ()  # of a phrase
+    words: tuple["Phrase", ...] = ()  # of a phrase
 
     @property
     def x(self) -> float:
@@ -55,7 +59,7 @@ class Rules(NamedTuple):
         return Area(min(xs), min(ys), max(xs), max(ys))
 
 
-def area_of(texts: Sequence[Text]) -> Area:
+def area_of(texts: Sequence[Phrase]) -> Area:
     return Area(
         min(text.left for text in texts),
         min(text.y - text.size / 2 for text in texts),

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
-from saguru.extractors.pdf.shapes import Text
+from saguru.extractors.pdf.shapes import Phrase
 from saguru.extractors.tables.blocks import YEARS
-from saguru.extractors.tables.cells import Kind, is_counter, read_text
+from saguru.extractors.tables.cells import CellKind, is_counter, read_text
 from saguru.extractors.text import display_width
 
 LINE_EMS = 0.45  # how far a word's middle may be from its line's
@@ -16,7 +16,7 @@ SPACE_EMS = 0.7  # the widest gap within a phrase
 WIDE_SPACE_EMS = 1.1  # the same, between Japanese words
 MAX_TRACKING_EMS = 8  # between the letters of a letter-spaced label
 STACKED_EMS = 1.5  # the longest step between letters that are written downwards
-Line = list[Text]
+TextLine = list[Phrase]
 _SIGNS = frozenset("△▲$£€¥￥(（")
 _BEFORE_RAISED = ("m", "ｍ", "※", "*", "注", "(")
 _CLOSERS = frozenset(")）%％")
@@ -27,11 +27,11 @@ _JAPANESE = re.compile(r"[　-ヿ㐀-鿿ｦ-ﾟ]")
 @lru_cache(maxsize=2**14)
 def is_figure(text: str) -> bool:
     """A number, or a mark in place of one."""
-    return read_text(text).kind in (Kind.NUMBER, Kind.MARK)
+    return read_text(text).kind in (CellKind.NUMBER, CellKind.MARK)
 
 
 def is_number(text: str) -> bool:
-    return read_text(text).kind is Kind.NUMBER
+    return read_text(text).kind is CellKind.NUMBER
 
 
 def is_year(text: str) -> bool:
@@ -46,9 +46,9 @@ def is_spaced_out(text: str) -> bool:
     return all(map(is_letter, text.split()))
 
 
-def lines_of(texts: Iterable[Text]) -> list[Line]:
+def lines_of(texts: Iterable[Phrase]) -> list[TextLine]:
     """From top to bottom, each from left to right."""
-    lines: list[Line] = []
+    lines: list[TextLine] = []
     for text in sorted(texts, key=lambda text: text.y):
         if lines and text.y - lines[-1][0].y <= LINE_EMS * max(text.size, lines[-1][0].size):
             lines[-1].append(text)
@@ -57,13 +57,13 @@ def lines_of(texts: Iterable[Text]) -> list[Line]:
     return [sorted(line, key=lambda text: text.left) for line in lines]
 
 
-def middle(line: Sequence[Text]) -> float:
+def middle(line: Sequence[Phrase]) -> float:
     return sum(text.y for text in line) / len(line)
 
 
-def phrases_of(line: Line) -> Line:
+def phrases_of(line: TextLine) -> TextLine:
     """Words that only a space parts are a phrase, but two numbers never are. Dot leaders are dropped."""
-    phrases: Line = []
+    phrases: TextLine = []
     previous = ""
     for word in line:
         if phrases and _goes_on(phrases[-1], previous, word):
@@ -74,7 +74,7 @@ def phrases_of(line: Line) -> Line:
     return [phrase for phrase in map(_without_leaders, phrases) if phrase.text]
 
 
-def _without_leaders(phrase: Text) -> Text:
+def _without_leaders(phrase: Phrase) -> Phrase:
     if not (found := _LEADERS.search(phrase.text)):
         return phrase
     text = phrase.text[: found.start()].rstrip()
@@ -82,7 +82,7 @@ def _without_leaders(phrase: Text) -> Text:
     return replace(phrase, text=text, right=right, words=())
 
 
-def _goes_on(phrase: Text, previous: str, word: Text) -> bool:
+def _goes_on(phrase: Phrase, previous: str, word: Phrase) -> bool:
     gap = (word.left - phrase.right) / max(phrase.size, word.size)
     if (phrase.text in _SIGNS and is_number(word.text)) or (word.text in _CLOSERS and gap < WIDE_SPACE_EMS):
         return gap < MAX_TRACKING_EMS
@@ -98,16 +98,18 @@ def _goes_on(phrase: Text, previous: str, word: Text) -> bool:
     return gap < SPACE_EMS
 
 
-def _is_raised(text: Text, before: Text) -> bool:
+def _is_raised(text: Phrase, before: Phrase) -> bool:
     return text.size < 0.85 * before.size and before.y - text.y > 0.12 * before.size
 
 
-def joined(texts: Sequence[Text]) -> Text:
+def joined(texts: Sequence[Phrase]) -> Phrase:
     """Texts of one line as one."""
     whole = replace(texts[0], words=tuple(word for text in texts for word in text.words or [text]))
     for text in texts[1:]:
         is_footnote = _is_raised(text, whole) and text.text.isdecimal() and not whole.text.endswith(_BEFORE_RAISED)
-        space = " " * (text.left - whole.right > 0.1 * text.size)
+        space = " " * (
+            text.left - whole.right > (0.05 if text.text[0].isalpha() and text.text.isascii() else 0.1) * text.size
+        )
         whole.text += f"[{text.text}]" if is_footnote else space + text.text  # so that it cannot pass for a digit
         whole.right = max(whole.right, text.right)
         if text.size > 1.2 * whole.size:
@@ -115,9 +117,9 @@ def joined(texts: Sequence[Text]) -> Text:
     return whole
 
 
-def without_tracking(line: Line) -> Line:
+def without_tracking(line: TextLine) -> TextLine:
     """商　　号 as one phrase."""
-    phrases: Line = []
+    phrases: TextLine = []
     for text in line:
         near = phrases and text.left - phrases[-1].right < MAX_TRACKING_EMS * text.size
         if near and is_spaced_out(phrases[-1].text) and is_spaced_out(text.text):
@@ -127,7 +129,7 @@ def without_tracking(line: Line) -> Line:
     return phrases
 
 
-def is_vertical(words: Sequence[Text]) -> bool:
+def is_vertical(words: Sequence[Phrase]) -> bool:
     """Whether words, in the order of drawing, are letters written downwards in one column or in several."""
     if len(words) < 2 or not all(len(word.text) == 1 or word.text.isdecimal() for word in words):
         return False
@@ -137,7 +139,7 @@ def is_vertical(words: Sequence[Text]) -> bool:
     return 2 * sum(steps) >= len(steps) and 2 * sum(is_letter(word.text) for word in words) >= len(words)
 
 
-def with_vertical_numbers(words: Sequence[Text]) -> Iterator[Text]:
+def with_vertical_numbers(words: Sequence[Phrase]) -> Iterator[Phrase]:
     """10～19人 written downwards is one word, so that its digits cannot pass for rows of figures."""
     starts = [0, *(place for place, (a, b) in enumerate(pairwise(words), 1) if not _is_stacked(a, b)), len(words)]
     for run in (words[start:stop] for start, stop in pairwise(starts)):
@@ -147,12 +149,12 @@ def with_vertical_numbers(words: Sequence[Text]) -> Iterator[Text]:
             yield from run
 
 
-def _is_stacked(above: Text, below: Text) -> bool:
+def _is_stacked(above: Phrase, below: Phrase) -> bool:
     is_next = abs(below.x - above.x) < above.size / 2 < below.y - above.y < STACKED_EMS * above.size
     return is_next and len(above.text) == len(below.text) == 1
 
 
-def reading(texts: Sequence[Text]) -> str:
+def reading(texts: Sequence[Phrase]) -> str:
     """A cell's text, with a line break where it has one. Columns of vertical writing run from right to left."""
     if all(text.is_sideways for text in texts):
         return "\n".join(text.text for text in texts)

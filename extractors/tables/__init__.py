@@ -16,12 +16,11 @@ from itertools import islice
 
 from saguru.extractors.base import Loser, PartlyRead, Refused, Rejected, Subject
 from saguru.extractors.document import Document
-from saguru.extractors.tables.cells import Kind, read_text
+from saguru.extractors.tables.cells import CellKind, read_text
 from saguru.extractors.tables.findings import Cell, HeaderTree
 from saguru.extractors.tables.readers import Tab, is_markup, tabs_of
-from saguru.extractors.tables.strays import strays
-from saguru.extractors.tables.tidying import Tidied, tidy_sheet
-from saguru.extractors.tables.topic import Topic
+from saguru.extractors.tables.tidying import TidyTable, tidy_sheet
+from saguru.extractors.tables.topic import KeywordFilter
 from saguru.extractors.text import fold
 
 __all__ = ["Cell", "HeaderTree", "explain", "extract", "relevant", "searchable_text", "texts"]
@@ -48,7 +47,7 @@ def relevant(document: Document, subject: Subject) -> bool:
     if not is_markup(document):
         return document.format in ("workbook", "PDF", "text")
     texts = (document.text_of(cell) for cell in document.tree.iter("td"))
-    figures = (text for text in texts if text and read_text(text).kind is Kind.NUMBER)
+    figures = (text for text in texts if text and read_text(text).kind is CellKind.NUMBER)
     return len(list(islice(figures, MIN_PAGE_FIGURES))) == MIN_PAGE_FIGURES
 
 
@@ -64,7 +63,6 @@ def extract(document: Document, subject: Subject) -> Iterator[Cell | HeaderTree]
         if with_trees:
             yield outcome.tree()
         yield from outcome.cells()
-        yield from strays(outcome.table, outcome.context.title)
     if not found:
         raise Rejected(reason)
 
@@ -92,7 +90,7 @@ def searchable_text(document: Document) -> str:
         except Refused:
             continue
         for text in dict.fromkeys(value for row in rows for value in row.values() if type(value) is str):
-            if text not in texts and size < MAX_SEARCHABLE_CHARACTERS and read_text(text).kind is Kind.TEXT:
+            if text not in texts and size < MAX_SEARCHABLE_CHARACTERS and read_text(text).kind is CellKind.TEXT:
                 texts[text] = None
                 size += len(text)
     return "\n".join(" ".join(text.split()) for text in texts)
@@ -104,8 +102,8 @@ def texts(document: Document, subject: Subject) -> Iterator[str]:
     yield from (table.text() for table in _read(document, subject) if not isinstance(table, Loser))
 
 
-def _read(document: Document, subject: Subject) -> Iterator[Tidied | Loser]:
-    topic = Topic(subject.keyword) if subject.keyword else None
+def _read(document: Document, subject: Subject) -> Iterator[TidyTable | Loser]:
+    topic = KeywordFilter(subject.keyword) if subject.keyword else None
     page_title = document.title if topic and is_markup(document) else ""
     faults: list[Refused] = []
     tabs = _chosen(_tabs(document, subject.options.get("pages", ""), faults), subject.options.get("sheets", ""), faults)

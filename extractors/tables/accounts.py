@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from datetime import timedelta
+from itertools import pairwise
 
-from saguru.extractors.tables.axes import Line
-from saguru.extractors.tables.cells import IN_BRACKETS, number_in, read_text
+from saguru.extractors.tables.axes import DataLine
+from saguru.extractors.tables.cells import IN_BRACKETS, read
 from saguru.extractors.tables.labels import tight
 from saguru.extractors.tables.layout import Table
 from saguru.extractors.tables.periods import Period
+from saguru.extractors.tables.units import CURRENCIES
 from saguru.extractors.text import fold, has_japanese
 from saguru.models.wordlists import pattern
 
@@ -17,20 +19,20 @@ SAMPLE_ROWS = 200
 _BALANCE = re.compile(r"当?(?:期|年度)([首末])(?:現在)?残高")
 
 
-def brackets_are_negative(table: Table, rows: Sequence[Line], title: str) -> bool:
-    """In accounts that are not in Japanese, unless a minus sign is used too or brackets hold a row's second figures."""
-    paths = [line.path for line in rows[:SAMPLE_ROWS]]
-    wording = fold("\n".join([title, *(label for path in paths for label in path)]))
-    if has_japanese(wording) or len(set(pattern("tables/accounts").findall(wording))) < MIN_TERMS:
+def brackets_are_negative(table: Table, rows: Sequence[DataLine], columns: Sequence[DataLine], title: str) -> bool:
+    """In accounts that are not in Japanese, unless amounts have minus signs or brackets hold a row's second figures."""
+    rows = rows[:SAMPLE_ROWS]
+    wording = fold("\n".join([title, *(label for line in (*columns, *rows) for label in line.path)]))
+    if has_japanese(wording):
         return False
-    for before, line in zip([None, *paths], rows[:SAMPLE_ROWS], strict=False):
-        values = table.sheet.values[line.number].values()
-        if any((number_in(value) or 0) < 0 for value in values):
-            return False
-        is_bracketed = any(type(value) is str and read_text(value).flag == IN_BRACKETS for value in values)
-        if is_bracketed and line.path in ((), before):
-            return False
-    return True
+    terms = set(pattern("tables/accounts").findall(wording))
+    for before, line in pairwise([DataLine(0, ()), *rows]):
+        for content in map(read, table.sheet.values[line.number].values()):
+            is_negative = isinstance(content.value, int | float) and content.value < 0 and content.unit != "%"
+            if is_negative or (content.flag == IN_BRACKETS and line.path in ((), before.path)):
+                return False
+            terms |= CURRENCIES & {content.unit or ""}
+    return len(terms) >= MIN_TERMS
 
 
 def balance_day(path: Sequence[str], term: Period | None) -> Period | None:

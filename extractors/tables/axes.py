@@ -1,6 +1,7 @@
 """A table's two axes: for each data column and each data row, its path of labels, its unit and its code."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass, replace
@@ -9,7 +10,7 @@ from itertools import pairwise
 
 from saguru.extractors.tables import labels, paper
 from saguru.extractors.tables.cells import number_in, written
-from saguru.extractors.tables.grid import Box, Place, Sheet
+from saguru.extractors.tables.grid import CellPlace, CellRange, Sheet
 from saguru.extractors.tables.layout import Table
 from saguru.extractors.tables.nodes import Nodes
 from saguru.extractors.tables.periods import is_period, is_same_year
@@ -24,14 +25,14 @@ _RANGE_TAIL = re.compile(r"[~〜|]|\D{0,3}(?:以[上下]|未満)")
 
 
 @dataclass(slots=True)
-class Line:
+class DataLine:
     """A row or a column of data."""
 
     number: int
     path: tuple[str, ...]
     unit: str | None = None
     code: str | None = None
-    twin: str | None = None
+    twin: str | None = None  # its Western year, where that has a cell of its own
 
 
 def chains_of(zone: Zone, data_lanes: set[int], *, paper_only: bool) -> list[list[Label]]:
@@ -51,9 +52,9 @@ def _chain(zone: Zone, lane: int) -> list[Label]:
     return list(dict.fromkeys(found[: found.index(found[-1]) + 1])) if found else []
 
 
-def line_of(number: int, chain: list[Label]) -> Line:
+def line_of(number: int, chain: list[Label]) -> DataLine:
     """A label that only says again what an outer one says is left out."""
-    line = Line(number, tuple(dict.fromkeys([label.text for label in chain])))
+    line = DataLine(number, tuple(dict.fromkeys([label.text for label in chain])))
     for label in chain:
         inherited = None if labels.is_rate(label.text) else line.unit
         line.unit = label.unit or labels.unit_in(label.text) or inherited
@@ -61,7 +62,7 @@ def line_of(number: int, chain: list[Label]) -> Line:
     return line
 
 
-def merged_paths(sheet: Sheet, rows: list[Line], columns: Container[int]) -> dict[Place, tuple[str, ...]]:
+def merged_paths(sheet: Sheet, rows: list[DataLine], columns: Container[int]) -> dict[CellPlace, tuple[str, ...]]:
     """A figure that is merged down over all the rows of one parent is that parent's."""
     boxes = [box for box in sheet.merges.values() if box.bottom > box.top and box.left in columns]
     places = {line.number: place for place, line in enumerate(rows)} if boxes else {}
@@ -77,18 +78,17 @@ def merged_paths(sheet: Sheet, rows: list[Line], columns: Container[int]) -> dic
     return found
 
 
-def column_lines(table: Table, *, paper_only: bool = False) -> list[Line]:
+def column_lines(table: Table, *, paper_only: bool = False) -> list[DataLine]:
     numbers = [column.number for column in table.panel.data]
     if not table.header:
-        return [Line(number, ()) for number in numbers]
+        return [DataLine(number, ()) for number in numbers]
     zone = _header_zone(table, paper_only)
-    lane_of = {number: lane for lane, number in enumerate(zone.lanes)}
-    every = chains_of(zone, {lane_of[number] for number in numbers}, paper_only=paper_only)
-    chains = [every[lane_of[number]] for number in numbers]
+    lanes = [bisect_left(zone.lanes, number) for number in numbers]
+    every = chains_of(zone, set(lanes), paper_only=paper_only)
     if paper_only:
-        return [line_of(number, chain) for number, chain in zip(numbers, chains, strict=True)]
-    chains = list(map(_with_whole_ranges, chains))
-    lines = [_without_annotations(number, chain) for number, chain in zip(numbers, chains, strict=True)]
+        return list(map(line_of, numbers, map(every.__getitem__, lanes)))
+    chains = [_with_whole_ranges(every[lane]) for lane in lanes]
+    lines = list(map(_without_annotations, numbers, chains))
     _drop_descriptions(lines)
     _tell_apart(lines, chains)
     return lines
@@ -96,33 +96,30 @@ def column_lines(table: Table, *, paper_only: bool = False) -> list[Line]:
 
 def _header_zone(table: Table, paper_only: bool) -> Zone:
     sheet, panel = table.sheet, table.panel
-    start = panel.data[0].number
+    start, last = panel.data[0].number, panel.data[-1].number
     if panel.stub_leads:
-        start = (
-            min(start, sheet.box(table.body[0].number, panel.stub[-1].number).right + 1)
-            if table.body[0].has_data
-            else panel.stub[-1].number + 1
-        )
-    last = panel.data[-1].number
+        stub_end = sheet.box(table.body[0].number, panel.stub[-1].number).right
+        start = min(start, (stub_end if table.body[0].has_data else panel.stub[-1].number) + 1)
     filled = {column for row in table.header for column in sheet.values.get(row, ()) if start <= column <= last}
     lanes = sorted((filled - set(panel.repeats)) | {column.number for column in panel.data})
     zone = Zone(sheet, lanes, table.header, is_stub=False)
     lane_of = {number: lane for lane, number in enumerate(lanes)}
     parted = {depth for lane, depth in zone.beside if lane}
-    unparted = {depth for depth in range(len(table.header) - 1) if parted.isdisjoint((depth, depth + 1))}
     for depth, row in enumerate(table.header):
         if depth and not paper_only and _numbers_the_columns(table, row):
             continue
         are_units = depth and not paper_only and _is_row_of_units(table, row)
         for column, value in sheet.values.get(row, {}).items():
-            if column in lane_of and (lane_of[column], depth) not in zone.at:
-                box = sheet.box(row, column) if paper_only else _reach(sheet, row, column, last)
-                if box.right == column and not paper_only and depth in unparted:
-                    box = _underlined(zone, (lane_of[column], depth)) or box
-                if (text := written(value, sheet.style(row, column))) not in ("", "-", "－"):
-                    label = zone.add(text, (lane_of[box.left], depth), box)
-                    label.place, label.unit = (row, column), sheet.units.get((row, column))
-                    label.stated_unit = text.strip("()（）") if are_units else None
+            text = written(value, sheet.style(row, column))
+            if column not in lane_of or (spot := (lane_of[column], depth)) in zone.at or text in ("", "-", "－"):
+                continue
+            box = sheet.box(row, column) if paper_only else _reach(sheet, row, column, last)
+            is_unruled = row < table.header[-1] and parted.isdisjoint((depth, depth + 1))
+            if box.right == column and is_unruled and not paper_only:
+                box = _underlined(zone, spot) or box
+            label = zone.add(text, (lane_of[box.left], depth), box)
+            label.place, label.unit = (row, column), sheet.units.get((row, column))
+            label.as_unit = label.as_unit or (text.strip("()（）") if are_units else None)
         if not (paper_only or are_units):
             _find_names(zone, depth)
     return zone
@@ -137,8 +134,9 @@ def _find_names(zone: Zone, depth: int) -> None:
         is_word = len(label.text) > 1 and label.text[0] not in "(（千百万億" and has_japanese(label.text)
         is_spanned = above and above.last_lane - above.lane > label.last_lane - label.lane
         beside = zone.at.get((label.last_lane + 1, depth))
-        shares_caption = beside and not beside.as_unit and not zone.outer(beside.lane, depth)  # as in a CSV file
-        label.is_name = is_word and bool(not above or is_spanned or shares_caption)
+        shares_caption = beside and not zone.outer(beside.lane, depth)  # as in a CSV file
+        if is_word and (not above or is_spanned or shares_caption):
+            label.as_unit = None
 
 
 def _numbers_the_columns(table: Table, row: int) -> bool:
@@ -149,43 +147,33 @@ def _numbers_the_columns(table: Table, row: int) -> bool:
 
 
 def _is_row_of_units(table: Table, row: int) -> bool:
-    """A unit that no list knows shows itself by its company, or by standing flush right over the figures."""
+    """A unit that no list knows shows itself by its company."""
     values = table.sheet.values.get(row, {})
-    texts = {c.number: text.strip() for c in table.panel.data if isinstance(text := values.get(c.number), str)}
-    if len(texts) < 2 or row < table.header[-1] - 1 or max(map(len, texts.values())) > MAX_UNIT_CHARACTERS:
+    texts = [text.strip() for column in table.panel.data if isinstance(text := values.get(column.number), str)]
+    if len(texts) < 2 or row < table.header[-1] - 1 or max(map(len, texts)) > MAX_UNIT_CHARACTERS:
         return False
-    unknown = {column: text for column, text in texts.items() if not labels.bare_unit(text)}
-    if len(unknown) < len(texts):  # Beside other units, these are lengths of time.
-        unknown = {column: text for column, text in unknown.items() if text.strip("()（）") not in ("年", "月")}
-    if any(
-        is_period(text) or labels.is_total(text) or (text[0].isdecimal() and len(unknown) > 2)
-        for text in unknown.values()
-    ):
-        return False
-    flush_right = all(table.sheet.style(row, column).align == "right" for column in texts)
-    kinds = set(unknown.values())
-    credible = all(map(has_japanese, kinds)) and (len(kinds) == 1 or len(unknown) < len(texts))
-    return (flush_right and credible and 2 * len(kinds) <= len(texts)) or 5 * len(unknown) <= len(texts)
+    others = [text for text in texts if not labels.bare_unit(text)]
+    unknown = [
+        text for text in others if text.strip("()（）") not in ("年", "月")
+    ]  # lengths of time, beside other units
+    return len(others) < len(texts) and 5 * len(unknown) <= len(texts) and not any(map(labels.is_total, unknown))
 
 
-def _reach(sheet: Sheet, row: int, column: int, last: int) -> Box:
+def _reach(sheet: Sheet, row: int, column: int, last: int) -> CellRange:
     """The cells that a caption is merged over or centred across."""
     if box := sheet.merges.get((row, column)):
         return box
-    style, values = sheet.style, sheet.values[row]
-    end = min(last, column + MAX_REACH)
-    right = column
-    if style(row, column).align == "centerContinuous":
-        while right < end and right + 1 not in values and style(row, right + 1).align == "centerContinuous":
-            if style(row, right).right or style(row, right + 1).left:
-                break
-            right += 1
-    return Box(row, column, row, right)
+    right, end = column, min(last, column + MAX_REACH)
+    while right < end and right + 1 not in sheet.values[row]:
+        if not sheet.style(row, right).align == sheet.style(row, right + 1).align == "centerContinuous":
+            break
+        right += 1
+    return CellRange(row, column, row, right)
 
 
-def _underlined(zone: Zone, spot: Spot) -> Box | None:
+def _underlined(zone: Zone, spot: Spot) -> CellRange | None:
     """Where no lines part the columns, a caption has those of the short rule under it, unless another shares that."""
-    (lane, depth), (row, _) = spot, zone.place(spot)
+    lane, row = spot[0], zone.depths[spot[1]]
     style, lanes = zone.sheet.style, zone.lanes
 
     def is_ruled(before: int) -> bool:
@@ -197,12 +185,10 @@ def _underlined(zone: Zone, spot: Spot) -> Box | None:
         first -= 1
     while last < len(lanes) - 1 and last - lane < MAX_REACH and is_ruled(last):
         last += 1
-    others = (n for n in range(first, last + 1) if n != lane)
-    if not 0 < last - first < len(lanes) - 1 or any(
-        (n, depth) in zone.at or lanes[n] in zone.sheet.values[row] for n in others
-    ):
-        return None
-    return Box(row, lanes[first], row, lanes[last])
+    is_shared = any(lanes[n] in zone.sheet.values[row] for n in range(first, last + 1) if n != lane)
+    return (
+        CellRange(row, lanes[first], row, lanes[last]) if 0 < last - first < len(lanes) - 1 and not is_shared else None
+    )
 
 
 def _with_whole_ranges(chain: list[Label]) -> list[Label]:
@@ -218,41 +204,29 @@ def _with_whole_ranges(chain: list[Label]) -> list[Label]:
     return whole
 
 
-def _without_annotations(number: int, chain: list[Label]) -> Line:
+def _without_annotations(number: int, chain: list[Label]) -> DataLine:
     """Units, codes, footnote marks and English twins that have boxes of their own leave the path."""
     kept: list[Label] = []
-    unit = code = twin = None
-    japanese = any(has_japanese(label.text) and not label.as_unit for label in chain)
+    unit = twin = None
+    japanese = any(has_japanese(label.text) for label in chain)
     for place, label in enumerate(chain):
-        text = label.text
-        if place and (found := label.as_unit):
-            unit = found
-        elif len(chain) > 1 and labels.is_reference(text) and not is_period(text):
+        if place and label.as_unit:
+            unit = label.as_unit
+        elif labels.is_reference(label.text) or (len(chain) > 1 and _is_column_code(chain, place)):
             continue
-        elif len(chain) > 1 and _is_column_code(chain, place):
-            code = text
-        elif (
-            kept
-            and labels.is_western_year(text)
-            and is_period(kept[-1].text)
-            and _is_japanese_year(kept[-1].text, text)
-        ):
-            twin = text
+        elif kept and is_same_year(kept[-1].text, label.text):
+            twin = label.text
         elif not (japanese and kept and _is_english_twin(label, kept[-1], chain[place + 1 :])):
             kept.append(label)
     line = line_of(number, kept or chain)
     line.unit = unit or line.unit or (labels.bare_unit(chain[0].text) if chain else None)
-    line.code, line.twin = code or line.code, twin or line.twin
+    line.twin = twin or line.twin
     return line
-
-
-def _is_japanese_year(text: str, western: str) -> bool:
-    return has_japanese(text) or is_same_year(text, western)
 
 
 def _is_english_twin(label: Label, outer: Label, inner: list[Label]) -> bool:
     """It covers the same columns as the label above it, or stands between two in Japanese."""
-    is_placed = _same_reach(outer, label) or any(has_japanese(other.text) and not other.as_unit for other in inner)
+    is_placed = _same_reach(outer, label) or any(has_japanese(other.text) for other in inner)
     return is_placed and labels.is_english(label.text) and not label.text.isupper()
 
 
@@ -268,12 +242,10 @@ def _is_column_code(chain: list[Label], place: int) -> bool:
     if place + 1 < len(chain):
         name = chain[place + 1]
         return len({lane for lane, _ in name.spots}) == 1 and not (name.as_unit or is_period(name.text))
-    name = chain[place - 1]
-    is_padded = label.text.startswith("0") and len(label.text) > 1
-    return not is_period(name.text) and (is_padded or _same_reach(name, label))
+    return not is_period(chain[-2].text) and _same_reach(chain[-2], label)
 
 
-def _drop_descriptions(lines: list[Line]) -> None:
+def _drop_descriptions(lines: list[DataLine]) -> None:
     """A very deep header describes its series. Only as many levels as tell the columns apart are their path."""
     if min(len(line.path) for line in lines) > MAX_PLAIN_DEPTH:
         count = len({line.path for line in lines})
@@ -282,7 +254,7 @@ def _drop_descriptions(lines: list[Line]) -> None:
             line.path = line.path[:depth]
 
 
-def _tell_apart(lines: list[Line], chains: list[list[Label]]) -> None:
+def _tell_apart(lines: list[DataLine], chains: list[list[Label]]) -> None:
     """Columns that would share a path get their units or letters back, or else the caption that each follows."""
     counts = Counter(line.path for line in lines)
     whole = [line_of(0, chain).path for chain in chains]

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from saguru.extractors.tables.grid import Moment, Style, Unknown, Value
+from saguru.extractors.tables.grid import CellValue, Moment, Style, Unknown
 from saguru.extractors.tables.labels import is_unit, tight
 from saguru.extractors.text import fold, has_japanese
 from saguru.extractors.values import parse_date, parse_number, plain
@@ -35,7 +35,7 @@ _LEADERS, _LEADER_ENDS = ". …‥・･", ("...", ". .", "…", "‥", "・・�
 _LABEL_UNITS = ("歳", "才", "日")  # 5歳 heads a column more often than it fills one.
 
 
-class Kind(Enum):
+class CellKind(Enum):
     NUMBER = auto()
     MARK = auto()
     CODE = auto()
@@ -43,8 +43,8 @@ class Kind(Enum):
     TEXT = auto()
 
 
-class Content(NamedTuple):
-    kind: Kind
+class CellContent(NamedTuple):
+    kind: CellKind
     value: str | int | float | bool | None
     flag: str | None = None
     unit: str | None = None
@@ -55,63 +55,65 @@ def _meanings(name: str) -> dict[str, str]:
     return {mark: meaning for mark, meaning in rows(f"tables/{name}")}  # noqa: C416
 
 
-def read(value: Value) -> Content:
+def read(value: CellValue) -> CellContent:
     if isinstance(value, str):
         return read_text(value)
     if isinstance(value, Moment):
-        return Content(Kind.DATE, value.iso)
+        return CellContent(CellKind.DATE, value.iso)
     if isinstance(value, Unknown):
-        return Content(Kind.MARK, None, value.flag)
-    return Content(Kind.NUMBER, value)
+        return CellContent(CellKind.MARK, None, value.flag)
+    return CellContent(CellKind.NUMBER, value)
 
 
 @lru_cache(maxsize=2**16)
-def read_text(text: str) -> Content:
+def read_text(text: str) -> CellContent:
     """
     >>> [read_text(text)[1:] for text in ("△1,234", "r １２.５%", "…", "007")]
     [(-1234, None, None), (12.5, 'revised', '%'), (None, 'not available', None), ('007', None, None)]
     """
     if found := _PLAIN.fullmatch(text):
-        return Content(Kind.NUMBER, float(text) if found[1] else int(text))
+        return CellContent(CellKind.NUMBER, float(text) if found[1] else int(text))
     text = text.strip()
     if len(text) > MAX_FIGURE_CHARACTERS or not text or "①" <= text[0] <= "⒛" or text[0] == "～":
-        return Content(Kind.TEXT, text)
+        return CellContent(CellKind.TEXT, text)
     bare = tight(text)
-    if meaning := _meanings("marks").get(bare) or _meanings("marks").get(bare.strip("()")):
-        return Content(Kind.MARK, None, meaning)
+    if re.fullmatch(r"(?:[※注]\d)+", bare):  # a footnote's number
+        return CellContent(CellKind.TEXT, text)
+    if meaning := _meanings("marks").get(bare) or _meanings("marks").get(bare.strip("()$")):
+        return CellContent(CellKind.MARK, None, meaning)
     if bare.startswith("#") and bare.endswith(("!", "?", "n/a")):
-        return Content(Kind.MARK, None, "error")
+        return CellContent(CellKind.MARK, None, "error")
     if bare.isdecimal() and ((bare[0] == "0" and len(bare) > 1) or len(bare) > EXACT_DIGITS):
-        return Content(Kind.CODE, bare)
+        return CellContent(CellKind.CODE, bare)
     folded = " ".join(fold(text).split())
     if _STACKED.search(text) and not _LEADING_MARKS.match(folded):
-        return Content(Kind.TEXT, text)
-    return _date(folded, bare) or _after_marks(folded) or _figure(folded) or Content(Kind.TEXT, text)
+        return CellContent(CellKind.TEXT, text)
+    return _date(folded, bare) or _after_marks(folded) or _figure(folded) or CellContent(CellKind.TEXT, text)
 
 
-def _after_marks(folded: str) -> Content | None:
+def _after_marks(folded: str) -> CellContent | None:
     """A figure after several footnote marks, as in ※2、※4 90,136."""
     marks = _LEADING_MARKS.match(folded)
     content = read_text(folded[marks.end() :]) if marks else None
-    if not content or content.kind not in (Kind.NUMBER, Kind.MARK):
+    if not content or content.kind not in (CellKind.NUMBER, CellKind.MARK):
         return None
     return content._replace(flag="; ".join(dict.fromkeys(filter(None, ("footnote", content.flag)))))
 
 
-def _date(folded: str, bare: str) -> Content | None:
+def _date(folded: str, bare: str) -> CellContent | None:
     if found := _TIMESTAMP.fullmatch(folded):
-        return Content(Kind.DATE, f"{found[1]}T{found[2]}")
+        return CellContent(CellKind.DATE, f"{found[1]}T{found[2]}")
     if found := _NUMERIC_DATE.fullmatch(bare):
         first, mark, second, year = found.groups()
         if mark != "." and first != second and max(int(first), int(second)) <= 12:
-            return Content(Kind.DATE, bare, "day and month could be swapped")
+            return CellContent(CellKind.DATE, bare, "day and month could be swapped")
         bare = f"{year}-{first}-{second}" if int(second) > 12 else f"{year}-{second}-{first}"
     elif _WORDED_DATE.fullmatch(folded) and (day := parse_date(folded.replace("-", " "))):
-        return Content(Kind.DATE, day)
-    return Content(Kind.DATE, day) if _DATE.fullmatch(bare) and (day := parse_date(bare)) else None
+        return CellContent(CellKind.DATE, day)
+    return CellContent(CellKind.DATE, day) if _DATE.fullmatch(bare) and (day := parse_date(bare)) else None
 
 
-def _figure(folded: str) -> Content | None:
+def _figure(folded: str) -> CellContent | None:
     is_trailing = re.fullmatch(r"[\d,]+\.\d+-|\d+(?:,\d{3})+-", folded)  # as ledgers write a minus; 65- is a label
     folded = re.sub(r"^([$£€]) ?\(", r"(\1", folded)
     found = _FIGURE.fullmatch(f"-{folded[:-1]}" if is_trailing else folded)
@@ -124,7 +126,9 @@ def _figure(folded: str) -> Content | None:
     flags = [_qualifier(mark) for mark in (found["before"], found["after"]) if mark]
     flags += [IN_BRACKETS] if found["open"] else []
     unit = found["unit"] or (found["currency"] or "").strip().replace("\\", "¥") or None
-    return Content(Kind.TEXT if unit in _LABEL_UNITS else Kind.NUMBER, number, "; ".join(flags) or None, unit)
+    return CellContent(
+        CellKind.TEXT if unit in _LABEL_UNITS else CellKind.NUMBER, number, "; ".join(flags) or None, unit
+    )
 
 
 def _parsed(digits: str) -> int | float | None:
@@ -134,7 +138,7 @@ def _parsed(digits: str) -> int | float | None:
     return None if number is None else plain(number)
 
 
-def number_in(value: Value | None) -> float | None:
+def number_in(value: CellValue | None) -> float | None:
     found = read_text(value).value if isinstance(value, str) else value
     return found if isinstance(found, int | float) else None
 
@@ -143,33 +147,33 @@ def _qualifier(mark: str) -> str:
     return _meanings("qualifiers").get(mark.strip(), "footnote")
 
 
-def is_annotation(value: Value) -> bool:
+def is_annotation(value: CellValue) -> bool:
     """Whether a cell could belong to the number beside it, as a sign or a mark in a column of its own does."""
     return isinstance(value, str) and len(value) < 12 and _BESIDE.fullmatch(tight(value)) is not None
 
 
-def is_counter(value: Value | None) -> bool:
+def is_counter(value: CellValue | None) -> bool:
     """Whether a cell could be the unit of the number before it, as 人 is."""
     return isinstance(value, str) and has_japanese(value) and is_unit(value)
 
 
-def read_number(number: int | float, style: Style) -> Content:
+def read_number(number: int | float, style: Style) -> CellContent:
     """A stored number, with what its format says of it."""
     shown = style.format
     if shown.zeros and isinstance(number, int) and 0 <= number < 10 ** (shown.zeros - 1):
-        return Content(Kind.CODE, str(number).zfill(shown.zeros))
+        return CellContent(CellKind.CODE, str(number).zfill(shown.zeros))
     if shown.is_duration:
-        return Content(Kind.NUMBER, number, None, "days")
+        return CellContent(CellKind.NUMBER, number, None, "days")
     if shown.shift:  # The table's unit is that of the figure as shown.
         number = plain(Decimal(str(number)).scaleb(-shown.shift))
     prefix, suffix = tight(shown.prefix), tight(shown.suffix)
     flags = [_meanings("qualifiers").get(prefix.strip("(")), IN_BRACKETS if "(" in prefix and ")" in suffix else None]
     # Excel shows 0.25 as 25%. The value stays as stored, so its unit is not %.
     unit = "fraction" if shown.percent else next(filter(is_unit, (suffix.strip(")"), prefix.strip("("))), None)
-    return Content(Kind.NUMBER, number, "; ".join(filter(None, flags)) or None, unit)
+    return CellContent(CellKind.NUMBER, number, "; ".join(filter(None, flags)) or None, unit)
 
 
-def written(value: Value, style: Style) -> str:
+def written(value: CellValue, style: Style) -> str:
     """A cell as a label, on one line."""
     if isinstance(value, str):
         text = " ".join(value.split())

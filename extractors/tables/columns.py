@@ -7,12 +7,11 @@ from functools import cached_property
 from itertools import pairwise, takewhile
 
 from saguru.extractors.tables import labels
-from saguru.extractors.tables.blocks import MAX_YEAR_STEP, YEARS, Row, is_serial
-from saguru.extractors.tables.cells import IN_BRACKETS, Kind, is_annotation, is_counter, read, written
-from saguru.extractors.tables.grid import Sheet, Value
+from saguru.extractors.tables.blocks import MAX_YEAR_STEP, YEARS, SheetRow, is_serial
+from saguru.extractors.tables.cells import IN_BRACKETS, CellKind, is_annotation, is_counter, read, written
+from saguru.extractors.tables.grid import CellValue, Sheet
 from saguru.extractors.tables.periods import is_period
 from saguru.extractors.text import has_japanese, squash
-from saguru.extractors.values import ERAS
 
 SAMPLE_ROWS = 200
 MAX_STUB_COLUMNS = 16
@@ -25,32 +24,30 @@ class Column:
     number: int
     heading: str = ""  # the nearest text above it
     shares_heading: bool = False  # which is merged over its neighbours too
-    values: dict[int, Value] = field(default_factory=dict)  # from a sample of the rows
+    values: dict[int, CellValue] = field(default_factory=dict)  # from a sample of the rows
     texts: list[str] = field(default_factory=list)
 
     @cached_property
-    def _kinds(self) -> Counter[Kind]:
+    def _kinds(self) -> Counter[CellKind]:
         """Of the cells that are not stored as numbers."""
         return Counter([read(value).kind for value in self.values.values() if type(value) not in (int, float)])
 
     @cached_property
     def is_text(self) -> bool:
-        if not self.texts:
-            return False
         words = sum(read(text).unit is None for text in self.texts)
-        return 2 * words > len(self.values) - self._kinds[Kind.MARK] and 3 * words > len(self.values)
+        return words > 0 and 2 * words > len(self.values) - self._kinds[CellKind.MARK] and 3 * words > len(self.values)
 
     @cached_property
     def whole_numbers(self) -> list[int]:
         """Its figures, if they could all be codes or years."""
         numbers = []
         for value in self.values.values():
-            kind, number = (Kind.NUMBER, value) if type(value) is int else read(value)[:2]
-            if kind is Kind.CODE or (kind is Kind.NUMBER and type(number) is int and number >= 0):
+            kind, number = (CellKind.NUMBER, value) if type(value) is int else read(value)[:2]
+            if kind is CellKind.CODE or (kind is CellKind.NUMBER and type(number) is int and number >= 0):
                 numbers.append(int(number))  # type: ignore[arg-type]
-            elif kind not in (Kind.TEXT, Kind.MARK):
+            elif kind not in (CellKind.TEXT, CellKind.MARK):
                 return []
-        return numbers if 4 * self._kinds[Kind.MARK] <= len(numbers) else []
+        return numbers if 4 * self._kinds[CellKind.MARK] <= len(numbers) else []
 
     @cached_property
     def is_annotations(self) -> bool:
@@ -60,27 +57,20 @@ class Column:
     @cached_property
     def is_years(self) -> bool:
         numbers = self.whole_numbers
-        if not numbers or not all(number in YEARS for number in numbers):
-            return False
-        return sum(abs(after - before) <= MAX_YEAR_STEP for before, after in pairwise(numbers)) >= 0.6 * (
-            len(numbers) - 1
-        )
+        close = sum(abs(after - before) <= MAX_YEAR_STEP for before, after in pairwise(numbers))
+        return bool(numbers) and all(number in YEARS for number in numbers) and close >= 0.6 * (len(numbers) - 1)
 
     @cached_property
     def is_periods(self) -> bool:
         """Dates, years, or numbers that carry on from a label such as 平成2年."""
-        if self.is_years or self._kinds[Kind.DATE] > MOSTLY * len(self.values):
+        if self.is_years or self._kinds[CellKind.DATE] > MOSTLY * len(self.values):
             return True
-        if not any(map(is_period, self.texts)) or len(self.values) < 2:
-            return False
-        figures = [value for value in self.values.values() if isinstance(value, int | float)]
-        if not self.whole_numbers:  # 24.3 for a year and a month
-            return all(1 <= figure < 100 for figure in figures)
-        return all(number <= 99 or number in YEARS for number in self.whole_numbers)
+        figures = (value for value in self.values.values() if isinstance(value, int | float))
+        return any(map(is_period, self.texts)) and all(0 <= figure < 100 or figure in YEARS for figure in figures)
 
     @property
     def is_padded(self) -> bool:
-        return self._kinds[Kind.CODE] > 0.1 * len(self.values)
+        return self._kinds[CellKind.CODE] > 0.1 * len(self.values)
 
 
 @dataclass(slots=True)
@@ -97,21 +87,17 @@ class Panel:
         return bool(self.stub) and self.stub[0].number < self.data[0].number
 
 
-def profile(sheet: Sheet, body: list[Row], lead: list[Row]) -> list[Column]:
-    data = [row for row in body if row.has_data] or body
+def profile(sheet: Sheet, body: list[SheetRow], lead: list[SheetRow]) -> list[Column]:
+    data = [row for row in body if row.has_data]
     if 2 * len(data) < len(body):
-        data = [row for row in body if len(row.values) > 1] or data
-    numbers: set[int] = set()
-    for row in data:
-        numbers.update(row.values)
+        data = [row for row in body if len(row.values) > 1] or data or body
+    numbers: set[int] = set().union(*(row.values for row in data))
     columns = {number: Column(number) for number in sorted(numbers)}
     sample = data if len(data) <= SAMPLE_ROWS else data[: SAMPLE_ROWS // 2] + data[-SAMPLE_ROWS // 2 :]
     unseen = numbers.difference(*(row.values for row in sample))
-    values_of = {number: column.values for number, column in columns.items()}
-    for row in sample + ([row for row in data if not unseen.isdisjoint(row.values)] if unseen else []):
-        place = row.number
+    for row in sample + [row for row in data if unseen and not unseen.isdisjoint(row.values)]:
         for number, value in row.values.items():
-            values_of[number][place] = value
+            columns[number].values[row.number] = value
         for number, text in row.texts.items():
             columns[number].texts.append(text)
     for row in lead:
@@ -156,20 +142,14 @@ def find_panels(sheet: Sheet, columns: list[Column]) -> Iterator[Panel]:
 def _only_labels(columns: list[Column]) -> Column | None:
     """The only column of text, wherever it stands, if it names every row differently. Remarks would not."""
     worded = [column for column in columns if column.is_text]
-    if len(columns) < 2 or len(worded) != 1 or worded[0].is_annotations:
-        return None
-    rows = max(len(column.values) for column in columns)
-    return worded[0] if len(set(worded[0].texts)) == rows > 1 else None
+    rows = max((len(column.values) for column in columns), default=0)
+    return worded[0] if len(columns) > len(worded) == 1 and len(set(worded[0].texts)) == rows > 1 else None
 
 
 def _stub_width(sheet: Sheet, columns: list[Column]) -> int:
-    marked = takewhile(lambda c: all(sheet.style(row, c.number).heading for row in c.values), columns[:-1])
-    if sheet.xpath and (width := len(list(marked))) and columns[width - 1].is_text:
-        return min(width, MAX_STUB_COLUMNS)
     width = 0
     for place, column in enumerate(columns[: min(len(columns) - 1, MAX_STUB_COLUMNS)]):
-        is_marks = place and column.is_annotations and not any(map(is_counter, column.texts))
-        if is_marks and not any(c.is_text for c in columns[place + 1 : place + 2]):
+        if place and column.is_annotations and not any(map(is_counter, column.texts)):
             break
         is_subdivided = place and _subdivides(sheet, columns[place - 1], columns[place:])
         if column.is_text and column.heading and not is_subdivided and _names_each_row(sheet, columns[:place], column):
@@ -213,45 +193,40 @@ def _translates(column: Column, names: Column) -> bool:
 
 def _is_index(sheet: Sheet, columns: list[Column], place: int) -> bool:
     """Whether a column of figures numbers or dates the rows."""
-    column = columns[place]
+    column, before, numbers = columns[place], columns[place - 1], columns[place].whole_numbers
     worded = (c for c in columns[:place] if c.is_text and not c.is_periods)
     named = any(not all(is_annotation(text) or labels.is_enumerator(text) for text in c.texts) for c in worded)
-    if named and squash(column.heading) == "no" and not (column.is_padded or is_serial(column.whole_numbers)):
+    if named and squash(column.heading) == "no" and not is_serial(numbers):
         return False  # After the names, it is a count or an answer.
-    if labels.heads_codes(column.heading) or labels.heads_units(column.heading) or column.is_padded:
+    if labels.heads_codes(column.heading) or column.is_padded:
         return True
-    if place and (_continues_label(columns[place - 1], column) or _dates_repeats(columns[place - 1], column)):
+    if place and (_continues_label(before, column) or _dates_repeats(before, column)):
         return True
     styles = [sheet.style(row, column.number) for row in column.values]
-    shown = [written(value, style) for value, style in zip(column.values.values(), styles, strict=True)]
-    if all(style.heading for style in styles) or all(style.format.zeros for style in styles):
+    if all(style.heading or style.format.zeros for style in styles):
         return True
     # An age or a number of years is a measure if it has decimals, or if the names before it tell the rows apart.
-    is_fractional = place and not (column.whole_numbers or column.is_periods or column.texts)
-    is_measured = is_fractional or (named and _tells_rows_apart(columns[place - 1], column))
+    is_measured = place and (not (numbers or column.is_periods) or (named and _tells_rows_apart(before, column)))
+    shown = map(written, column.values.values(), styles)
     if (labels.heads_labels(column.heading) and not is_measured) or (
         not named and (column.is_periods or all(map(is_period, shown)))
     ):
         return True
-    numbers = column.whole_numbers
+    has_words = any(not labels.bare_unit(text) for text in column.texts)
     if not numbers:
-        return place == 0 and (bool(column.texts) or not column.heading) and any(c.heading for c in columns[1:])
-    if column.is_years and len(numbers) > 2 and not column.heading:
-        return True
-    steps = Counter((after > before) - (after < before) for before, after in pairwise(numbers))
+        return place == 0 and (has_words or not column.heading) and any(c.heading for c in columns[1:])
+    falls = sum(after < before for before, after in pairwise(numbers))
+    counts_rows = len(numbers) > 3 and is_serial(numbers)
     if any(later.is_text and not later.is_annotations for later in columns[place + 1 : place + 4]):
-        is_orderly = steps[-1] <= 0.2 * steps.total() or max(numbers) < 100
-        if not named:
-            is_margin = not column.heading and any(later.heading for later in columns[place + 1 :])
-            return (is_orderly or columns[place + 1].is_text or is_margin) and not _is_only_measure(columns, place)
-        if len(numbers) > 3 and (len(set(numbers)) == 1 or column.is_years):
-            return True
-        return columns[place + 1].is_text and (not column.heading or (is_serial(numbers) and len(numbers) > 3))
+        if named:
+            return columns[place + 1].is_text and (not column.heading or counts_rows or column.is_years)
+        is_orderly = falls <= 0.2 * (len(numbers) - 1) or max(numbers) < 100
+        return (is_orderly or columns[place + 1].is_text or not column.heading) and not _is_only_measure(columns, place)
     if place == 0:
-        return (
-            is_serial(numbers) or _comes_round(numbers) or bool(column.texts) or (not steps[-1] and not column.heading)
-        )
-    return not column.heading and is_serial(numbers) and len(numbers) > 3
+        steps = sorted(set(numbers))  # such as doses, which come again under each of several headings
+        repeats = len(numbers) > len(steps) > 2 and numbers == steps * (len(numbers) // len(steps))
+        return is_serial(numbers) or repeats or has_words or not (falls or column.heading)
+    return not column.heading and counts_rows
 
 
 def _is_only_measure(columns: list[Column], place: int) -> bool:
@@ -261,57 +236,36 @@ def _is_only_measure(columns: list[Column], place: int) -> bool:
     return bool(columns[place].heading) and are_kinds and sorted(numbers) not in (numbers, numbers[::-1])
 
 
-def _comes_round(numbers: list[int]) -> bool:
-    """The same rising steps, such as doses, under each of several headings."""
-    steps = sorted(set(numbers))
-    return len(numbers) > len(steps) > 2 and numbers == steps * (len(numbers) // len(steps))
-
-
 def _dates_repeats(names: Column, column: Column) -> bool:
     """The same names come once for each date."""
     if not (names.is_text and column.is_periods):
         return False
-    pairs = {(name, column.values.get(row)) for row, name in names.values.items()}
-    return len(pairs) == len(column.values) and 2 * max(len(set(names.texts)), len(set(column.values.values()))) <= len(
-        pairs
-    )
+    kinds = max(len(set(names.texts)), len(set(column.values.values())))
+    return 2 * kinds <= len({(name, column.values.get(row)) for row, name in names.values.items()})
 
 
 def _continues_label(before: Column, column: Column) -> bool:
-    """Numbers after a column of eras or ～, under the stub's own merged heading, or counting the rows in brackets."""
-    if before.texts and all(labels.tight(text) in ERAS for text in before.texts):
-        return True
+    """Numbers after a column of ～, or counting the rows in brackets."""
     if 2 * sum(labels.tight(text) in "~〜" for text in before.texts) > len(before.values):
         return True
-    if column.shares_heading and column.heading == before.heading and before.is_text and column.is_periods:
-        return True
-    counts = len(column.whole_numbers) > 3 and is_serial(column.whole_numbers)
-    bracketed = all(read(value).flag == IN_BRACKETS for value in column.values.values())
-    return counts and (bracketed or column.heading == before.heading)
+    return is_serial(column.whole_numbers) and all(read(value).flag == IN_BRACKETS for value in column.values.values())
 
 
 def _repeats(column: Column, panel: Panel, is_last: bool) -> bool:
     """Whether a column says again what the stub says, as on the right-hand page of a spread."""
     if column.heading and not (column.texts or is_last):
         return False
-    same_heading = any(squash(column.heading) == squash(own.heading) != "" for own in panel.stub)
-    could_be_labels = bool(column.texts) or column.is_periods or is_serial(column.whole_numbers)
-    if is_last and panel.stub and (same_heading or (could_be_labels and labels.heads_labels(column.heading))):
+    if is_last and any(squash(column.heading) == squash(own.heading) != "" for own in panel.stub):
         return True
     is_twin = any(_translates(column, own) for own in panel.stub) and labels.is_english(column.heading)
-    if (
-        is_last
-        and panel.stub
-        and column.is_text
-        and (is_twin or not column.heading)
-        and any(c.heading for c in panel.data)
-    ):
+    is_unheaded = not column.heading and any(other.heading for other in panel.data)
+    if is_last and panel.stub and column.is_text and (is_twin or is_unheaded):
         return len(column.values) > 0.5 * len(panel.data[0].values)
     unlike = 0
     for row, value in column.values.items():
         own = [squash(str(stub.values.get(row, ""))) for stub in panel.stub]
         text = squash(str(value))
-        unlike += not text or text not in ("".join(own) if column.is_text or column.texts else own)
+        unlike += not text or text not in ("".join(own) if column.texts else own)
         if len(column.values) - unlike < MOSTLY * len(column.values):
             return False
     return len(column.values) > 1
@@ -329,8 +283,7 @@ def _opens_panel(columns: list[Column], index: int, panel: Panel) -> bool:
         return True
     if not column.is_text or not panel.stub or all(own.is_text for own in panel.data[:3]):
         return False
-    if all(map(labels.bare_unit, column.texts)):
-        return False
     after_gap = column.number - columns[index - 1].number > 1
     repeated = squash(columns[index + 1].heading) == squash(panel.data[0].heading) != ""
+    repeated = repeated and 2 * len(set(column.texts)) > len(column.texts)  # Grades or marks name no rows.
     return not columns[index + 1].is_text and (after_gap or repeated or not column.heading) and len(column.texts) > 1

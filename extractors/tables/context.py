@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from saguru.extractors.tables import labels
-from saguru.extractors.tables.blocks import Row
+from saguru.extractors.tables.blocks import SheetRow
 from saguru.extractors.tables.cells import written
 from saguru.extractors.tables.grid import Sheet
 from saguru.extractors.tables.layout import Table
@@ -19,6 +19,7 @@ MAX_NOTE_CHARACTERS = 2000
 MAX_NOTES = 60
 _CONTINUED = re.compile(r"[(（]?(?:つづき|続き|続|continued|cont'?d?\.?)[)）]?$", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"\(?[a-z]\)|\d\)|released|publishedon")
+_ASIDE_OPENING = re.compile(r"[(\[〔]|単位|各年|as|\D{0,2}[\d元]+[年月][\d年月日度末]*(?:現在|時点)")
 _TIERS = re.compile(r"[上中下]段\s*[:：は]?\s*([^\s/／、,，)）]+)")
 
 
@@ -50,7 +51,7 @@ class Context:
         return None if is_rate and not fitting else self.unit
 
 
-def texts_of(sheet: Sheet, row: Row) -> list[str]:
+def texts_of(sheet: Sheet, row: SheetRow) -> list[str]:
     """A row outside the tables. Its cells are one sentence, but for a unit or a date in the corner."""
     texts = [written(value, sheet.style(row.number, column)) for column, value in row.values.items()]
     if len(texts) == 1 or labels.is_note(texts[0]):
@@ -60,14 +61,7 @@ def texts_of(sheet: Sheet, row: Row) -> list[str]:
 
 
 def _is_only_aside(text: str) -> bool:
-    if labels.bare_unit(text):
-        return True
-    return (
-        labels.is_aside(text)
-        and not labels.is_title(text)
-        and re.match(r"[(\[〔]|単位|各年|as|\D{0,2}[\d元]+[年月][\d年月日度末]*(?:現在|時点)", labels.tight(text))
-        is not None
-    )
+    return bool(labels.bare_unit(text) or (labels.is_aside(text) and _ASIDE_OPENING.match(labels.tight(text))))
 
 
 def _is_remark(text: str) -> bool:
@@ -88,7 +82,8 @@ def read_contexts(tables: list[Table]) -> list[Context]:
             contexts[-1].add_notes(_flat(table.sheet, above[:cut]))
             above = above[cut:]
         context = _read_above([*_page_text(table.sheet), *_flat(table.sheet, above)])
-        if contexts and _is_continued(context, contexts[-1]):
+        is_continued = contexts and context.title in (None, contexts[-1].title)
+        if is_continued or (contexts and _CONTINUED.search((context.title or "").rstrip(" -－―"))):
             before = contexts[-1]
             before.add_notes(context.notes)
             context = Context(before.title, context.unit or before.unit, before.notes)
@@ -103,7 +98,7 @@ def read_contexts(tables: list[Table]) -> list[Context]:
     return contexts
 
 
-def _flat(sheet: Sheet, rows: Iterable[Row]) -> list[str]:
+def _flat(sheet: Sheet, rows: Iterable[SheetRow]) -> list[str]:
     return [text for row in rows for text in texts_of(sheet, row)]
 
 
@@ -112,19 +107,12 @@ def _page_text(sheet: Sheet) -> list[str]:
     lines = sheet.above
     return [
         line
-        for place, line in enumerate(lines)
-        if place == 0
-        or _is_only_aside(line)
-        or read_term(line)
-        or (
-            place >= len(lines) - 2
-            and len(line) <= MAX_TITLE_CHARACTERS
-            and (labels.is_title(line) or place == len(lines) - 1)
-        )
+        for line in lines
+        if line in (lines[0], lines[-1]) or _is_only_aside(line) or read_term(line) or labels.is_title(line)
     ]
 
 
-def _end_of_notes(rows: list[Row], last: int) -> int:
+def _end_of_notes(rows: list[SheetRow], last: int) -> int:
     """How many of the rows between two tables are notes on the first."""
     count = 0
     for place, row in enumerate(rows):
@@ -143,15 +131,12 @@ def _read_above(texts: list[str]) -> Context:
     context = Context()
     lines: list[str] = []
     for text in texts:
-        if unit := labels.bare_unit(text) or (
-            labels.unit_in(text) if not labels.is_note(text) or "単位" in text else None
-        ):
-            context.unit = unit
+        is_remark = labels.is_note(text) and "単位" not in text
+        context.unit = labels.bare_unit(text) or (None if is_remark else labels.unit_in(text)) or context.unit
         if labels.bare_unit(text):
             continue
-        if not labels.is_title(text) and (
-            _is_only_aside(text) or (_is_remark(text) and (lines or not text.endswith("。")))
-        ):
+        is_note = _is_only_aside(text) or (_is_remark(text) and (lines or not text.endswith("。")))
+        if is_note and not labels.is_title(text):
             context.notes.append(text)
         else:
             lines.append(text)
@@ -161,11 +146,3 @@ def _read_above(texts: list[str]) -> Context:
     del context.notes[MAX_NOTES:]
     context.title = " ".join(lines[start : start + MAX_TITLE_LINES])[:MAX_TITLE_CHARACTERS] or None
     return context
-
-
-def _is_continued(context: Context, before: Context) -> bool:
-    return (
-        not context.title
-        or context.title == before.title
-        or _CONTINUED.search(context.title.rstrip(" -－―")) is not None
-    )

@@ -1,11 +1,12 @@
 """The sparse grid that every format is read into. Rows and columns count from 0."""
 
+import math
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
 from saguru.extractors.base import Refused
-from saguru.extractors.tables.formats import GENERAL, NumberFormat
+from saguru.extractors.tables.formats import GENERAL, NumberFormat, iso_moment
 
 MAX_CELLS = 3_000_000  # of a file: those with a value or a style
 MAX_UNPACKED_BYTES = 512 * 2**20
@@ -16,6 +17,7 @@ LINE_STYLES = (
     *("mediumDashDot", "dashDotDot", "mediumDashDotDot", "slantDashDot"),
 )
 THIN = 1
+ALIGNMENTS = {1: "left", 2: "center", 3: "right", 6: "centerContinuous", 7: "distributed"}  # by Excel's numbers
 
 
 class Style(NamedTuple):
@@ -46,11 +48,20 @@ class Unknown(NamedTuple):
     flag: str
 
 
-Value = str | int | float | bool | Moment | Unknown
-Place = tuple[int, int]
+CellValue = str | int | float | bool | Moment | Unknown
+CellPlace = tuple[int, int]
 
 
-class Box(NamedTuple):
+def stored_number(number: float, style: Style, from_1904: bool = False) -> CellValue:
+    """Workbooks keep dates and whole numbers as floats too."""
+    if not math.isfinite(number):
+        return Unknown("#NUM!", "error")
+    if (style.format.date or style.format.time) and (iso := iso_moment(number, style.format, from_1904)):
+        return Moment(iso)
+    return int(number) if number.is_integer() else number
+
+
+class CellRange(NamedTuple):
     """A rectangle of cells, both ends included."""
 
     top: int
@@ -65,18 +76,19 @@ class Box(NamedTuple):
 @dataclass(slots=True)
 class Sheet:
     name: str
-    values: dict[int, dict[int, Value]] = field(default_factory=dict)
+    values: dict[int, dict[int, CellValue]] = field(default_factory=dict)
     styles: dict[int, dict[int, Style]] = field(default_factory=dict)
-    merges: dict[Place, Box] = field(default_factory=dict)  # by their first cell
+    merges: dict[CellPlace, CellRange] = field(default_factory=dict)  # by their first cell
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
-    as_written: dict[Place, str] = field(default_factory=dict)  # the numbers whose notation was changed
-    units: dict[Place, str] = field(default_factory=dict)  # of captions, where they were taken out of the text
+    as_written: dict[CellPlace, str] = field(default_factory=dict)  # the numbers whose notation was changed
+    units: dict[CellPlace, str] = field(default_factory=dict)  # of captions, where they were taken out of the text
     pages: dict[int, int] = field(default_factory=dict)  # of a PDF: each row's, from 1
     # Of an HTML or PDF table: the page's text above and below it, and where it is.
     above: tuple[str, ...] = ()
     below: tuple[str, ...] = ()
     xpath: str | None = None
+    cover: str = ""  # the text of a PDF's title page
 
     @property
     def is_one_table(self) -> bool:
@@ -87,11 +99,17 @@ class Sheet:
         styles = self.styles.get(row)
         return styles.get(column, PLAIN) if styles else PLAIN
 
-    def box(self, row: int, column: int) -> Box:
+    def box(self, row: int, column: int) -> CellRange:
         """The cell, with those that are merged into it."""
-        return self.merges.get((row, column)) or Box(row, column, row, column)
+        return self.merges.get((row, column)) or CellRange(row, column, row, column)
 
-    def merge(self, box: Box) -> None:
+    def add_row(self, row: int, values: dict[int, CellValue], styles: dict[int, Style]) -> None:
+        if values:
+            self.values[row] = values
+        if styles:
+            self.styles[row] = styles
+
+    def merge(self, box: CellRange) -> None:
         self.merges[box.top, box.left] = box
 
 

@@ -6,10 +6,8 @@ The pieces in a node become one label before the node is shared out. Units, code
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import pairwise
 
 from saguru.extractors.tables import labels
-from saguru.extractors.tables.grid import Moment
 from saguru.extractors.tables.periods import is_period
 from saguru.extractors.tables.zone import Label, Spot, Zone
 from saguru.extractors.text import has_japanese
@@ -19,7 +17,8 @@ _RUNS_ON = re.compile(
     r"(?:[・、,，/&~〜～-]|及び|および|又は|当た?り|[のるにをと]|[(（][^)）]*|\b(?:and|or|of|for|in|to|per))$"
 )
 _CARRIES_ON = re.compile(r"[a-z]|[(（~〜～]|及び|および|以[上下外内]|未満|の[^ぁ-ん]")
-MAX_WRAPPED_LINES = 3
+_AFTER_NUMBER = re.compile(r"[~〜～|｜\d年月歳才人]|以[上下]|未満")  # which is then no code
+MAX_WRAPPED_LINES = 4
 _WHOLE_WORDS = frozenset("男女計市町村区昼夜")
 
 
@@ -31,15 +30,13 @@ def runs_on(first: str, second: str) -> bool:
 def join(zone: Zone, pieces: list[Label]) -> Label:
     """Makes one label of several. What only annotates it goes beside its text."""
     words = [piece for piece in pieces if not (piece.as_unit or labels.is_reference(piece.text))]
-    if all(len(piece.text) == 1 or (zone.is_stub and piece.text.isdecimal()) for piece in pieces):
+    if all(len(piece.text) == 1 or piece.text.isdecimal() for piece in pieces):
         words = pieces  # written downwards, as 人 / 口 or 10 / ～ / 19 / 歳
     if any(has_japanese(piece.text) or "～" in piece.text for piece in words):
         dated = is_period("".join(piece.text for piece in words if has_japanese(piece.text)))
-        words = [p for p in words if not (labels.is_english(p.text) or (dated and _is_twin_year(p, words)))] or words
-    if dates := [piece for piece in words if isinstance(zone.sheet.values[piece.place[0]][piece.place[1]], Moment)]:
-        fullest = max(dates, key=lambda piece: len(piece.text))  # One date, shown as its year, its day and in English.
-        words = [p for p in words if p is fullest or p not in dates or not fullest.text.startswith(p.text)]
-    if len(words) > 1 and not zone.is_stub and words[0].text.isdecimal() and _is_code_for(words[1].text):
+        twins = [p for p in words[1:] if dated and labels.is_western_year(p.text)]
+        words = [p for p in words if not (labels.is_english(p.text) or p in twins)] or words
+    if len(words) > 1 and words[0].text.isdecimal() and not _AFTER_NUMBER.match(words[1].text):
         code, *words = words
         words[0].code = code.text
     label = (words or pieces)[0]
@@ -54,31 +51,21 @@ def join(zone: Zone, pieces: list[Label]) -> Label:
             label.last_lane = max(label.last_lane, piece.last_lane)
             label.last_depth = max(label.last_depth, piece.last_depth)
     label.text = " ".join(piece.text for piece in words or pieces)
+    label.as_unit = labels.bare_unit(label.text)
     return label
-
-
-def _is_twin_year(piece: Label, words: list[Label]) -> bool:
-    return labels.is_western_year(piece.text) and any(
-        other.text.startswith(ERAS) or (other.text[0].isdecimal() and other is not piece) for other in words
-    )
-
-
-def _is_code_for(text: str) -> bool:
-    return not re.match(r"[~〜～|｜\d年月歳才人]|以[上下]|未満", text)
 
 
 def inner_labels_repeat(zone: Zone, lanes: Iterable[int], depth: int) -> bool:
     """Whether the labels further in come round again, as they do under several parents."""
     inner = dict.fromkeys(filter(None, (zone.inner(lane, depth) for lane in lanes)))
-    texts = [labels.tight(label.text) for label in inner if not label.as_unit]
+    texts = [labels.tight(label.text) for label in inner]
     return len(set(texts)) < len(texts)
 
 
 def join_in_header(zone: Zone, node: list[Spot], inside: list[Label], data_lanes: set[int]) -> None:
     lanes = {lane for lane, _ in node}
     boxed = len(lanes) < len(zone.lanes) or len(lanes) == 1
-    stacked = len({label.lane for label in inside}) == 1 and len({label.last_lane for label in inside}) == 1
-    if boxed and (stacked or len(lanes & data_lanes) == 1 or _is_one_spanner(zone, lanes, inside)):
+    if boxed and (len(lanes & data_lanes) == 1 or _is_one_spanner(zone, inside)):
         join(zone, sorted(inside, key=lambda label: (label.depth, label.lane)))
         return
     counts = Counter((label.depth, label.text) for label in inside)
@@ -96,43 +83,27 @@ def _continuation(zone: Zone, label: Label, counts: Counter[tuple[int, str]]) ->
         return None
     if below.as_unit or labels.is_reference(below.text):
         return None
-    if has_japanese(label.text) and labels.is_english(below.text):
-        return below
     after = (label.last_lane + 1, label.depth)
     spans = after[0] < len(zone.lanes) and after not in zone.at and after not in zone.beside
     if runs_on(label.text, below.text) and not (spans and counts[below.depth, below.text] > 1):
         return below
-    if label.depth in zone.merged_depths and label.text[0].isupper() and below.text[0].isupper():
-        return None  # It is in a row of spanners.
-    # Where lines part other labels from their parents, the want of one here says that these are one label.
-    repeated = not zone.has_inner_lines and max(counts[label.depth, label.text], counts[below.depth, below.text]) > 1
-    return None if spans or repeated or is_period(label.text) or not zone.sheet.styles else below
+    # Neither a row of spanners nor a label that repeats is a first line.
+    repeated = max(counts[label.depth, label.text], counts[below.depth, below.text]) > 1
+    return None if spans or repeated or label.depth in zone.merged_depths or not zone.sheet.styles else below
 
 
-def _is_one_spanner(zone: Zone, lanes: set[int], inside: list[Label]) -> bool:
-    """Pieces in one box over columns that are ruled apart, such as 社会 and 動態."""
-    words = [label for label in inside if not (label.as_unit or labels.is_reference(label.text))]
-    if any(has_japanese(label.text) for label in words):
-        words = [label for label in words if not labels.is_english(label.text)]
+def _is_one_spanner(zone: Zone, inside: list[Label]) -> bool:
+    """Lines of one caption, or pieces in one box over columns that are ruled apart, such as 社会 and 動態."""
+    words = [label for label in inside if not label.as_unit]
     if len({label.lane for label in words}) < 2:
         return (
-            all(not zone.inner(w.lane, w.depth) or zone.inner(w.lane, w.depth) in inside for w in words[:-1])
-            and (len(words) < 2 or words[0].last_lane == words[-1].last_lane)
-            and len({label.lane for label in inside if label.as_unit}) < 2
+            len({label.last_lane for label in words}) < 2 and len({label.lane for label in inside if label.as_unit}) < 2
         )
-    if len({label.depth for label in words}) > 1 or len({label.text for label in words}) < len(words):
-        return False
-    if sum(is_period(label.text) for label in words) > 1:
-        return False
     inner = [zone.inner(label.lane, label.depth) for label in words]
-    if any(below and below.text == label.text for label, below in zip(words, inner, strict=True)):
-        return False  # The columns' own names, written twice.
-    if all(len(label.text) == 1 and label.text not in _WHOLE_WORDS for label in words):
-        return any(inner)
-    ruled = all(label and label not in inside for label in inner) and any(
-        (label.lane, label.depth) in zone.beside for label in inner[1:] if label
-    )
-    return ruled and not inner_labels_repeat(zone, sorted(lanes), words[0].depth)
+    texts = [label.text for label in (*words, *filter(None, inner))]
+    is_ruled = all(label and label not in inside and (label.lane, label.depth) in zone.beside for label in inner[1:])
+    is_lettered = all(len(label.text) == 1 and label.text not in _WHOLE_WORDS for label in words)
+    return (is_lettered and any(inner)) or (is_ruled and len(set(texts)) == len(texts) and not is_period(texts[0]))
 
 
 def join_in_stub(zone: Zone, node: list[Spot], inside: list[Label], data_lanes: set[int]) -> None:
@@ -140,57 +111,22 @@ def join_in_stub(zone: Zone, node: list[Spot], inside: list[Label], data_lanes: 
     by_depth = defaultdict(list)
     for label in inside:
         by_depth[label.depth].append(label)
-    boxed = len(lanes) < len(zone.lanes) or len(by_depth) == 1
-    for depth, pieces in by_depth.items():
-        level = _joined_down_to_units(zone, pieces)
-        if len(level) < 2 or not boxed:
-            continue
-        if all(zone.inner(label.lane, depth) or label.lane not in data_lanes for label in level) and any(
-            zone.inner(lane, depth) for lane in lanes
-        ):
-            if _is_written_down(zone, lanes, level, own_box=len(inside) - len(level) <= 1):
-                join(zone, level)
-        elif (
-            len(by_depth) == 1
-            and len(level) <= MAX_WRAPPED_LINES
-            and len(lanes & data_lanes) == 1
-            and _is_wrapped(level)
-        ):
+    for depth, level in by_depth.items() if len(lanes) < len(zone.lanes) or len(by_depth) == 1 else ():
+        is_outer = all(zone.inner(label.lane, depth) or label.lane not in data_lanes for label in level)
+        if len(level) > 1 and is_outer and _is_written_down(zone, lanes, level):
             join(zone, level)
 
 
-def _joined_down_to_units(zone: Zone, level: list[Label]) -> list[Label]:
-    """A unit in an outer column ends the label that runs down to it."""
-    start = 0
-    for place, (before, label) in enumerate(pairwise(level), 1):
-        if label.lane != before.lane + 1 or (label.lane, label.depth) in zone.beside or not before.spots:
-            start = place
-        elif label.as_unit and label.text[0] in "(（" and zone.inner(label.lane, label.depth):
-            whole = join(zone, level[max(start, place - MAX_WRAPPED_LINES) : place + 1])
-            whole.last_lane = whole.lane  # It is no merge, and goes on to head the rows below.
-    return [label for label in level if label.spots]
-
-
-def _is_wrapped(level: list[Label]) -> bool:
-    return not any(labels.numbering(label.text) or is_period(label.text) for label in level[1:])
-
-
-def _is_written_down(zone: Zone, lanes: set[int], level: list[Label], own_box: bool) -> bool:
+def _is_written_down(zone: Zone, lanes: set[int], level: list[Label]) -> bool:
     """Whether the pieces in an outer column are one label, running down beside its rows."""
-    texts = [label.text for label in level]
-    if all(text.isdecimal() or text in _WHOLE_WORDS or is_period(text) for text in texts) or any(
-        label.is_wide for label in level
-    ):
+    texts, depth = [label.text for label in level], level[0].depth
+    if all(text.isdecimal() or text in _WHOLE_WORDS or is_period(text) for text in texts):
         return False
-    if len(set(texts)) == 1:
+    if any(label.is_wide for label in level) or not any(zone.inner(lane, depth) for lane in lanes):
         return False
-    repeats = inner_labels_repeat(zone, sorted(lanes), level[0].depth)
+    is_boxed, repeats = len(lanes) < len(zone.lanes), inner_labels_repeat(zone, sorted(lanes), depth)
     if all(len(text) == 1 or text.isdecimal() for text in texts):
-        return not repeats or (len(lanes) < len(zone.lanes) and len(texts) > 2 and has_japanese(texts[0]))
-    if repeats:
-        return False
-    adjacent = all(after.lane - before.lane == 1 for before, after in pairwise(level))
-    ruled = all((label.lane, label.depth + 1) in zone.beside for label in level)  # but only further in
-    has_room = ruled or len(level) < len(lanes) < len(zone.lanes) or runs_on(*texts[:2])
-    is_alone = own_box or 3 * len(level) <= len(lanes) < len(zone.lanes)
-    return is_alone and adjacent and has_room and len(set(texts)) == len(texts) and len(level) <= 4
+        return not repeats or (is_boxed and len(texts) > 2)
+    adjacent = level[-1].lane - level[0].lane < len(level) <= MAX_WRAPPED_LINES
+    ruled = all((label.lane, depth + 1) in zone.beside for label in level)  # but only further in
+    return adjacent and not repeats and len(set(texts)) > 1 and (ruled or (is_boxed and len(level) < len(lanes)))

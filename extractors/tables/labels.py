@@ -15,7 +15,7 @@ _cached = lru_cache(maxsize=2**16)
 _STATED_UNIT = re.compile(
     r"(?:単\s*位|\b[Uu]nits?(?=\s*[:：]))\s*[:：;；=＝]?\s*((?:[^()（）\[\]〔〕【】]|[(（][^()（）]{1,20}[)）]){1,60})"
 )
-_SCALES = r"(?:thousand|million|billion)s(?: of (?:[a-z]+ )?(?:dollars|pounds|euros|yen|units|persons))?"
+_SCALES = r"(?:thousand|lakh|crore|[mb]illion)s(?: of (?:[a-z]+ )?(?:dollars|pounds|euros|yen|rupees|units|persons))?"
 _SCALE_IN_WORDS = re.compile(rf"\bin ({_SCALES})|^[(\[]({_SCALES})", re.IGNORECASE)
 _UNIT_OPENING = re.compile(
     r"[(\[〔【<〈,、](?:\w{0,2}単位|units?:)|単位[:;=]|^units?:|^単位[千百万億\d]*[^\W\d]{0,2}%?$"
@@ -49,7 +49,7 @@ _DAY = re.compile(r"(?:\d[/.]\d\d?|\d日)$")
 _WEEKS = ("日月火水木金土", "月火水木金土日", "smtwtfs", "mtwtfss")
 _WIDE = re.compile("[！-ﾟ]+")
 _PRINT_SPACE = re.compile(r"(?<=[~、-鿿]) (?![A-Za-z]{2})|(?<![A-Za-z]{2}) (?=[~、-鿿])")
-_LAST_MARKS = re.compile(r"(?: ?(?:※\d{0,2}|\[\d\d?\]|\(注\d?\))[,、]?){1,5}$")
+_LAST_MARKS = re.compile(r"(?: ?(?:※\d{0,2}|\*{1,3}\d?|[†‡^]|\[\d\d?\]|\(注\d?\))[,、]?){1,5}$")
 _PREMISES = frozenset("所園校館")
 _OF_WHICH = re.compile(r"\(?(?:うち|内、|内\)|ofwhich)|\(?再掲|.*\(再掲\)|[\d_]*\(旧")
 
@@ -144,14 +144,15 @@ def is_note(text: str) -> bool:
         return True
     if not (found := _note_pattern().match(bare)):
         return False
-    spaced = fold(text).strip().startswith(f"{found[0]} ") and len(bare) > len(found[0]) + 4
-    return len(bare) > 2 and (spaced or not found[0].isalpha() or _NOTE_TAIL.match(bare, found.end()) is not None)
+    is_word = fold(text).split()[0] == found[0] and len(bare) > len(found[0]) + 4
+    return len(bare) > 2 and (is_word or not found[0].isalpha() or _NOTE_TAIL.match(bare, found.end()) is not None)
 
 
 def is_aside(text: str) -> bool:
     """What stands in a corner above a table: its unit, or the date of its figures."""
     bare = tight(text)
-    return bool(_UNIT_OPENING.search(bare) or _AS_OF.search(bare) or (bare[:1] in "([〔" and bare_unit(text)))
+    is_only_unit = bare_unit(text) or (bare.endswith(")") and _SCALE_IN_WORDS.search(text))
+    return bool(_UNIT_OPENING.search(bare) or _AS_OF.search(bare) or (bare[:1] in "([〔" and is_only_unit))
 
 
 def states_unit(text: str) -> bool:

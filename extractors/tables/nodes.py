@@ -22,8 +22,6 @@ class Nodes:
     def priority(self) -> list[int]:
         """Section 3.2: the styles whose enclosures hold more cells come first, and then the lower number."""
         styles = {*self._zone.beside.values(), *self._zone.outside.values()}
-        if len(styles) < 2:
-            return list(styles)
         # The fewer the enclosures that a style cuts the zone into, the more cells each holds.
         return sorted(styles, key=lambda style: (len(self._flood({style})), style))
 
@@ -44,11 +42,8 @@ class Nodes:
 
     def is_enclosed(self, node: list[Spot]) -> bool:
         """Whether the sheet has a line wherever the node meets the zone's outer and side edges."""
-        zone = self._zone
-        for lane, depth in node:
-            if (lane == 0 and (lane, depth) not in zone.beside) or (depth == 0 and (lane, depth) not in zone.outside):
-                return False
-        return True
+        beside, outside = self._zone.beside, self._zone.outside
+        return all((lane or (lane, depth) in beside) and (depth or (lane, depth) in outside) for lane, depth in node)
 
     def _flood(self, styles: Collection[int] | None) -> list[list[Spot]]:
         zone = self._zone

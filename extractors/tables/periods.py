@@ -2,36 +2,45 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
-from saguru.extractors.tables.labels import is_western_year, tight
+from saguru.extractors.tables.labels import is_western_year, tidy_path, tight
 from saguru.extractors.tables.terms import Term, read_term, stated_term
 from saguru.extractors.values import ERA, ERA_NAMES, ERAS, MONTH, era_year, month_number, parse_date
 
 FIRST_FISCAL_MONTH = 4
 MAX_YEARS_BEHIND = 10
+LAST_SHORT_YEAR = 68  # FY68 is 2068 and FY69 is 1969, as in strptime.
 # Brackets, footnote marks, and an era without its year, which is typed in white to line the months up.
 _ASIDES = re.compile(rf"\([^()]*\)|\[[^]]*]|[a-z]\)|[※*]\d?|[†‡]|^{ERA}年(?=\d)")
 _ENDING = r"(?:末|中|分|計|平均|累計|合計|現在|末現在|時点|実績|見込み?|予算|決算|調査|の?残高|(?<=月)期)*"
-_YEAR = rf"(?P<fy>fy)?(?:(?P<era>{'|'.join(ERA_NAMES)})\.?)?(?P<year>(?:18|19|20|21)\d\d|\d\d?|元)"
+_YEAR = rf"(?P<fy>fy|fiscalyear)?(?:(?P<era>{'|'.join(ERA_NAMES)})\.?)?(?P<year>(?:18|19|20|21)\d\d|\d\d?|元)"
 _QUARTER = r"第?(?P<quarter>[1-4])四半期|q(?P<q>[1-4])|(?P<start>1|4|7|10)月?[-~〜](?:3|6|9|12)月期?"
 _PART = rf"(?:(?P<month>\d\d?)月(?:(?P<day>\d\d?)日|末日)?|{_QUARTER})"
-_START = re.compile(rf"[\d明大昭平令元第]|[mtshrq]\.?[\d元]|fy|{MONTH}")
+_START = re.compile(rf"[\d明大昭平令元第]|[mtshrq]\.?[\d元]|fy|fiscal|{MONTH}")
 _PERIOD = re.compile(rf"(?:{_YEAR}(?:(?P<unit>年度|会計年度|暦?年)|(?=q)|$))?{_PART}?{_ENDING}")
 _DOTTED = re.compile(rf"{_YEAR}[-./](?P<month>\d\d?)(?:月|[-./](?P<day>\d\d?))?\.?末?")
 _SPLIT_YEAR = re.compile(r"((?:19|20)\d\d)[-–/](?:19|20)?(\d\d)")
 _ERA_IN_TEXT = re.compile(rf"({ERA})(?:\d|元)")
-_YEAR_IN_TEXT = re.compile(rf"(?:{ERA}(?:\d\d?|元)|(?:19|20)\d\d)年度?")
-_SPAN_OF_YEARS = re.compile(rf"(?:{ERA}(?:\d\d?|元)|(?:19|20)\d\d)(?:年度?)?[~〜-]{ERA}?(?:\d+|元)年")
-
-# A base year, or the day of publication.
-_NOT_THE_DATAS_YEAR = re.compile(
-    rf"{_YEAR_IN_TEXT.pattern}[\d月日)]{{0,7}}(?:基準|価格|連鎖|(?:平均)?=100|公表|発表|作成|更新|改[定訂])"
+_WESTERN = r"(?<![\d.,])(?:19|20)\d\d(?![\d,]\d)"
+DATE_IN_TEXT = re.compile(
+    rf"(?:{ERA}(?:\d\d?|元)|{_WESTERN})年度?(?:\d\d?月(?:\d\d?日)?)?|(?:{_WESTERN}|(?<![a-z])[shr]\d\d?)(?:[-/.]\d\d?){{2}}"
+    rf"|\b(?:(?:\d\d? )?{MONTH}\.?(?: \d\d?)?[, -]*{_WESTERN}|(?:fy|fiscal year) ?(?:\d\d){{1,2}}|{_WESTERN})\b",
+    re.IGNORECASE,
+)
+# After a date: the rest of a span of years, or what makes it a base year or the day of publication.
+_SPAN = re.compile(rf" ?[~〜–/-] ?{ERA}?[\d元]")
+_NOT_THE_DATAS = re.compile(
+    r"\)?(?:基準|価格|連鎖|(?:平均)? ?= ?100|公表|発表|作成|更新|改[定訂]|版|\)? (?:dollars|prices))"
+)
+_COMPARES = re.compile(
+    r"[比対差~〜=]|増減|以[前降後]|change|differ|growth|from|since|before|after|\bvs\b", re.IGNORECASE
 )
 _OTHER_TIME = re.compile(
-    r"(?:\d\d|元|前|昨|翌)年|前月|前回|前期|(?:19|20)\d\d|previous|prior|lastyear|[昭平令][和成]?\d"
+    r"(?:\d\d|元|前|昨|翌)年|前月|前回|前期|(?:19|20)\d\d|fy\d|previous|prior|lastyear|[昭平令][和成]?\d"
 )
 
 
@@ -50,6 +59,10 @@ class Period(NamedTuple):
     def is_bare(self) -> bool:
         """A small number alone, which only its neighbours can make a period."""
         return self == Period(year=self.year) and (self.year or 0) < 100
+
+    @property
+    def whole_year(self) -> "Period":
+        return self if self.start else Period(self.era, self.year, self.fiscal or None)
 
     @property
     def grain(self) -> str:
@@ -100,7 +113,7 @@ def _of_term(term: Term) -> Period:
 
 
 def _read_plainly(label: str) -> Period | None:
-    bare = _ASIDES.sub("", tight(label)) or tight(label).strip("()")
+    bare = _ASIDES.sub("", tight(label)).removeprefix("monthof") or tight(label).strip("()")
     if len(bare) > 30 or not _START.match(bare):
         return None
     bare = re.sub(r"t\d\d:\d\d:\d\d$|\[\d\d?\]$", "", bare)  # a time of day, or a footnote
@@ -114,7 +127,9 @@ def _read_plainly(label: str) -> Period | None:
         return _from_parts(found.groupdict())
     if month := month_number(re.sub(r"\.?\d?$", "", bare)):  # less a raised footnote number
         return Period(month=month)
-    if re.fullmatch(r"\d{0,2}[a-z]{3,9}[\d,.]{4,9}", bare) and (day := parse_date(label)):
+    if re.fullmatch(r"\d{0,2}[a-z]{3,9}[\d,.-]{4,9}", bare) and (
+        day := parse_date(re.sub(r"[ -]+|(?<=[a-z])(?=\d)", " ", label))
+    ):
         return read_period(day.replace("-", "."))
     return None
 
@@ -135,6 +150,8 @@ def _from_parts(parts: dict[str, str | None]) -> Period | None:
     if not (year or month or quarter or start) or (month or 0) > 12 or (day or 0) > 31:
         return None
     unit = parts.get("unit")
+    if parts["fy"] and not parts["era"] and year and year < 100:
+        year += 1900 if year > LAST_SHORT_YEAR else 2000
     fiscal = True if parts["fy"] else "年度" in unit if unit else None
     return Period(ERA_NAMES.get(parts["era"] or ""), year, fiscal, month, day, (start + 2) // 3 if start else quarter)
 
@@ -153,24 +170,46 @@ def is_same_year(japanese: str, western: str) -> bool:
     return bool(period and period.era and str(_western(period).year) in tight(western))
 
 
+def _dates_in(text: str) -> list[Period]:
+    """Empty if the text speaks of a span of years."""
+    found = [day for day in DATE_IN_TEXT.finditer(text) if not _NOT_THE_DATAS.match(text, day.end())]
+    periods = [_western(period) for day in found if (period := read_period(day[0]))]
+    if len(periods) == 2 and all(period.day for period in periods) and _SPAN.match(text, found[0].end()):
+        with suppress(ValueError):
+            return [periods[1]._replace(start=date.fromisoformat(periods[0].text() or ""))]
+    is_span = any(_SPAN.match(text, day.end()) or re.search(r"\d[~〜]$", text[: day.start()]) for day in found)
+    return [] if is_span else periods
+
+
 def stated_period(texts: Iterable[str]) -> Period:
-    """The era and the year that a table's title names, if it names only one."""
-    text = " ".join(map(tight, texts))
+    """The era and the date that a table's title names, if it names only one year."""
+    text = " ".join(tidy_path((" ".join(text.split()),)) for text in texts)
     eras = set(_ERA_IN_TEXT.findall(text))
     era = eras.pop() if len(eras) == 1 else None
-    if term := stated_term(text):
+    if term := stated_term(text.replace(" ", "")):
         return _of_term(term)._replace(era=era)
-    text = _NOT_THE_DATAS_YEAR.sub("", text)
-    years = {_western(period) for found in _YEAR_IN_TEXT.findall(text) if (period := read_period(found))}
-    return (years.pop() if len(years) == 1 and not _SPAN_OF_YEARS.search(text) else Period())._replace(era=era)
+    dates = _dates_in(text)
+    years, exact = {date.whole_year for date in dates}, {date for date in dates if date.month}
+    return (Period() if len(years) != 1 else exact.pop() if len(exact) == 1 else years.pop())._replace(era=era)
 
 
-def whole_period(stated: Period, sheet_name: str) -> Period | None:
-    """The period of a table whose labels give none: its sheet's name, as in R5.4.1, or else its title's year."""
-    named = read_period(sheet_name)
-    if named and not named.is_bare and _western(named).text():
+def whole_period(stated: Period, sheet_name: str, cover: str) -> Period | None:
+    """The period of a table whose labels give none: its sheet's name, as in R5.4.1, its title's, or its report's."""
+    if (named := read_period(sheet_name)) and _western(named).text():
         return _western(named)
-    return stated if stated.year else None
+    years = {date for date in _dates_in(tidy_path((cover,))) if date.fiscal}
+    return stated if stated.year else years.pop() if len(years) == 1 else None
+
+
+def worded_periods(paths: Sequence[Sequence[str]]) -> list[Period | None]:
+    """Of columns whose labels hold a date among other words, where several dates are told apart in that way.
+
+    >>> [period and period.text() for period in worded_periods([["FY 18 Tax"], ["FY 17 Tax"], ["Change from FY 17"]])]
+    ['FY2018', 'FY2017', None]
+    """
+    dates = [[] if _COMPARES.search(text) else _dates_in(text) for text in map(tidy_path, map(tuple, paths))]
+    periods = [found[0] if len(found) == 1 else None for found in dates]
+    return periods if len(set(periods) - {None}) > 1 else [None] * len(paths)
 
 
 def speaks_of_time(label: str) -> bool:
@@ -190,7 +229,7 @@ def read_periods(paths: Sequence[Sequence[str]], heading: str, stated: Period) -
     ['FY1990', 'FY1995', '2019-05', '2019-06']
     """
     has_months = any((found := read_period(path[-1])) and found.month and found.year for path in paths if path)
-    reader = _Reader(tight(heading), None if _counts_years(paths, stated) else stated.era, has_months)
+    reader = _PeriodReader(tight(heading), None if _counts_years(paths, stated) else stated.era, has_months)
     return [reader.read(path) for path in paths]
 
 
@@ -203,7 +242,7 @@ def _counts_years(paths: Sequence[Sequence[str]], stated: Period) -> bool:
     return tight(years[0][0]).startswith("1年") or bool(stated.year and abs(stated.year - latest) > MAX_YEARS_BEHIND)
 
 
-class _Reader:
+class _PeriodReader:
     def __init__(self, heading: str, era: str | None, has_months: bool) -> None:
         self._era = next((name for name in ERAS if name in heading), era)
         self._fiscal = True if "年度" in heading or "fiscal" in heading else None
@@ -227,13 +266,12 @@ class _Reader:
 
     def _dotted(self, label: str, level: int) -> Period | None:
         """24.3 is a month, and 24.3.1 a day, if it follows a month or a year near it, or stands under an era."""
-        found = self._era and _DOTTED.fullmatch(_ASIDES.sub("", tight(label)))
-        if found and not (last := self._last.get(level)):
-            found = found if level - 1 in self._last else None
-        elif found and last and not last.month:
-            year = _western(Period(self._era, int(found["year"].replace("元", "1")))).year
-            found = found if year and last.year and abs(year - last.year) <= MAX_YEARS_BEHIND else None
-        return _from_parts(found.groupdict()) if found and "." in found[0] else None
+        found, last = self._era and _DOTTED.fullmatch(_ASIDES.sub("", tight(label))), self._last.get(level)
+        if not (found and "." in found[0] and (period := _from_parts(found.groupdict()))):
+            return None
+        year = _western(Period(self._era, period.year)).year or 0
+        follows = (last.month or abs(year - (last.year or 0)) <= MAX_YEARS_BEHIND) if last else level - 1 in self._last
+        return period if follows else None
 
     def _read(self, period: Period, label: str, level: int, outer: Period | None) -> Period | None:
         last = self._last.get(level)

@@ -1,17 +1,16 @@
 """Several editions of the same tables as time series."""
 
 import re
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from saguru.extractors.tables.findings import Cell
 from saguru.extractors.tables.labels import tidy_path, unit_in
-from saguru.extractors.tables.periods import is_period, read_period
+from saguru.extractors.tables.periods import DATE_IN_TEXT, is_period, read_period, worded_periods
 from saguru.extractors.text import squash
-from saguru.extractors.values import ERA
 
-_YEAR = rf"(?:{ERA}(?:\d\d?|元)|(?:FY ?)?(?:19|20)\d\d)(?:年度?)?"
 _NUMBER = r"(?:\d+|[Ⅰ-Ⅻ]|[IVX]+(?![a-z]))"
 _TABLE_NUMBER = re.compile(
     rf"^(?:\(参考\) ?)?(?:第?{_NUMBER}(?:[-‐−.の]\d+)*表|(?:[図付別]?表|table)[ -]?{_NUMBER}(?:[-‐−.]\d+)*"
@@ -19,8 +18,10 @@ _TABLE_NUMBER = re.compile(
     re.I,
 )
 _DATES = re.compile(
-    rf"{_YEAR}(?: ?[~〜–,、・-] ?(?:{_YEAR}|\d\d?(?:年度?|(?!\d))))*(?:\d\d?月(?:\d\d?日)?)?(?:版|末|現在)*"
+    rf"(?:{DATE_IN_TEXT.pattern})(?: ?[~〜–,、・-] ?\d\d?(?:年度?|(?![\d/])))*(?:版|分|末|現在|時点)*[ ~〜–,、・-]*",
+    re.IGNORECASE,
 )
+_ITEM_NUMBER = re.compile(r"(?:^|(?<=> ))\(?\d\d?[.)]? ?(?=[^\W\d年月日歳才代人以未]{2})")  # Items are numbered anew.
 _DOTTED = re.compile(r"\d\d?\.\d\d?(?:\.\d\d?)?(?:\(.*\))?")
 
 
@@ -42,9 +43,11 @@ def time_series(*editions: Iterable[Cell]) -> list[Observation]:
     for edition, cells in enumerate(editions):
         repeats: Counter[tuple[object, ...]] = Counter()  # Cells with the same labels are matched in their order.
         for found in _observations(cells, edition):
-            name = (squash(found.table), found.row, found.column, found.unit)
+            name = (squash(found.table), _ITEM_NUMBER.sub("", found.row), found.column, found.unit)
             repeats[name, found.period] += 1
             series[(*name, repeats[name, found.period])][found.period] = found
+        if not repeats:
+            warnings.warn(f"Edition {edition} is left out: none of its numbers has a period.", stacklevel=2)
     return [periods[period] for periods in series.values() for period in sorted(periods, key=_order)]
 
 
@@ -58,8 +61,10 @@ def _observations(cells: Iterable[Cell], edition: int) -> Iterator[Observation]:
         tables[cell.sheet, cell.title].append(cell)
     for (sheet, title), own in tables.items():
         name = _DATES.sub("", _TABLE_NUMBER.sub("", tidy_path((title or sheet,))))
-        name = re.sub(r"\([ ,、]*\)|\((?:続き|つづき|continued)\)", "", name).strip(" ,、")
+        name = re.sub(r"\([ ,、]*\)|【】|\((?:続き|つづき|continued)\)", "", name).strip(" ,、")
         rows, columns = _undated({c.row_path for c in own}), _undated({c.column_path for c in own})
+        worded = zip(columns.items(), worded_periods(list(columns)), strict=True)
+        columns |= {path: _DATES.sub("", column).strip() for (path, column), period in worded if period}
         for cell in own:
             if cell.period and cell.base_value is not None:
                 row, column = rows[cell.row_path], columns[cell.column_path]

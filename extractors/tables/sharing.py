@@ -6,14 +6,12 @@ a label where its parent or its merge ends, and let one that is typed mid-group 
 """
 
 from collections import defaultdict
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
-from saguru.extractors.tables.joining import inner_labels_repeat, join_in_header, join_in_stub, runs_on
+from saguru.extractors.tables.joining import inner_labels_repeat, join_in_header, join_in_stub
 from saguru.extractors.tables.nodes import Nodes
-from saguru.extractors.tables.periods import is_period
 from saguru.extractors.tables.zone import Label, Spot, Zone
 from saguru.extractors.text import has_japanese
-from saguru.extractors.values import ERAS
 
 
 def drop_idle_lines(zone: Zone, nodes: Nodes) -> None:
@@ -25,13 +23,10 @@ def drop_idle_lines(zone: Zone, nodes: Nodes) -> None:
         blanks = [lane for lane in lanes if (lane, depth) not in zone.at and zone.inner(lane, depth)]
         if not blanks or _is_filled_in(zone, depth) or not (zone.is_stub or _heads_repeats(zone, depth, blanks)):
             continue
-        styles = {zone.beside[lane, depth] for lane in lanes}
-        weakest = max(styles, key=nodes.priority.index) if len(styles) > 1 else min(styles)
+        weakest = max({zone.beside[lane, depth] for lane in lanes}, key=nodes.priority.index)
         for lane in blanks:
-            if zone.beside.get((lane, depth)) == weakest:
+            if zone.beside[lane, depth] == weakest:
                 del zone.beside[lane, depth]
-            elif zone.beside.get((lane + 1, depth)) == weakest:
-                del zone.beside[lane + 1, depth]
 
 
 def _is_filled_in(zone: Zone, depth: int) -> bool:
@@ -89,17 +84,13 @@ def _blank_run(zone: Zone, node: set[Spot], label: Label) -> range:
     outer = [zone.at.get((label.lane, before)) for before in range(depth)]
     while (lane, depth) in node and (lane, depth) not in zone.at and (lane, depth) not in zone.beside:
         beside = (zone.at.get((lane, own)) for own in range(depth + 1, label.last_depth + 1))
-        if any(other and not _may_be_inset(other) for other in beside):
+        # Japanese tables set a label into the corner of a taller one. 28 beside 平成 27 is only the next year.
+        if any(other and not has_japanese(other.text) for other in beside):
             break
         if any(_text(zone.at.get((lane, before))) != _text(outer[before]) for before in range(depth)):
             break
         lane += 1
     return range(label.last_lane + 1, lane)
-
-
-def _may_be_inset(label: Label) -> bool:
-    """Japanese tables set a label into the corner of a taller one. 28 beside 平成 27 is only the next year."""
-    return has_japanese(label.text) and not label.text[0].isdecimal()
 
 
 def _text(label: Label | None) -> str | None:
@@ -113,17 +104,14 @@ def _spread(zone: Zone, node: set[Spot], inside: list[Label], data_lanes: set[in
         by_depth[label.depth].append(label)
     for depth, level in sorted(by_depth.items()):
         merged = any(label.is_wide for label in level)
-        for label in level:
-            if len(level) == 1 and _is_centred(zone, node, label):
-                _fill_between_lines(zone, node, label)
-        if len(level) > 1 and not merged:
+        if len(level) == 1 and zone.is_stub and zone.inner(level[0].lane, depth):
+            _fill_between_lines(zone, node, level[0])
+        elif len(level) > 1 and not merged:
             _align_with_cycles(zone, node, level, depth)
         for label in level:
             if label.is_wide or label.as_unit or (merged and not zone.is_stub):
                 continue
             inner = zone.inner(label.lane, depth)
-            if inner and not zone.is_stub and runs_on(label.text, inner.text) and label.text not in ERAS:
-                continue
             for lane in _blank_run(zone, node, label):
                 # A label that is alone in its row heads the next by its indent, if at all.
                 if zone.is_stub and not inner and (zone.inner(lane, depth) or lane not in data_lanes):
@@ -131,44 +119,26 @@ def _spread(zone: Zone, node: set[Spot], inside: list[Label], data_lanes: set[in
                 zone.give(label, (lane, depth))
 
 
-def _is_centred(zone: Zone, node: set[Spot], label: Label) -> bool:
-    """The only outer label between two lines heads all that is between them."""
-    if not zone.inner(label.lane, label.depth) or is_period(label.text) or label.text in ERAS:
-        return False
-    lane = label.lane
-    while (lane, label.depth) not in zone.beside and (lane - 1, label.depth) in node:
-        lane -= 1
-    return zone.is_stub and (lane, label.depth) in zone.beside and 2 * (label.lane - lane) < len(zone.lanes) - 1
-
-
 def _fill_between_lines(zone: Zone, node: set[Spot], label: Label) -> None:
-    _reach_back(zone, node, label, None)
-    lane, depth = label.lane, label.depth
-    while (spot := (lane := lane + 1, depth)) in node and spot not in zone.beside:
-        if spot not in zone.at:
-            zone.give(label, spot)
-
-
-def _reach_back(zone: Zone, node: set[Spot], label: Label, first: int | None) -> None:
-    lane, depth = label.lane, label.depth
-    while lane != first and (lane, depth) not in zone.beside and (spot := (lane - 1, depth)) in node:
-        if spot in zone.at:
-            return
-        zone.give(label, spot)
-        lane -= 1
+    """The only outer label under a line of a stub heads all the rows down to the next, wherever it is typed."""
+    first, stop, depth = label.lane, label.lane + 1, label.depth
+    while (first, depth) not in zone.beside and (first - 1, depth) in node:
+        first -= 1
+    while (stop, depth) not in zone.beside and (stop, depth) in node:
+        stop += 1
+    if (first, depth) in zone.beside:
+        zone.fill(label, [(lane, depth) for lane in range(first, stop)])
 
 
 def _align_with_cycles(zone: Zone, node: set[Spot], level: list[Label], depth: int) -> None:
     """Labels typed over the middle of their groups: the inner labels come round at the same distance from each."""
-    here = {_text(zone.inner(label.lane, depth)) for label in level}
-    if len(here) > 1 or None in here:
-        return
+
+    def is_alike(back: int) -> bool:
+        texts = {_text(zone.inner(label.lane - back, depth)) for label in level}
+        return len(texts) == 1 and None not in texts
+
     size = min(after.lane - before.lane for before, after in pairwise(level))
-    back = 0
-    while back < size // 2:
-        texts = {_text(zone.inner(label.lane - back - 1, depth)) for label in level}
-        if len(texts) > 1 or None in texts:
-            break
-        back += 1
+    back = max(takewhile(is_alike, range(size // 2 + 1)), default=0)
     for label in level:
-        _reach_back(zone, node, label, label.lane - back)
+        for lane in takewhile(lambda lane: (lane, depth) not in zone.beside, range(label.lane, label.lane - back, -1)):
+            zone.fill(label, node & {(lane - 1, depth)})

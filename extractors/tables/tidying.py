@@ -2,16 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from saguru.extractors.tables import labels
 from saguru.extractors.tables.accounts import balance_day, brackets_are_negative
-from saguru.extractors.tables.axes import Line, column_lines, merged_paths
+from saguru.extractors.tables.axes import DataLine, column_lines, merged_paths
+from saguru.extractors.tables.blocks import YEARS
 from saguru.extractors.tables.cells import (
     IN_BRACKETS,
-    Content,
-    Kind,
+    CellContent,
+    CellKind,
     is_counter,
     number_in,
     read,
@@ -22,7 +23,7 @@ from saguru.extractors.tables.cells import (
 from saguru.extractors.tables.context import Context, read_contexts, texts_of
 from saguru.extractors.tables.findings import Cell, HeaderTree, tree_of
 from saguru.extractors.tables.formats import GENERAL
-from saguru.extractors.tables.grid import PLAIN, Sheet, Style, Unknown, Value, column_letters
+from saguru.extractors.tables.grid import PLAIN, CellPlace, CellValue, Sheet, Style, Unknown, address, column_letters
 from saguru.extractors.tables.layout import Table, find_tables
 from saguru.extractors.tables.periods import (
     Period,
@@ -31,11 +32,11 @@ from saguru.extractors.tables.periods import (
     speaks_of_time,
     stated_period,
     whole_period,
+    worded_periods,
 )
-from saguru.extractors.tables.scales import base_of, scaled
 from saguru.extractors.tables.stub import read_stub
-from saguru.extractors.tables.summed_units import summed_units, with_currency
 from saguru.extractors.tables.totals import OF_WHICH, REFERENCE, SUBTOTAL, TOTAL, Figures, mark_totals
+from saguru.extractors.tables.units import CURRENCIES, base_of, scaled, with_currency
 
 MAX_CAPTION_CHARACTERS = 24  # A longer note may name a year for any reason.
 SUM_SAMPLE = 4  # lines across which totals are checked
@@ -61,7 +62,7 @@ class _Side(NamedTuple):
     hidden: bool
 
 
-class Tidied:
+class TidyTable:
     def __init__(self, table: Table, context: Context, *, hidden: bool = False, paper_only: bool = False) -> None:
         self.table = table
         self.context = context
@@ -71,10 +72,12 @@ class Tidied:
         self.rows = self._stub.lines
         self.columns = column_lines(table, paper_only=paper_only)
         context.add_notes([text for row in self._stub.notes for text in texts_of(self._sheet, row)])
-        self._stated = stated_period([context.title or "", *filter(labels.is_aside, context.notes)])
-        captions = [note for note in context.notes if labels.is_aside(note) and len(note) <= MAX_CAPTION_CHARACTERS]
-        self._whole_period = whole_period(stated_period([context.title or "", *captions]), self._sheet.name)
-        self._is_accounts = brackets_are_negative(table, self.rows, context.title or "")
+        title, asides = context.title or "", list(filter(labels.is_aside, context.notes))
+        self._stated = stated_period([title, *asides]).whole_year
+        captions = [title, *(note for note in asides if len(note) <= MAX_CAPTION_CHARACTERS)]
+        cover = "" if any(map(speaks_of_time, captions)) else self._sheet.cover
+        self._whole_period = whole_period(stated_period(captions), self._sheet.name, cover)
+        self._is_accounts = brackets_are_negative(table, self.rows, self.columns, title)
 
     @cached_property
     def corner(self) -> str:
@@ -113,12 +116,12 @@ class Tidied:
             page=self._sheet.pages.get(self.table.body[0].number),
         )
 
-    def _scores(self, lines: Sequence[Line]) -> list[float]:
+    def _scores(self, lines: Sequence[DataLine]) -> list[float]:
         first, column = self.table.box.top, self.table.first_data_column
         ruled = any(any(self._sheet.style(row, column)[:4]) for row in (first - 1, first, self.table.body[0].number))
         counts = Counter((line.path, line.code) for line in lines)
 
-        def score(line: Line) -> float:
+        def score(line: DataLine) -> float:
             if not line.path:
                 return UNLABELLED
             if counts[line.path, line.code] > 1:
@@ -139,18 +142,20 @@ class Tidied:
         chosen = sorted((line.number for line in across), key=lambda n: -len(values[n]))[:SUM_SAMPLE]
         return [tuple(self._number(values[n].get(line.number)) for n in chosen) for line in self.columns]
 
-    def _number(self, value: Value | None) -> float | None:
+    def _number(self, value: CellValue | None) -> float | None:
         return number_in(self._signed(read_text(value)).value if self._is_accounts and type(value) is str else value)
 
-    def _signed(self, content: Content) -> Content:
+    def _signed(self, content: CellContent) -> CellContent:
         flags = (content.flag or "").split("; ")
         if not (self._is_accounts and IN_BRACKETS in flags and isinstance(content.value, int | float)):
             return content
         return content._replace(value=-content.value, flag="; ".join(f for f in flags if f != IN_BRACKETS) or None)
 
-    def _sides(self, lines: Sequence[Line], are_rows: bool) -> list[_Side]:
+    def _sides(self, lines: Sequence[DataLine], are_rows: bool) -> list[_Side]:
         paths = [line.path for line in lines]
         periods = read_periods(paths, self.corner, self._stated)
+        if not are_rows:
+            periods = [own or worded for own, worded in zip(periods, worded_periods(paths), strict=True)]
         totals = mark_totals(paths, self._figures(are_rows), are_rows=are_rows)
         last = max((place for place, period in enumerate(periods) if period), default=None)
         if are_rows and last is not None and totals[last] in (TOTAL, SUBTOTAL):  # The latest year, broken down below.
@@ -181,12 +186,10 @@ class Tidied:
 
     def _crossing(self, row: _Side, column: _Side, stated_unit: str | None) -> _Crossing:
         """The unit, flag, period, total and score of a plain number where a row and a column cross."""
-        if row.is_rate != column.is_rate:  # The rate of a count has no share in the count's unit.
-            unit = (row if row.is_rate else column).unit
-            unit = unit or (stated_unit if stated_unit and labels.is_rate(stated_unit) else None)
-        else:
-            unit = column.unit or row.unit or stated_unit
-        unit = stated_unit if stated_unit and not row.unit and not column.is_rate else unit
+        # The rate of a count has no share in the count's unit.
+        unit = column.unit or row.unit if row.is_rate == column.is_rate else (row if row.is_rate else column).unit
+        if stated_unit and not (row.unit or (column.is_rate and (unit or not labels.is_rate(stated_unit)))):
+            unit = stated_unit
         unit = unit or self.context.unit_for(row.is_rate or column.is_rate)
         period = row.period.within(column.period) if row.period and column.period else row.period or column.period
         if period and not period.year:
@@ -208,46 +211,55 @@ class Tidied:
                 units = {c.number: unit for c in self.columns if (unit := stated.get(c.number, only))}
             yield units
 
+    def _currencies(self, rows: list[_Side]) -> dict[CellPlace, str]:
+        """Accounts print $ on the totals only. It is also that of the parts above each."""
+        found: dict[CellPlace, str] = {}
+        signs: dict[int, str] = {}
+        for line, row in zip(self.rows[::-1], rows[::-1], strict=True):
+            if row.total in (TOTAL, SUBTOTAL):
+                values, style = self._sheet.values[line.number], partial(self._sheet.style, line.number)
+                units = ((n, self._content(values, n, style(n))[0].unit) for n in values)
+                signs |= {column: unit for column, unit in units if unit and unit in CURRENCIES}
+            found |= {(line.number, column): sign for column, sign in signs.items() if not (row.unit or row.is_rate)}
+        return found
+
     def cells(self) -> Iterator[Cell]:
         """The hot loop. Rows that say the same of their cells share the work of crossing with each column."""
         self._give_tiers_their_units()
         sheet, title, notes = self._sheet, self.context.title, self.context.note_text()
-        sides = self._sides(self.columns, are_rows=False)
+        rows = self._sides(self.rows, are_rows=True)
         columns = {
             c.number: (side, column_letters(c.number), labels.tidy_path(c.path))
-            for c, side in zip(self.columns, sides, strict=True)
+            for c, side in zip(self.columns, self._sides(self.columns, are_rows=False), strict=True)
         }
-        annotated = bool(self.table.panel.annotations)
-        summed = summed_units(sheet, [line.number for line in self.rows], set(columns))
+        annotated, currencies = bool(self.table.panel.annotations), self._currencies(rows)
         merged = merged_paths(sheet, self.rows, columns.keys())
         known: dict[object, dict[int, _Crossing]] = {}
-        for line, row, units in zip(self.rows, self._sides(self.rows, True), self._stated_units(), strict=True):
+        for line, row, units in zip(self.rows, rows, self._stated_units(), strict=True):
             if len(known) > MAX_KINDS_OF_ROW:
                 known.clear()
             crossings = known.setdefault((row[1:], *units.items()), {})
             values, styles, digits = sheet.values[line.number], sheet.styles.get(line.number, {}), str(line.number + 1)
             page, tidy_row = sheet.pages.get(line.number), labels.tidy_path(row.path)
-            for number, stored in values.items():
+            value: Any
+            for number, value in values.items():
                 if number not in columns:
                     continue
                 column, letters, tidy_column = columns[number]
                 if not (crossing := crossings.get(number)):
                     crossing = crossings[number] = self._crossing(row, column, units.get(number))
                 unit, flag, period, total, score = crossing
-                currency = summed.get((line.number, number)) if summed else None
-                style = styles.get(number, PLAIN)
-                text = None
-                value: str | int | float | bool | None
-                if type(stored) in _NUMBERS and style.format is GENERAL and not annotated:
-                    value = stored  # type: ignore[assignment]
-                else:
+                style, text = styles.get(number, PLAIN), None
+                own = currencies.get((line.number, number)) if currencies else None
+                if type(value) not in _NUMBERS or style.format is not GENERAL or annotated:
                     content, text = self._content(values, number, style)
                     value, text = content.value, sheet.as_written.get((line.number, number), text)
-                    unit = unit if currency else content.unit or (None if isinstance(value, str) else unit)
+                    unit, own = (None, content.unit) if isinstance(value, str) else (unit, content.unit or own)
                     flag = f"{content.flag}; {flag}" if content.flag and flag else content.flag or flag
-                unit = with_currency(unit, currency) if currency else unit
+                if own:
+                    unit = with_currency(unit, own) if own in CURRENCIES else own
                 power, base_unit = base_of(unit)
-                base: Any = value if type(value) in _NUMBERS and power is not None else None
+                base = value if type(value) in _NUMBERS and power is not None else None
                 base = scaled(base, power) if base and power else base
                 path = merged.get((line.number, number), row.path) if merged else row.path
                 tidy = tidy_row if path is row.path else labels.tidy_path(path)
@@ -255,12 +267,24 @@ class Tidied:
                     title, path, column.path, value, unit, flag, period, total, line.code, text, notes, base,
                     base_unit, tidy, tidy_column, score, sheet.name, letters + digits, sheet.xpath, page,
                 )  # fmt: skip
+        yield from self._strays()
 
-    def _content(self, values: dict[int, Value], column: int, style: Style) -> tuple[Content, str | None]:
+    def _strays(self) -> Iterator[Cell]:
+        """Quantities that stand among the labels. They may be data whose headers were not found."""
+        sheet = self._sheet
+        for column in self.table.panel.stub:
+            for row in self.table.body if not column.is_periods else ():
+                value = row.values.get(column.number)
+                if type(value) is float or (column.is_text and type(value) is int and value > YEARS[-1]):
+                    place = sheet.name, address(row.number, column.number), sheet.xpath, sheet.pages.get(row.number)
+                    fields: Any = [self.context.title, (), (), value, *[None] * 9, "", "", round(UNLABELLED**2, 2)]
+                    yield Cell(*fields, *place)
+
+    def _content(self, values: dict[int, CellValue], column: int, style: Style) -> tuple[CellContent, str | None]:
         """A cell that is more than a plain number, and its text as written."""
         stored = values[column]
         text = self._with_annotations(values, column) if self.table.panel.annotations else None
-        if text and (content := read_text(text)).kind is Kind.NUMBER:
+        if text and (content := read_text(text)).kind is CellKind.NUMBER:
             return self._signed(content), text
         if isinstance(stored, str):
             content, text = self._signed(read_text(stored)), stored.strip()
@@ -269,22 +293,23 @@ class Tidied:
             return read_number(stored, style), None
         return read(stored), (stored.text or None) if isinstance(stored, Unknown) else None
 
-    def _with_annotations(self, values: dict[int, Value], column: int) -> str | None:
+    def _with_annotations(self, values: dict[int, CellValue], column: int) -> str | None:
         """The number with the signs and marks that stand in the narrow columns beside it."""
         annotations = self.table.panel.annotations
         before, after = (str(values.get(c, "")).strip() if c in annotations else "" for c in (column - 1, column + 1))
-        before = "" if labels.tight(before) in (")", "%") or is_counter(before) else before
-        if (
-            column + 2 in values and labels.tight(after) not in (")", "%") and not is_counter(after)
-        ):  # It is the next number's.
-            after = ""
+        before = "" if _follows_number(before) else before
+        after = after if column + 2 not in values or _follows_number(after) else ""  # or it is the next number's
         return f"{before} {values[column]} {after}".strip() if before or after else None
 
 
-def tidy_sheet(sheet: Sheet, *, hidden: bool = False, paper_only: bool = False) -> list[Tidied]:
+def _follows_number(text: str) -> bool:
+    return labels.tight(text) in (")", "%") or is_counter(text)
+
+
+def tidy_sheet(sheet: Sheet, *, hidden: bool = False, paper_only: bool = False) -> list[TidyTable]:
     """A sheet's tables. With ``paper_only`` they are found as usual, but only the paper's rules give their paths."""
     tidied = (
-        Tidied(table, context, hidden=hidden, paper_only=paper_only)
+        TidyTable(table, context, hidden=hidden, paper_only=paper_only)
         for tables in find_tables(sheet)
         for table, context in zip(tables, read_contexts(tables), strict=True)
     )

@@ -12,7 +12,7 @@ _SMALL_WORDS = frozenset({"of", "in", "by", "the", "and", "for", "per", "a"})
 _GENERIC = frozenset({"数", "別", "量", "額", "統計", "推移", "データ", "一覧", "表", "statistics", "data", "table"})
 
 
-class Topic:
+class KeywordFilter:
     """A table must hold each of the keyword's words, in any of its text.
 
     A city's own tables seldom name the city, so a place may be missing, unless the title names another of its kind.

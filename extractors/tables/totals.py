@@ -16,13 +16,13 @@ _FOR_COMPARISON = re.compile(r"[(<\[【〈]?(?:参考(?![書])|前年(?!度?繰�
 # Chosen on real sheets: how far parts may be off a parent that the sheet shows, and off one that only they show.
 ROUNDING, SLIP = 0.02, 0.002
 MIN_SUM = 50  # Smaller numbers add up by chance.
-Path = tuple[str, ...]
+LabelPath = tuple[str, ...]
 Figures = tuple[float | None, ...]  # a sample of a line's numbers, from the same places in every line
 Amounts = tuple[float, ...]  # the same, with 0 for none
 
 
-def mark_totals(paths: Sequence[Path], figures: Sequence[Figures], *, are_rows: bool) -> list[str | None]:
-    children: dict[Path, dict[str, None]] = defaultdict(dict)
+def mark_totals(paths: Sequence[LabelPath], figures: Sequence[Figures], *, are_rows: bool) -> list[str | None]:
+    children: dict[LabelPath, dict[str, None]] = defaultdict(dict)
     for path in paths:
         for level, label in enumerate(path):
             children[path[:level]][label] = None
@@ -42,7 +42,7 @@ def mark_totals(paths: Sequence[Path], figures: Sequence[Figures], *, are_rows: 
     return marks
 
 
-def _series(paths: Sequence[Path]) -> list[list[int]]:
+def _series(paths: Sequence[LabelPath]) -> list[list[int]]:
     """The lines that could add up: levels apart from changes, and then those of each label that keeps coming round."""
     kinds: dict[bool | str, list[int]] = defaultdict(list)
     for index, path in enumerate(paths):
@@ -53,7 +53,7 @@ def _series(paths: Sequence[Path]) -> list[list[int]]:
     return list(kinds.values())
 
 
-def _summing_labels(children: dict[Path, dict[str, None]], lines: set[Path]) -> set[Path]:
+def _summing_labels(children: dict[LabelPath, dict[str, None]], lines: set[LabelPath]) -> set[LabelPath]:
     """Totals by name. The children of one with figures of its own are its parts, unless its siblings have them too."""
     summing = set()
     for parent, siblings in children.items():
@@ -70,7 +70,7 @@ def _summing_labels(children: dict[Path, dict[str, None]], lines: set[Path]) -> 
     return summing
 
 
-def _by_wording(path: Path, summing: set[Path]) -> str | None:
+def _by_wording(path: LabelPath, summing: set[LabelPath]) -> str | None:
     for level, label in enumerate(path):
         if labels.is_of_which(label):
             return OF_WHICH
@@ -81,7 +81,9 @@ def _by_wording(path: Path, summing: set[Path]) -> str | None:
     return None
 
 
-def _mark_parents(paths: Sequence[Path], figures: Sequence[Figures], marks: list[str | None], are_rows: bool) -> None:
+def _mark_parents(
+    paths: Sequence[LabelPath], figures: Sequence[Figures], marks: list[str | None], are_rows: bool
+) -> None:
     """A line with lines under it is their subtotal, unless they come to less: then they are some of its parts."""
     own = {path: index for index, path in enumerate(paths) if path}
     parts = defaultdict(list)
@@ -153,7 +155,7 @@ def _agree(whole: Amounts, sums: Iterable[float], parts: int) -> bool:
     return all(abs(a - b) <= min(parts / 2, SLIP * abs(a)) + 1e-6 for a, b in zip(whole, sums, strict=True))
 
 
-def _mark_short_lists(paths: Sequence[Path], amounts: list[Amounts], marks: list[str | None]) -> None:
+def _mark_short_lists(paths: Sequence[LabelPath], amounts: list[Amounts], marks: list[str | None]) -> None:
     """Where アジア計 and its like make up the total, one with only some countries under it is itself a part."""
     if marks.count(TOTAL) != 1 or marks[0] != TOTAL:
         return

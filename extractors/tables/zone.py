@@ -4,11 +4,13 @@ A *lane* is a column of the header or a row of the stub. *Depth* runs from the o
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from operator import attrgetter
+from typing import Any
 
-from saguru.extractors.tables.grid import Box, Place, Sheet
+from saguru.extractors.tables.grid import CellPlace, CellRange, Sheet
 from saguru.extractors.tables.labels import bare_unit
 
 Spot = tuple[int, int]  # lane and depth
@@ -20,7 +22,7 @@ class Label:
     """A text in a zone: a cell's at first, and later that of all the cells that it was split over."""
 
     text: str
-    place: Place
+    place: CellPlace
     lane: int
     depth: int
     last_lane: int
@@ -28,15 +30,10 @@ class Label:
     indent: int = 0  # in half-width spaces
     bold: bool = False
     unit: str | None = None
-    stated_unit: str | None = None  # if it is itself a unit, by its place
-    is_name: bool = False  # by its place, though it reads as a unit
+    as_unit: str | None = None  # if it is itself a unit
     code: str | None = None
     twin: str | None = None  # its Western year, where that has a cell of its own
     spots: list[Spot] = field(default_factory=list)  # all that it governs
-
-    @property
-    def as_unit(self) -> str | None:
-        return None if self.is_name else bare_unit(self.text) or self.stated_unit
 
     @property
     def is_wide(self) -> bool:
@@ -46,9 +43,12 @@ class Label:
 Chain = list[Label]  # a lane's labels, outermost first
 
 
+_FIELDS = attrgetter(*Label.__slots__)  # dataclasses.replace takes five times as long.
+
+
 def copied(chains: list[Chain]) -> list[Chain]:
     """A label that several lanes share is still shared."""
-    copies = {label: replace(label) for label in {label for chain in chains for label in chain}}
+    copies = {label: Label(*_FIELDS(label)) for label in {label for chain in chains for label in chain}}
     return [[copies[label] for label in chain] for chain in chains]
 
 
@@ -64,26 +64,22 @@ class Zone:
         # The style of the line before a spot, towards the previous lane and towards the outside.
         self.beside: dict[Spot, int] = {}
         self.outside: dict[Spot, int] = {}
-        if sheet.styles:
+        if sheet.styles and lanes:
             self._read_lines()
 
-    @cached_property
-    def has_inner_lines(self) -> bool:
-        return any(depth for _, depth in self.outside)
-
-    def place(self, spot: Spot) -> Place:
+    def place(self, spot: Spot) -> CellPlace:
         lane, depth = self.lanes[spot[0]], self.depths[spot[1]]
         return (lane, depth) if self.is_stub else (depth, lane)
 
     def spots(self) -> Iterator[Spot]:
         return ((lane, depth) for lane in range(len(self.lanes)) for depth in range(len(self.depths)))
 
-    def add(self, text: str, spot: Spot, box: Box) -> Label:
+    def add(self, text: str, spot: Spot, box: CellRange) -> Label:
         """Puts a label on every spot of its box, and takes away the lines that the box hides."""
         lane_end, depth_end = (box.bottom, box.right) if self.is_stub else (box.right, box.bottom)
         last_lane = max(bisect_right(self.lanes, lane_end) - 1, spot[0])
         last_depth = max(bisect_left(self.depths, depth_end + 1) - 1, spot[1])
-        label = Label(text, self.place(spot), *spot, last_lane, last_depth)
+        label = Label(text, self.place(spot), *spot, last_lane, last_depth, as_unit=bare_unit(text))
         for lane in range(label.lane, last_lane + 1):
             if (lane, label.depth) in self.at:
                 label.last_lane = max(lane - 1, label.lane)
@@ -104,15 +100,14 @@ class Zone:
         self.at[spot] = label
         label.spots.append(spot)
 
-    def fill(self, label: Label, spots: Sequence[Spot]) -> None:
+    def fill(self, label: Label, spots: Iterable[Spot]) -> None:
         for spot in spots:
             if spot not in self.at:
                 self.give(label, spot)
 
     def remove(self, label: Label) -> None:
         for spot in label.spots:
-            if self.at.get(spot) is label:
-                del self.at[spot]
+            self.at.pop(spot, None)
         label.spots = []
 
     def inner(self, lane: int, depth: int) -> Label | None:
@@ -130,20 +125,15 @@ class Zone:
     def _read_lines(self) -> None:
         # Positions in a Style of the sides that face the lane before, the lane after, outwards and inwards.
         before, after, outwards, inwards = (2, 3, 0, 1) if self.is_stub else (0, 1, 2, 3)
-        sheet_style = self.sheet.style
-        style = sheet_style if self.is_stub else lambda lane, depth: sheet_style(depth, lane)
-        previous = self.lanes[0] - 1 if self.lanes else 0
-        for lane, number in enumerate(self.lanes):
+        style: Any = self.sheet.style if self.is_stub else lambda lane, depth: self.sheet.style(depth, lane)
+        for lane, (previous, number) in enumerate(pairwise([self.lanes[0] - 1, *self.lanes])):
             skipped = range(max(previous + 1, number - MAX_SKIPPED_LINES), number)
-            outer = style(number, self.depths[0] - 1) if self.depths else None
             for depth, level in enumerate(self.depths):
                 own = style(number, level)
                 line = own[before] or style(previous, level)[after]
                 for between in skipped:
                     line = line or style(between, level)[before] or style(between, level)[after]
                 if line:
-                    self.beside[lane, depth] = line  # type: ignore[assignment]
-                if line := own[outwards] or outer[inwards]:  # type: ignore[index]
-                    self.outside[lane, depth] = line  # type: ignore[assignment]
-                outer = own
-            previous = number
+                    self.beside[lane, depth] = line
+                if line := own[outwards] or style(number, level - 1)[inwards]:
+                    self.outside[lane, depth] = line

@@ -10,7 +10,7 @@ from saguru.extractors.base import Refused
 from saguru.extractors.document import Document
 from saguru.extractors.tables.cells import written
 from saguru.extractors.tables.findings import Cell
-from saguru.extractors.tables.grid import Box, Place, Sheet, address, column_letters, column_number
+from saguru.extractors.tables.grid import CellPlace, CellRange, Sheet, address, column_letters, column_number
 from saguru.extractors.tables.readers import Tab, tabs_of
 from saguru.extractors.text import display_width, squash
 from saguru.report.marking import Mark
@@ -33,7 +33,7 @@ _RANGE = re.compile(r"(.*)!([A-Z]{1,3})(\d+):([A-Z]{1,3})(\d+)", re.DOTALL)
 class MarkedBook:
     def __init__(self, document: Document, marks: Sequence[Mark], cells: Sequence[Cell], pages: str = "") -> None:
         self.placed: set[int] = set()
-        self._marks: defaultdict[str, list[tuple[Mark, Box | None]]] = defaultdict(list)
+        self._marks: defaultdict[str, list[tuple[Mark, CellRange | None]]] = defaultdict(list)
         self._cells: defaultdict[str, dict[str, Cell]] = defaultdict(dict)
         for cell in cells:
             self._cells[cell.sheet][cell.cell] = cell
@@ -75,17 +75,17 @@ def _remark(label: str) -> str:
     return f'<p class="quiet">{ours(label)}</p>'
 
 
-def _read_place(place: str) -> tuple[str, Box | None]:
+def _read_place(place: str) -> tuple[str, CellRange | None]:
     if not (found := _RANGE.fullmatch(place)):
         return place, None
     name, left, top, right, bottom = found.groups()
-    return name, Box(int(top) - 1, column_number(left), int(bottom) - 1, column_number(right))
+    return name, CellRange(int(top) - 1, column_number(left), int(bottom) - 1, column_number(right))
 
 
 class _Grid:
     """Empty rows and columns are left out, as are the middles of long tables."""
 
-    def __init__(self, sheet: Sheet, cells: dict[str, Cell], boxes: list[tuple[Mark, Box]]) -> None:
+    def __init__(self, sheet: Sheet, cells: dict[str, Cell], boxes: list[tuple[Mark, CellRange]]) -> None:
         self._sheet, self._cells, self._boxes = sheet, cells, boxes
         paths = {path for cell in cells.values() for path in (cell.row_path, cell.column_path)}
         self._labels = {squash(label) for path in paths for label in path} - {""}
@@ -95,7 +95,7 @@ class _Grid:
         self._rows = [row for row in self._filled if row in wanted]
         self._all_columns = sorted({column for row in self._rows for column in sheet.values[row]})
         self._columns = self._all_columns[:SHOWN_COLUMNS]
-        self._covered: set[Place] = set()
+        self._covered: set[CellPlace] = set()
 
     def html(self) -> str:
         if not self._rows:

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import islice
 
 from saguru.extractors.base import Refused, Rejected
-from saguru.extractors.tables.grid import Allowance, Sheet, Value
+from saguru.extractors.tables.grid import Allowance, CellValue, Sheet
 from saguru.extractors.tables.readers import Tab
 from saguru.extractors.tables.readers.notation import settle_notation
 from saguru.extractors.text import decode, has_japanese
@@ -48,7 +48,7 @@ def _read(text: str) -> Sheet:
         else:
             separator = max(SEPARATORS, key=partial(_evenness, text[:100_000]))
         for row, fields in enumerate(_rows(text, separator)):
-            values: dict[int, Value] = {column: field for column, field in enumerate(fields) if field.strip()}
+            values: dict[int, CellValue] = {column: field for column, field in enumerate(fields) if field.strip()}
             allowance.spend(len(values))
             if values:
                 _check_quotes(fields, separator, row)

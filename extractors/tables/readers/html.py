@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 from saguru.extractors.base import Refused
 from saguru.extractors.document import Document
 from saguru.extractors.page.tidy import Element
-from saguru.extractors.tables.grid import THIN, Allowance, Box, Sheet, Style
+from saguru.extractors.tables.grid import THIN, Allowance, CellRange, Sheet, Style
 from saguru.extractors.tables.labels import are_weekdays, states_unit
 from saguru.extractors.tables.readers import Tab
 from saguru.extractors.tables.readers.notation import settle_notation
@@ -80,7 +80,7 @@ def _read(document: Document, table: Element, name: str, above: tuple[str, ...],
 
 def _read_group(document: Document, rows: list[Element], sheet: Sheet, first: int, allowance: Allowance) -> None:
     last = first + len(rows) - 1
-    hanging: dict[int, Box] = {}  # the cells of earlier rows that reach down, by their first column
+    hanging: dict[int, CellRange] = {}  # the cells of earlier rows that reach down, by their first column
     for row, element in enumerate(rows, first):
         in_head = element.getparent().tag == "thead"  # type: ignore[union-attr]
         column = 0
@@ -91,7 +91,9 @@ def _read_group(document: Document, rows: list[Element], sheet: Sheet, first: in
             allowance.spend(1)
             height, width = _count(cell.get("rowspan")), min(_count(cell.get("colspan")) or 1, MAX_COLSPAN)
             if height != 1 or width != 1:
-                hanging[column] = Box(row, column, min(row + height - 1, last) if height else last, column + width - 1)
+                hanging[column] = CellRange(
+                    row, column, min(row + height - 1, last) if height else last, column + width - 1
+                )
                 sheet.merge(hanging[column])
             if text := _text(document, cell):
                 sheet.values.setdefault(row, {})[column] = text

@@ -1,6 +1,5 @@
 """OpenDocument spreadsheets, streamed a row at a time. Repeated blank cells cost nothing."""
 
-import math
 import re
 from collections.abc import Iterator
 from copy import copy
@@ -12,7 +11,17 @@ from lxml import etree
 from saguru.extractors.base import Refused
 from saguru.extractors.page.tidy import Element
 from saguru.extractors.tables.formats import GENERAL, NumberFormat
-from saguru.extractors.tables.grid import PLAIN, THIN, Allowance, Box, Moment, Sheet, Style, Unknown, Value
+from saguru.extractors.tables.grid import (
+    PLAIN,
+    THIN,
+    Allowance,
+    CellRange,
+    CellValue,
+    Moment,
+    Sheet,
+    Style,
+    stored_number,
+)
 from saguru.extractors.tables.readers import Tab
 
 MAX_STYLED_REPEATS = 256  # A longer run of blank cells is a style given to a whole row or column.
@@ -68,7 +77,7 @@ class _Rows:
         self._column += count
 
     def add_row(self, element: Element) -> None:
-        values: dict[int, Value] = {}
+        values: dict[int, CellValue] = {}
         styles: dict[int, Style] = {}
         column = 0
         for cell in element:
@@ -83,7 +92,7 @@ class _Rows:
                 values |= {} if value is None else dict.fromkeys(range(column, column + count), value)
             height, width = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
             if height > 1 or width > 1:
-                self.sheet.merge(Box(self._row, column, self._row + height - 1, column + width - 1))
+                self.sheet.merge(CellRange(self._row, column, self._row + height - 1, column + width - 1))
             column += count
         count = _count(element, "rows-repeated")
         if values or count <= MAX_STYLED_REPEATS:
@@ -103,13 +112,10 @@ def _is_hidden(element: Element) -> bool:
     return element.get(f"{_TABLE}visibility", "visible") != "visible"
 
 
-def _value(cell: Element) -> Value | None:
+def _value(cell: Element) -> CellValue | None:
     kind = cell.get(f"{_OFFICE}value-type")
     if kind in ("float", "percentage", "currency"):
-        number = float(cell.get(f"{_OFFICE}value", ""))
-        if not math.isfinite(number):
-            return Unknown(str(number), "error")
-        return int(number) if number.is_integer() and abs(number) < 1e15 else number
+        return stored_number(float(cell.get(f"{_OFFICE}value", "")), PLAIN)
     if kind == "date":
         return Moment(cell.get(f"{_OFFICE}date-value", "").removesuffix("T00:00:00"))
     if kind == "boolean":

@@ -1,7 +1,6 @@
 """Excel 97 workbooks, through xlrd."""
 
 import io
-import math
 from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
@@ -10,14 +9,23 @@ from typing import Any
 import xlrd
 
 from saguru.extractors.base import Refused
-from saguru.extractors.tables.formats import GENERAL, built_in, iso_moment, parse_format
-from saguru.extractors.tables.grid import PLAIN, Allowance, Box, Moment, Sheet, Style, Unknown, Value
+from saguru.extractors.tables.formats import built_in, parse_format
+from saguru.extractors.tables.grid import (
+    ALIGNMENTS,
+    PLAIN,
+    Allowance,
+    CellRange,
+    CellValue,
+    Sheet,
+    Style,
+    Unknown,
+    stored_number,
+)
 from saguru.extractors.tables.readers import Tab
 from saguru.extractors.tables.readers.notation import settle_notation
 from saguru.extractors.tables.readers.raised import without_footnotes
 
 _ENCRYPTED_PACKAGE = "EncryptedPackage".encode("utf-16-le")  # where an .xlsx with a password keeps itself
-_ALIGNMENTS = {1: "left", 2: "center", 3: "right", 6: "centerContinuous", 7: "distributed"}
 _FIRST_CUSTOM_FORMAT = 164
 _SUPERSCRIPT = 1
 
@@ -51,7 +59,7 @@ def _style(book: Any, entry: Any) -> Style:
     style = Style(
         *(border.left_line_style, border.right_line_style, border.top_line_style, border.bottom_line_style),
         indent=entry.alignment.indent_level,
-        align=_ALIGNMENTS.get(entry.alignment.hor_align, ""),
+        align=ALIGNMENTS.get(entry.alignment.hor_align, ""),
         bold=entry.font_index < len(book.font_list) and book.font_list[entry.font_index].weight >= 700,
         format=shown,
     )
@@ -74,10 +82,7 @@ def _read(book: Any, number: int, styles: list[Style], allowance: Allowance) -> 
             if stored != "" and (value := _value(kind, stored, found.get(column, PLAIN), book.datemode)) is not None
         }
         allowance.spend(max(len(values), len(found)))
-        if values:
-            sheet.values[row] = values
-        if found:
-            sheet.styles[row] = found
+        sheet.add_row(row, values, found)
     raised = {number for number, font in enumerate(book.font_list) if font.escapement == _SUPERSCRIPT}
     for (row, column), runs in source.rich_text_runlist_map.items() if raised else ():
         if isinstance(text := sheet.values.get(row, {}).get(column), str):
@@ -85,23 +90,16 @@ def _read(book: Any, number: int, styles: list[Style], allowance: Allowance) -> 
             pieces = ((text[start:stop], font in raised) for (start, font), (stop, _) in spans)
             sheet.values[row][column] = without_footnotes(pieces)
     for top, bottom, left, right in source.merged_cells:
-        sheet.merge(Box(top, left, bottom - 1, right - 1))
+        sheet.merge(CellRange(top, left, bottom - 1, right - 1))
     sheet.hidden_rows = {row for row, about in source.rowinfo_map.items() if about.hidden}
     sheet.hidden_columns = {column for column, about in source.colinfo_map.items() if about.hidden}
     book.unload_sheet(number)
     return settle_notation(sheet)
 
 
-def _value(kind: int, stored: Any, style: Style, from_1904: bool) -> Value | None:
-    shown = style.format
-    if kind == xlrd.XL_CELL_NUMBER and shown is GENERAL and stored % 1 == 0:  # as most cells are
-        return int(stored)
+def _value(kind: int, stored: Any, style: Style, from_1904: bool) -> CellValue | None:
     if kind == xlrd.XL_CELL_TEXT:
         return stored if stored.strip() else None
-    if kind == xlrd.XL_CELL_BOOLEAN:
-        return bool(stored)
-    if kind == xlrd.XL_CELL_ERROR or not math.isfinite(stored):
-        return Unknown(xlrd.error_text_from_code.get(stored, "#NUM!"), "error")
-    if (shown.date or shown.time) and (iso := iso_moment(stored, shown, from_1904)):
-        return Moment(iso)
-    return int(stored) if stored == int(stored) else float(stored)
+    if kind == xlrd.XL_CELL_ERROR:
+        return Unknown(xlrd.error_text_from_code.get(stored, "#N/A"), "error")
+    return bool(stored) if kind == xlrd.XL_CELL_BOOLEAN else stored_number(float(stored), style, from_1904)

@@ -5,10 +5,10 @@ as all our work may, makes an object for each cell of a merge, and refuses files
 """
 
 import io
-import math
 import posixpath
 import re
 import string
+import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -20,19 +20,20 @@ from lxml import etree
 
 from saguru.extractors.base import Refused
 from saguru.extractors.page.tidy import Element
-from saguru.extractors.tables.formats import built_in, iso_moment, parse_format
+from saguru.extractors.tables.formats import GENERAL, built_in, parse_format
 from saguru.extractors.tables.grid import (
     LINE_STYLES,
     MAX_UNPACKED_BYTES,
     PLAIN,
     Allowance,
-    Box,
+    CellRange,
+    CellValue,
     Moment,
     Sheet,
     Style,
     Unknown,
-    Value,
     column_number,
+    stored_number,
 )
 from saguru.extractors.tables.readers import Tab, ods
 from saguru.extractors.tables.readers.notation import settle_notation
@@ -45,11 +46,20 @@ _RANGE = re.compile(r"\$?([A-Z]+)\$?(\d+):\$?([A-Z]+)\$?(\d+)")
 _DIGITS = string.digits
 _TRUE = ("1", "true")
 _NO_RESULT = Unknown("", "formula without a stored value")
-_FAULTS = (zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError, EOFError, LookupError, ValueError, RuntimeError)
+_FAULTS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    etree.XMLSyntaxError,
+    EOFError,
+    LookupError,
+    ValueError,
+    RuntimeError,
+    struct.error,
+)
 
 
 @contextmanager
-def _refusing(reason: str) -> Iterator[None]:
+def refusing(reason: str) -> Iterator[None]:
     try:
         yield
     except _FAULTS as error:
@@ -57,25 +67,17 @@ def _refusing(reason: str) -> Iterator[None]:
 
 
 def tabs(data: bytes) -> Iterator[Tab]:
-    with _refusing("workbook is cut short or damaged"):
+    with refusing("workbook is cut short or damaged"):
         archive = zipfile.ZipFile(io.BytesIO(data))
         if content := archive.NameToInfo.get("content.xml"):
             _check_size(content.file_size)
             yield from ods.tabs(archive.open(content))
-            return
-        if "xl/workbook.bin" in archive.NameToInfo:
-            from saguru.extractors.tables.readers import xlsb
+        elif "xl/workbook.bin" in archive.NameToInfo:
+            from saguru.extractors.tables.readers.xlsb import BinaryBook
 
-            _check_size(sum(part.file_size for part in archive.infolist()))
-            yield from xlsb.tabs(data)
-            return
-        book = _Book(archive)
-        for entry in book.root.iterfind("{*}sheets/{*}sheet"):
-            link = next((value for key, value in entry.items() if key.endswith("}id")), "")
-            kind, part = book.links.get(link, ("worksheet", ""))
-            if kind == "worksheet":
-                name = _unescaped(entry.get("name", ""))
-                yield Tab(name, partial(book.read, name, part), entry.get("state", "visible") != "visible")
+            yield from BinaryBook(archive, "bin").tabs()
+        else:
+            yield from _Book(archive, "xml").tabs()
 
 
 def _check_size(unpacked: int) -> None:
@@ -83,20 +85,25 @@ def _check_size(unpacked: int) -> None:
         raise Refused("workbook too large", f"unpacks to over {MAX_UNPACKED_BYTES // 2**20} MiB")
 
 
-class _Book:
-    def __init__(self, archive: zipfile.ZipFile) -> None:
-        self._zip = archive
-        self._parts = {part.filename.replace("\\", "/").lower(): part for part in self._zip.infolist()}
-        self._allowance = Allowance()
-        self._unpacked = 0
-        main = next((part for kind, part in self._links("").values() if kind == "officeDocument"), "xl/workbook.xml")
-        if main not in self._parts or not (root := self._parse(main)).tag.endswith("workbook"):  # type: ignore[union-attr, arg-type]
-            raise Refused("not a workbook", "a zip archive or another kind of Office file")
-        self.root = root
-        self.links = self._links(main)
-        self._from_1904 = any(entry.get("date1904") in _TRUE for entry in root.iterfind("{*}workbookPr"))
+class Package:
+    """The parts of an Office file, and the links between them."""
 
-    def _open(self, part: str) -> IO[bytes]:
+    def __init__(self, archive: zipfile.ZipFile, suffix: str) -> None:
+        self._zip, self._suffix = archive, suffix
+        self._parts = {part.filename.replace("\\", "/").lower(): part for part in self._zip.infolist()}
+        self._unpacked = 0
+        self.allowance = Allowance()
+        self.from_1904 = False
+        documents = (part for kind, part in self._links("").values() if kind == "officeDocument")
+        self.main = next(documents, f"xl/workbook.{suffix}")
+        self.links = self._links(self.main)
+
+    def hide_columns(self, sheet: Sheet, first: int, last: int) -> None:
+        hidden = range(first, min(last + 1, MAX_COLUMNS))
+        self.allowance.spend(len(hidden) // 100)
+        sheet.hidden_columns.update(hidden)
+
+    def open(self, part: str) -> IO[bytes]:
         if part not in self._parts:
             raise ValueError("a part of the file is missing")
         self._unpacked += self._parts[part].file_size  # zipfile never gives more than the stated size.
@@ -106,14 +113,7 @@ class _Book:
     def _parse(self, part: str) -> Element:
         if self._parts[part].file_size > MAX_PART_BYTES:
             raise Refused("workbook too large", f"{part} is over {MAX_PART_BYTES // 2**20} MiB")
-        return etree.parse(self._open(part), etree.XMLParser(resolve_entities=False)).getroot()
-
-    def _stream(self, part: str, *tags: str) -> Iterator[Element]:
-        for _, element in etree.iterparse(self._open(part), tag=tags, resolve_entities=False, remove_comments=True):
-            yield element
-            element.clear()
-            while (parent := element.getparent()) is not None and element.getprevious() is not None:
-                del parent[0]
+        return etree.parse(self.open(part), etree.XMLParser(resolve_entities=False)).getroot()
 
     def _links(self, part: str) -> dict[str, tuple[str, str]]:
         """The kind and the name of each part that a part refers to."""
@@ -127,44 +127,62 @@ class _Book:
             for link in (self._parse(listing) if listing in self._parts else ())
         }
 
-    def _linked(self, kind: str) -> str | None:
+    def linked(self, kind: str) -> str | None:
         named = [part for found, part in self.links.values() if found == kind]
-        return next((part for part in (*named, f"xl/{kind.lower()}.xml") if part in self._parts), None)
+        return next((part for part in (*named, f"xl/{kind.lower()}.{self._suffix}") if part in self._parts), None)
+
+
+class _Book(Package):
+    def tabs(self) -> Iterator[Tab]:
+        if self.main not in self._parts or not str((root := self._parse(self.main)).tag).endswith("workbook"):
+            raise Refused("not a workbook", "a zip archive or another kind of Office file")
+        self.from_1904 = any(entry.get("date1904") in _TRUE for entry in root.iterfind("{*}workbookPr"))
+        for entry in root.iterfind("{*}sheets/{*}sheet"):
+            link = next((value for key, value in entry.items() if key.endswith("}id")), "")
+            kind, part = self.links.get(link, ("worksheet", ""))
+            if kind == "worksheet":
+                name = _unescaped(entry.get("name", ""))
+                yield Tab(name, partial(self._read, name, part), entry.get("state", "visible") != "visible")
+
+    def _stream(self, part: str, *tags: str) -> Iterator[Element]:
+        for _, element in etree.iterparse(self.open(part), tag=tags, resolve_entities=False, remove_comments=True):
+            yield element
+            element.clear()
+            while (parent := element.getparent()) is not None and element.getprevious() is not None:
+                del parent[0]
 
     @cached_property
     def _strings(self) -> list[str]:
-        part = self._linked("sharedStrings")
+        part = self.linked("sharedStrings")
         return [_text(entry) for entry in self._stream(part, "{*}si")] if part else []
 
     @cached_property
     def _styles(self) -> dict[str | None, Style]:
-        part = self._linked("styles")
+        part = self.linked("styles")
         styles = list(_read_styles(self._parse(part))) if part else []
         # A cell that names no style has the first.
         return {None: next(iter(styles), PLAIN)} | {str(number): style for number, style in enumerate(styles)}
 
-    def read(self, name: str, part: str) -> Sheet:
+    def _read(self, name: str, part: str) -> Sheet:
         sheet = Sheet(name)
         row = -1
-        with _refusing("sheet is damaged"):
+        with refusing("sheet is damaged"):
             for element in self._stream(part, "{*}row", "{*}mergeCell", "{*}col"):
                 if first := element.get("min"):
                     if element.get("hidden") in _TRUE:
-                        hidden = range(int(first) - 1, min(int(element.get("max", first)), MAX_COLUMNS))
-                        self._allowance.spend(len(hidden) // 100)
-                        sheet.hidden_columns.update(hidden)
+                        self.hide_columns(sheet, int(first) - 1, int(element.get("max", first)) - 1)
                 elif (reference := element.get("ref")) is None:
                     row = int(element.get("r") or _row_of_cells(element) or row + 2) - 1
                     self._read_row(element, sheet, row)
                 elif found := _RANGE.fullmatch(reference):
-                    self._allowance.spend(1)
+                    self.allowance.spend(1)
                     left, right = column_number(found[1]), column_number(found[3])
-                    sheet.merge(Box(int(found[2]) - 1, left, int(found[4]) - 1, right))
+                    sheet.merge(CellRange(int(found[2]) - 1, left, int(found[4]) - 1, right))
         return settle_notation(sheet)
 
     def _read_row(self, element: Element, sheet: Sheet, row: int) -> None:
         """The hot loop: plain numbers take the shortest way."""
-        values: dict[int, Value] = {}
+        values: dict[int, CellValue] = {}
         styles: dict[int, Style] = {}
         style_of = self._styles.get
         column = -1
@@ -176,15 +194,12 @@ class _Book:
                 styles[column] = style
             if len(cell) and (value := self._value(cell, style)) is not None:
                 values[column] = value
-        self._allowance.spend(max(len(values), len(styles)))
-        if values:
-            sheet.values[row] = values
-        if styles:
-            sheet.styles[row] = styles
+        self.allowance.spend(max(len(values), len(styles)))
+        sheet.add_row(row, values, styles)
         if element.get("hidden") in _TRUE:
             sheet.hidden_rows.add(row)
 
-    def _value(self, cell: Element, style: Style) -> Value | None:
+    def _value(self, cell: Element, style: Style) -> CellValue | None:
         kind = cell.get("t")
         if kind == "inlineStr":
             return text if (text := _text(cell)).strip() else None
@@ -194,16 +209,8 @@ class _Book:
             is_empty_text = kind == "str" and stored is not None
             return _NO_RESULT if cell.find("{*}f") is not None and not is_empty_text else None
         if kind is None or kind == "n":
-            number = float(text)
-            shown = style.format
-            if (shown.date or shown.time) and (iso := iso_moment(number, shown, self._from_1904)):
-                return Moment(iso)
-            if number.is_integer():
-                return int(number)
-            return number if math.isfinite(number) else Unknown(text, "error")
-        return self._other_value(kind, text)
-
-    def _other_value(self, kind: str, text: str) -> Value | None:
+            is_whole = style.format is GENERAL and text.isdecimal()
+            return int(text) if is_whole and len(text) < 16 else stored_number(float(text), style, self.from_1904)
         if kind in ("s", "str"):
             text = self._strings[int(text)] if kind == "s" else _unescaped(text)
             return text if text.strip() else None

@@ -10,39 +10,37 @@ from saguru.extractors.text import squash
 from saguru.models.wordlists import words
 
 
-class Weighed(NamedTuple):
+class SizedRow(NamedTuple):
     text: str
     bold: bool
     size: float | None  # the first number in its row
 
 
-def bold_parents(rows: Sequence[Weighed]) -> Iterator[int]:
+def bold_parents(rows: Sequence[SizedRow]) -> Iterator[int]:
     """
-    >>> list(bold_parents([Weighed("Fruit", True, 90), Weighed("Figs", False, 50), Weighed("Plums", False, 40)]))
+    >>> list(bold_parents([SizedRow("Fruit", True, 90), SizedRow("Figs", False, 50), SizedRow("Plums", False, 40)]))
     [0]
     """
     bold = [place for place, row in enumerate(rows) if row.bold]
-    has_parents = bold[:1] == [0]  # A table that opens with plain rows must prove that it has any.
+    # A table must prove that it has any, unless it opens with one bold row, or a total and then one.
+    has_parents = bold[:1] == [0] and (1 not in bold or is_total(rows[0].text))
     for before, (place, after) in zip([-1, *bold], pairwise([*bold, len(rows)]), strict=False):
         own, below = rows[place], rows[place + 1 : after]
         if not below or squash(own.text) in words("tables/totals"):  # 総数 alone says nothing of the rows under it.
             continue
-        above, following = rows[before + 1 : place], rows[after] if after < len(rows) else None
-        if not has_parents and (_adds_up(above, own.size) or (following and _adds_up(below, following.size))):
-            continue  # Bold rows close their parts here.
         is_sum = len(below) > 1 and _adds_up(below, own.size)
-        closes = _adds_up(above, own.size) and (is_total(own.text) or len(above) > 1)
-        has_parents = has_parents or is_sum
-        if is_sum or (has_parents and not closes and not (following and _is_carried(own, below, following))):
+        following = rows[after] if after < len(rows) else None
+        closes_parts = _adds_up(rows[before + 1 : place], own.size) or (following and _adds_up(below, following.size))
+        has_parents = has_parents or (is_sum and not closes_parts)
+        if has_parents and (is_sum or not (following and _is_carried(own, below, following))):
             yield place
 
 
-def _adds_up(rows: Sequence[Weighed], total: float | None) -> bool:
+def _adds_up(rows: Sequence[SizedRow], total: float | None) -> bool:
     return bool(total and abs(sum(row.size or 0 for row in rows) - total) <= SLIP * abs(total))
 
 
-def _is_carried(start: Weighed, between: Sequence[Weighed], end: Weighed) -> bool:
+def _is_carried(start: SizedRow, between: Sequence[SizedRow], end: SizedRow) -> bool:
     """In a statement, one bold line with the plain ones added or taken away gives the next."""
-    if start.size is None or end.size is None:
-        return False
-    return _adds_up(between, end.size - start.size) or _adds_up(between, start.size - end.size)
+    change = end.size - start.size if start.size and end.size else 0
+    return _adds_up(between, change) or _adds_up(between, -change)

@@ -14,7 +14,7 @@ MAX_LEVELS = 12
 FULL_WIDTH_SPACE = 2
 
 
-class Entry(NamedTuple):
+class OutlineItem(NamedTuple):
     label: Label
     is_leaf: bool  # It was the last label of its row.
     section: int = 0  # the rank of a heading that governs rows whatever their indent; higher is further out
@@ -32,10 +32,10 @@ class Outline:
     """The labels that are still open among the children of one parent."""
 
     def __init__(self) -> None:
-        self._open: list[Entry] = []
-        self._seen: list[Entry] = []
+        self._open: list[OutlineItem] = []
+        self._seen: list[OutlineItem] = []
 
-    def add(self, entry: Entry) -> list[Label]:
+    def add(self, entry: OutlineItem) -> list[Label]:
         """The label with its ancestors, outermost first."""
         if self._open and self._open[-1].label is entry.label:
             return [other.label for other in self._open]
@@ -51,7 +51,7 @@ class Outline:
         self._seen.append(entry)
         return path
 
-    def _ends_summary(self, entry: Entry) -> bool:
+    def _ends_summary(self, entry: OutlineItem) -> bool:
         """Subtotals may be listed together above all the rows. The last of them is no parent of rows that exceed it."""
         last = self._open[-1]
         if len(self._seen) < 2 or self._seen[-1] is not last or _level(self._seen[-2]) != _level(last):
@@ -59,16 +59,17 @@ class Outline:
         are_totals = all(labels.is_total(other.label.text) and other.size for other in self._seen[-2:])
         return are_totals and (entry.size or 0) > (last.size or 0) > 0
 
-    def _sums_those_above(self, entry: Entry) -> bool:
-        """Accounts put a total after its indented parts. The next indented rows are those of the next total."""
+    def _sums_those_above(self, entry: OutlineItem) -> bool:
+        """Accounts put a total after its parts. The next indented rows are those of the next total."""
         if not entry.size or not labels.is_total(entry.label.text):
             return False
         inner = list(takewhile(lambda other: _level(other) > _level(entry), reversed(self._seen)))
+        inner = inner or list(takewhile(lambda other: not labels.is_total(other.label.text), reversed(self._seen)))
         outermost = min(map(_level, inner), default=None)
         sizes = [other.size or 0 for other in inner if _level(other) == outermost]
         return len(sizes) > 1 and abs(sum(sizes) - entry.size) <= SLIP * abs(entry.size)
 
-    def _sibling(self, entry: Entry) -> int | None:
+    def _sibling(self, entry: OutlineItem) -> int | None:
         """Where the label is that this one follows in a series, however the two are padded."""
         number, period = entry.numbering, read_period(entry.label.text)
         if not (number or period):
@@ -79,26 +80,20 @@ class Outline:
                 break
             if number and other.numbering == (number[0], number[1] - 1):
                 return place
-            before = period and read_period(other.label.text)
-            if period and before and _is_same_series(before, period, is_latest=place == len(self._open) - 1):
+            before = read_period(other.label.text)  # An era alone heads its years.
+            if period and before and before.grain == period.grain and before != Period(era=before.era):
                 return place
         return None
 
 
-def _level(entry: Entry) -> tuple[int, int]:
+def _level(entry: OutlineItem) -> tuple[int, int]:
     return entry.label.depth, entry.label.indent
 
 
-def _lines_up(before: Entry, entry: Entry) -> bool:
+def _lines_up(before: OutlineItem, entry: OutlineItem) -> bool:
     """Spaces before 5～9 that only bring its digit over the last of 10～14 are no indent."""
-    above, below = before.label, entry.label
-    if (
-        (before.section, above.depth) != (entry.section, below.depth)
-        or not _digits(above.text)
-        or not _digits(below.text)
-    ):
-        return False
-    return above.indent + _digits(above.text) == below.indent + _digits(below.text)
+    above, below = (label.indent + _digits(label.text) for label in (before.label, entry.label))
+    return bool(_digits(before.label.text) and _digits(entry.label.text)) and above == below
 
 
 @lru_cache(maxsize=2**12)
@@ -107,21 +102,12 @@ def _digits(text: str) -> int:
     return display_width("".join(takewhile(str.isdecimal, text)))
 
 
-def _is_same_series(before: Period, period: Period, is_latest: bool) -> bool:
-    if before == Period(era=before.era):  # An era alone heads its years.
-        return period == Period(era=period.era)
-    return before.grain == period.grain or (period.is_bare and is_latest)
-
-
-def _heads(parent: Entry, child: Entry) -> bool:
+def _heads(parent: OutlineItem, child: OutlineItem) -> bool:
     above, below = parent.label, child.label
     if parent.section or child.section:
         if parent.section != child.section:
             return parent.section > child.section and not _closes(parent, child)
         return _level(parent) < _level(child)
-    is_next = child.after_blank and below.place[0] - above.place[0] == 2
-    if is_next and labels.unit_in(above.text) and not labels.unit_in(below.text):
-        return False  # Past a blank row, the table's own unit takes over.
     if _outweighs(child, parent):
         return False
     if above.depth != below.depth:
@@ -140,7 +126,7 @@ def _heads(parent: Entry, child: Entry) -> bool:
     return bool(outer and inner and outer[0] != inner[0] and inner[1] == 1)
 
 
-def _outweighs(child: Entry, parent: Entry) -> bool:
+def _outweighs(child: OutlineItem, parent: OutlineItem) -> bool:
     """A total is often set in from the margin. Any two of its size, its bold type and its wording give it away."""
     if child.size is None or parent.size is None or parent.label.text.startswith(("全", "総")):  # the whole
         return False
@@ -148,9 +134,11 @@ def _outweighs(child: Entry, parent: Entry) -> bool:
     return all(signs) or (any(signs) and labels.is_total(child.label.text))
 
 
-def _closes(section: Entry, row: Entry) -> bool:
+def _closes(section: OutlineItem, row: OutlineItem) -> bool:
     """A row that stands further out than a heading in its own column is past it."""
     heading, label = section.label, row.label
+    if labels.is_of_which(heading.text) and 2 * label.indent < heading.indent:
+        return True
     return (section.ends_at_blank and row.after_blank) or (
         heading.depth == label.depth
         and heading.indent - FULL_WIDTH_SPACE * 3 < label.indent < heading.indent - 1

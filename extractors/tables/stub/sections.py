@@ -5,15 +5,14 @@ from itertools import takewhile
 
 from saguru.extractors.tables import labels
 from saguru.extractors.tables.stub.body import BRACKETS, Body
-from saguru.extractors.tables.stub.outline import Entry
+from saguru.extractors.tables.stub.outline import OutlineItem
 from saguru.extractors.tables.zone import Chain, Label
-from saguru.extractors.text import has_japanese
 
 MAX_ACRONYM = 4
 SECTION, BANNER = 1, 3  # ranks; a heading right above another has one more
 
 
-def find_sections(chains: list[Chain], body: Body) -> dict[int, Entry]:
+def find_sections(chains: list[Chain], body: Body) -> dict[int, OutlineItem]:
     """By lane."""
     sections = _banners(chains, body)
     counts = Counter(chains[lane][-1].text for lane in body.data_lanes if chains[lane])
@@ -23,7 +22,7 @@ def find_sections(chains: list[Chain], body: Body) -> dict[int, Entry]:
             continue
         own, below = chain[-1], next((found for found in chains[lane + 1 : lane + 3] if found), None)
         if opened and own.bold and _style_of(own) == _style_of(chains[0][-1]):
-            sections[lane] = Entry(own, True, sections[0].section)
+            sections[lane] = OutlineItem(own, True, sections[0].section)
             continue
         if not below or own in below or len(below) < len(chain):
             continue
@@ -31,12 +30,11 @@ def find_sections(chains: list[Chain], body: Body) -> dict[int, Entry]:
         if (first.depth, first.indent) > (own.depth, own.indent) or labels.is_bulleted(first.text):
             continue  # The outline will see it.
         opens_table = lane == 0 and not body.is_sparse
-        if opened or opens_table or counts[below[-1].text] > 1 or _looks_like_heading(own, first, body):
-            over_heading = lane + 1 not in body.data_lanes and bool(chains[lane + 1])
-            sections[lane] = Entry(own, True, SECTION + over_heading)
+        if opened or opens_table or counts[below[-1].text] > 1 or _looks_like_heading(own, first):
+            sections[lane] = OutlineItem(own, True, SECTION + (lane + 1 not in body.data_lanes))
             opened = opened or lane == 0
         elif body.follows_blank(lane) and not (body.follows_blank(lane + 1) or body.is_sparse):
-            sections[lane] = Entry(own, True, SECTION, ends_at_blank=True)
+            sections[lane] = OutlineItem(own, True, SECTION, ends_at_blank=True)
     return sections
 
 
@@ -53,21 +51,19 @@ def _outermost_part(first: Label, chains: list[Chain], body: Body, lane: int) ->
     return min(leaves, key=lambda label: (label.depth, label.indent))
 
 
-def _looks_like_heading(own: Label, below: Label, body: Body) -> bool:
-    is_word = len(own.text) > MAX_ACRONYM or body.follows_blank(own.lane)
-    in_capitals = is_word and own.text.isupper() > below.text.isupper()
+def _looks_like_heading(own: Label, below: Label) -> bool:
+    in_capitals = len(own.text) > MAX_ACRONYM and own.text.isupper() > below.text.isupper()
     is_marked = own.text[0] in BRACKETS + "■●◆○◎" or own.text.endswith((":", "：")) or labels.is_of_which(own.text)
-    spans_data = body.table.sheet.box(*own.place).right >= body.table.first_data_column
-    return is_marked or own.bold > below.bold or in_capitals or spans_data
+    return is_marked or own.bold > below.bold or in_capitals
 
 
-def _banners(chains: list[Chain], body: Body) -> dict[int, Entry]:
+def _banners(chains: list[Chain], body: Body) -> dict[int, OutlineItem]:
     """Headings that stand over the data."""
-    banners: dict[int, Entry] = {}
+    banners: dict[int, OutlineItem] = {}
     for lane in reversed(range(len(chains))):
         has_label = chains[lane] and chains[lane][-1].lane == lane
         if lane not in body.data_lanes and not has_label and (banner := _banner(lane, body)):
-            banners[lane] = Entry(banner, True, BANNER + (lane + 1 in banners))
+            banners[lane] = OutlineItem(banner, True, BANNER + (lane + 1 in banners))
     return banners
 
 
@@ -76,5 +72,4 @@ def _banner(lane: int, body: Body) -> Label | None:
     over_data = range(body.label_columns.stop, panel.data[-1].number + 1)
     texts = {" ".join(text.split()): c for c, text in row.texts.items() if c in over_data and c not in panel.repeats}
     words = [text for text in texts if text and not labels.bare_unit(text)]
-    words = [text for text in words if has_japanese(text)] or words
     return Label(" ".join(words), (row.number, texts[words[0]]), lane, 0, lane, 0) if words else None

@@ -16,26 +16,26 @@ FULL_LINE_SHARE = 0.75  # of the longest label
 def join_wrapped(chains: list[Chain], body: Body, ruled_above: Container[Spot]) -> list[Chain]:
     """A row whose text went to its neighbour is left with no labels."""
     loose = [
-        lane
-        for lane, chain in enumerate(chains)
-        if lane not in body.data_lanes and chain and chain[-1].lane == lane and not chain[-1].is_wide
+        lane for lane, chain in enumerate(chains) if lane not in body.data_lanes and chain and chain[-1].lane == lane
     ]
     if not loose:
         return chains
     chains = copied(chains)
-    longest = max(len(chain[-1].text) for chain in chains if chain)
+    leaves = {lane: chain[-1] for lane, chain in enumerate(chains) if chain}
+    full_line = max(MIN_FULL_LINE, FULL_LINE_SHARE * max(len(label.text) for label in leaves.values()))
+
+    def neighbour(own: Label, step: int) -> Label | None:
+        """The label in the adjacent row, if no line parts the two."""
+        other = leaves.get(own.lane + step)
+        is_parted = (max(own.lane, own.lane + step), own.depth) in ruled_above
+        return other if other and other.place == (own.place[0] + step, own.place[1]) and not is_parted else None
+
     for lane in loose:
-        own = chains[lane][-1]
-        before, after = (_neighbour(chains, body, ruled_above, lane, step) for step in (-1, 1))
-        if rest := _rest_of_heading(chains, body, ruled_above, lane):
-            rest.text, rest.indent = f"{own.text} {rest.text}", own.indent
-        elif before and has_japanese(before.text) and labels.is_english(own.text):
-            pass  # a translation
-        elif after and has_japanese(own.text) and labels.is_english(after.text):
-            after.text, after.indent = own.text, own.indent
-        elif after and _is_first_line(chains, body, lane, longest):
+        own = leaves[lane]
+        before, after = neighbour(own, -1), neighbour(own, 1)
+        if after and _is_first_line(own, after, leaves.get(lane + 2), body, full_line):
             after.text, after.indent = f"{own.text} {after.text}", own.indent
-        elif before and _is_last_line(chains, body, lane):
+        elif before and lane - 1 in body.data_lanes and _is_last_line(before, own, leaves.get(lane + 1), body):
             before.text = f"{before.text} {own.text}"
         else:
             continue
@@ -43,55 +43,20 @@ def join_wrapped(chains: list[Chain], body: Body, ruled_above: Container[Spot]) 
     return chains
 
 
-def _leaf(chains: list[Chain], lane: int) -> Label | None:
-    return chains[lane][-1] if lane < len(chains) and chains[lane] else None
-
-
-def _neighbour(chains: list[Chain], body: Body, ruled_above: Container[Spot], lane: int, step: int) -> Label | None:
-    """The label of the adjacent row of data, if no line parts the two."""
-    other, own = lane + step, chains[lane][-1]
-    if other not in body.data_lanes or not chains[other] or body.rows[other].number != own.place[0] + step:
-        return None
-    label = chains[other][-1]
-    is_parted = (max(lane, other), own.depth) in ruled_above
-    return label if label is not own and label.depth == own.depth and not is_parted else None
-
-
-def _rest_of_heading(chains: list[Chain], body: Body, ruled_above: Container[Spot], lane: int) -> Label | None:
-    """A second row without figures that goes on in lower case."""
-    own, rest = chains[lane][-1], _leaf(chains, lane + 1)
-    if not rest or lane + 1 in body.data_lanes:
-        return None
-    is_next = rest.place == (own.place[0] + 1, own.place[1]) and (lane + 1, own.depth) not in ruled_above
-    goes_on = own.text[0].isupper() and rest.text[0].islower() and not rest.text.endswith(":")
-    return rest if is_next and goes_on and not labels.is_of_which(rest.text) else None
-
-
-def _is_first_line(chains: list[Chain], body: Body, lane: int, longest: int) -> bool:
-    own, after, second = chains[lane][-1], chains[lane + 1][-1], _leaf(chains, lane + 2)
-    if own.text in ERAS or own.bold > after.bold or labels.numbering(after.text) or after.text[0] in BRACKETS:
+def _is_first_line(own: Label, after: Label, second: Label | None, body: Body, full_line: float) -> bool:
+    if after.lane not in body.data_lanes:  # a heading of two lines
+        return own.text[0].isupper() and after.text[0].islower() and not after.text.endswith(":")
+    if own.text in ERAS or own.bold > after.bold or after.text[0] in BRACKETS:
         return False
     if second and second.text[:1].islower():  # Several rows in lower case are a list under a heading.
         return False
-    return runs_on(own.text, after.text) or _is_full_line(chains, body, lane, longest)
+    # Japanese is broken wherever the column ends. A heading would have several rows set in under it.
+    is_full = has_japanese(own.text) and len(own.text) >= full_line and own.text[-1] not in ")）】〕＞"
+    is_heading = own.lane - 1 not in body.data_lanes or (second and second.indent > own.indent)
+    return runs_on(own.text, after.text) or (is_full and not is_heading and not labels.is_total(after.text))
 
 
-def _is_full_line(chains: list[Chain], body: Body, lane: int, longest: int) -> bool:
-    """Japanese is broken wherever the column ends. A heading would have several rows set in under it."""
-    own, after, second = chains[lane][-1], chains[lane + 1][-1], _leaf(chains, lane + 2)
-    if not has_japanese(own.text) or len(own.text) < max(MIN_FULL_LINE, FULL_LINE_SHARE * longest):
-        return False
-    if " " in own.text or own.text[-1] in ")）】〕＞" or labels.is_total(after.text):
-        return False
-    if second and (second.indent > own.indent or labels.is_bulleted(second.text)):
-        return False
-    return lane - 1 in body.data_lanes and not body.follows_blank(lane) and not body.is_sparse
-
-
-def _is_last_line(chains: list[Chain], body: Body, lane: int) -> bool:
-    before, own, after = chains[lane - 1][-1], chains[lane][-1], _leaf(chains, lane + 1)
-    if labels.is_of_which(own.text) or labels.numbering(own.text):
-        return False
+def _is_last_line(before: Label, own: Label, after: Label | None, body: Body) -> bool:
     if own.text[0] in "(（" and own.place[0] + 1 not in body.table.sheet.values:
         return True
-    return own.indent > before.indent and (not after or after.indent < own.indent)
+    return own.indent > before.indent and (not after or after.indent < own.indent) and not labels.numbering(own.text)

@@ -35,8 +35,9 @@ def test_further_down_it_must_be_their_sum():
         [("*Sales", 900), ("Materials", 500), ("*Margin", 400), ("Rent", 130), ("Wages", 170), ("*Result", 100)],
         [("*Total", 90), ("Figs", 50), ("Plums", 40)],
         [("*2021", 90), ("2020", 50), ("2019", 44)],
+        [("*Ash", 50), ("*Oak", 64), ("Elm", 41), ("Yew", 12), ("*Fir", 9), ("*Box", 15)],
     ],
-    ids=["highlight", "closing total", "statement", "bare total", "latest year"],
+    ids=["highlight", "closing total", "statement", "bare total", "latest year", "stripes"],
 )
 def test_other_bold_rows_head_nothing(rows):
     assert paths(*rows) == [label.strip("*") for label, _ in rows]

@@ -9,7 +9,7 @@ import saguru
 from saguru.extractors.tables.cells import read_text
 from saguru.extractors.tables.labels import tidy_path
 from saguru.extractors.tables.periods import read_period
-from saguru.extractors.tables.scales import base_of
+from saguru.extractors.tables.units import base_of
 
 
 def html(*rows):
@@ -220,3 +220,46 @@ def test_a_counter_beside_a_name_under_one_caption_is_a_name():
 
 def test_semicolons_with_decimal_commas_may_have_japanese_labels():
     assert [cell.value for cell in saguru.tables("地区;面積\n東区;2950,5\n西区;1930,25\n")] == [2950.5, 1930.25]
+
+
+@pytest.mark.parametrize(
+    ("title", "period"),
+    [
+        ("人口（令和5年4月1日現在）", "2023-04-01"),
+        ("令和5年 人口（令和5年10月分）", "2023-10"),
+        ("検査数【2020/1/15～2021/2/2】", "2020-01-15/2021-02-02"),
+        ("Permits: November - 2015", "2015-11"),
+        ("Fiscal Year 2018 Collections", "FY2018"),
+        ("Permits by town: 2017", "2017"),
+        ("Permits: 2004-18", None),
+        ("Permits: 2005 and 2010", None),
+        ("Sales in 2012 dollars", None),
+    ],
+)
+def test_a_title_dates_its_table_as_exactly_as_it_can(title, period):
+    assert saguru.tables(f"{title}\nTown,Homes,Shops\nLea,50,9\nHill,40,7\n")[0].period == period
+
+
+def test_monthly_editions_do_not_replace_each_other():
+    editions = [f"人口（令和5年{n}月1日現在）\n区,男,女\n{n} 東灘,{n}0,12\n9 兵庫,13,14\n" for n in (4, 5)]
+    series = saguru.time_series(*map(saguru.tables, editions))
+    assert [(one.table, one.period, one.value) for one in series[:2]] == [
+        ("人口", "2023-04-01", 40),
+        ("人口", "2023-05-01", 50),
+    ]
+
+
+def test_a_year_among_the_words_of_a_caption_is_its_period():
+    found = saguru.tables("Sector,FY 18 Tax,FY 17 Tax,Change from FY 17\nHotels,90,70,20\nShops,45,41,4\n")
+    assert [cell.period for cell in found[:3]] == ["FY2018", "FY2017", None]
+    assert [(one.column, one.value) for one in saguru.time_series(found)[:2]] == [("Tax", 70), ("Tax", 90)]
+
+
+def test_an_edition_without_periods_is_named():
+    with pytest.warns(UserWarning, match="Edition 0 is left out"):
+        assert saguru.time_series(saguru.tables("Town,Homes,Shops\nLea,50,9\nHill,40,7\n")) == []
+
+
+def test_brackets_are_negative_beside_percentages_with_minus_signs():
+    found = saguru.tables("Town,Budget,Variance,Share\nLea,900,(45),-5.0%\nHill,400,30,7.5%\n")
+    assert [cell.value for cell in found[:3]] == [900, -45, -5.0]

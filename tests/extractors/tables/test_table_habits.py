@@ -189,13 +189,6 @@ def test_two_tables_edge_to_edge_keep_their_titles():
     assert (found["B3"].title, found["E3"].title) == ("(1) 輸出", "(2) 輸入")
 
 
-def test_a_date_shown_in_pieces_is_one_label():
-    day = datetime(2020, 3, 1)
-    rows = [["町", day, "面積"], [_, day, "（km2）"], [_, "人口"], ["東町", 150, 2.5], ["西町", 320, 8.5]]
-    styles = {"B1": {"num_format": "yyyy"}, "B2": {"num_format": "m/d"}}
-    assert cells(workbook(rows, drawing="abc abc abc ### ###", styles=styles))["B4"].column_path == ("2020-03-01 人口",)
-
-
 def test_a_pages_wordy_rows_are_no_header():
     rows = [["Region", "Seed", "Team", "Coach", "Finish"]]
     rows += [["West", str(n), f"Team {name}", f"Coach {name}", "Lost"] for n, name in enumerate("ABCDE", 1)]

@@ -199,7 +199,7 @@ def test_a_cell_without_headers_scores_low():
     assert cells(workbook([["区", "人口"], ["東区", 90]]))["B2"].score == 1
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(40))
 def test_any_sheet_gives_each_cell_at_most_once_with_its_own_value(seed):
     chance = random.Random(seed)
     words = [

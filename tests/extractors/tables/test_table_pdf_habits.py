@@ -131,3 +131,73 @@ def test_a_page_whose_digits_alone_can_be_decoded_is_refused():
 def test_a_long_full_table_without_labels_is_no_chart():
     page = table([[f"{(7 * row + 3 * column) % 11}.5" for column in range(3)] for row in range(36)], top=40)
     assert len(saguru.tables(pdf(*[page] * 10))) == 1080
+
+
+def test_the_right_half_of_a_spread_has_the_labels_of_the_left():
+    names = ["東区", "西区", "南区", "北区"]
+    left = table([["地区", "世帯"], *([name, f"{n}10"] for n, name in enumerate(names, 1))])
+    right = table([["男", "女"], *([f"{n}20", f"{n}30"] for n in range(1, 5))], left=450, widths=(70,))
+    found = cells(left + right)
+    assert (len(found), found["西区", "世帯"], found["北区", "男"]) == (12, 210, 420)
+
+
+def test_a_caption_over_ruled_columns_needs_no_rule_under_it():
+    rows = [["", "男", "女", "男", "女"], ["東区", "620", "580", "510", "490"], ["西区", "410", "450", "320", "340"]]
+    page = table(rows, top=118, rules="none") + "".join(rule(40, y, 430, y) for y in (100, 136, 172))
+    page += "".join(rule(x, 118 if x in (220, 360) else 100, x, 172) for x in (40, 150, 220, 290, 360, 430))
+    page += text(220, 113, "昼間", align="center") + text(360, 113, "夜間", align="center")
+    assert [column for row, column in cells(page) if row == "東区"] == ["昼間/男", "昼間/女", "夜間/男", "夜間/女"]
+
+
+def test_a_caption_that_is_wrapped_round_the_bend_of_its_box_is_whole():
+    page = table([["東区", "2,950", "45"], ["西区", "1,930", "31"]], top=136)
+    page += text(154, 113, "治療を") + text(154, 131, "要する者") + text(224, 131, "うち重症")
+    page += rule(40, 100, 290, 100) + rule(220, 118, 290, 118) + rule(220, 118, 220, 136)
+    page += "".join(rule(x, 100, x, 136) for x in (40, 150, 290))
+    assert [column for row, column in cells(page) if row == "東区"] == ["治療を要する者", "治療を要する者/うち重症"]
+
+
+def test_a_formula_or_a_western_year_under_a_caption_is_no_part_of_it():
+    page = table([["地区", "", ""], ["^"] * 3, *TOWNS[1:]])
+    page += text(160, 113, "平成6年度") + text(160, 129, "1994") + text(230, 113, "差引") + text(230, 129, "B-A")
+    assert list(cells(page))[:2] == [("東区", "平成6年度"), ("東区", "差引")]
+
+
+def test_footnote_numbers_beside_the_labels_are_no_figures():
+    page = table(TOWNS) + text(125, 131, "※1") + text(125, 149, "※2")
+    assert sorted(cells(page).values()) == [860, 1200, 1930, 2950]
+
+
+def test_a_centred_title_is_no_caption_of_an_unruled_table():
+    rows = [["Town", "Homes", "People", "Shops"], ["Lea", "1,200", "2,950", "31"], ["Hill", "860", "1,930", "17"]]
+    page = text(240, 68, "Census of Towns", bold=True, align="center") + table(rows, rules="none")
+    page += text(240, 80, "March 2024", bold=True, align="center")
+    first = saguru.tables(pdf(page))[0]
+    assert (first.title, first.column_path, first.period) == ("Census of Towns March 2024", ("Homes",), "2024-03")
+
+
+def test_a_large_title_is_found_above_a_paragraph():
+    page = text(40, 30, "世帯と人口（2024/3/31時点）", size=14) + table(TOWNS, top=140)
+    page += "".join(text(40, 55 + 14 * n, "この表は住民基本台帳に記録された数を集計したものである。") for n in range(5))
+    assert {(cell.title, cell.period) for cell in saguru.tables(pdf(page))} == {
+        ("世帯と人口（2024/3/31時点）", "2024-03-31")
+    }
+
+
+def test_without_a_header_the_first_heading_is_like_the_others():
+    rows = [["(1) 収益", ""], ["　会費", "4,500"], ["　寄付金", "1,700"], ["(2) 費用", ""], ["　通信費", "2,030"]]
+    found = cells(table(rows, rules="none"))
+    assert [row for row, _ in found] == ["(1) 収益/会費", "(1) 収益/寄付金", "(2) 費用/通信費"]
+
+
+@pytest.mark.parametrize(
+    ("cover", "title", "period"),
+    [
+        ("令和6年度 予算書", "歳入", "FY2024"),
+        ("令和6年度版 統計書", "歳入", None),
+        ("令和6年度 予算書", "前年の歳入", None),
+    ],
+)
+def test_an_undated_table_has_the_fiscal_year_on_the_cover(cover, title, period):
+    body = pdf(text(100, 200, cover, size=24), text(40, 90, title) + table(TOWNS))
+    assert {cell.period for cell in saguru.tables(body, pages=2)} == {period}

@@ -223,6 +223,28 @@ def test_scanned_pages_are_named_and_cost_no_other(read, options, value):
     assert (found.unread, value in [one.value for one in found]) == (UNREAD, True)
 
 
+def picture(shade):
+    dots = bytes(shade(x, y) for y in range(60) for x in range(120)).hex()
+    return f"q 240 0 0 120 40 400 cm BI /W 120 /H 60 /BPC 8 /CS /G /F /AHx ID {dots}> EI Q\n"
+
+
+GRID = picture(lambda x, y: 255 * bool(x % 29 and y % 14))
+PHOTOGRAPH = picture(lambda x, y: (x * y) % 200)
+BARS = picture(lambda x, y: 255 * (y % 14 > 0 and (x % 30 < 15 or y < 10)))
+
+
+@pytest.mark.parametrize("page", [GRID, text(40, 310, "表2 転入者") + PHOTOGRAPH], ids=["ruled", "titled"])
+def test_a_table_that_is_a_picture_amid_text_is_named(page):
+    body = pdf(text(40, 50, PROSE * 2) + table([HEAD, *ROWS]) + page)
+    with pytest.warns(UserWarning, match="page 1: a table is a picture"):
+        assert cells(body) == CELLS
+
+
+@pytest.mark.parametrize("page", [PHOTOGRAPH, BARS, text(40, 310, "図2 転入者") + BARS, GRID + text(90, 380, "背景")])
+def test_other_pictures_are_no_loss(page):
+    assert saguru.tables(pdf(text(40, 50, PROSE * 2) + table([HEAD, *ROWS]) + page)).unread is None
+
+
 def test_explain_names_scanned_pages():
     paths = {name: EXTRACTORS[name] for name in ("attributes", "tables")}
     printed, page = explain(MIXED, "", None, Subject(), paths)

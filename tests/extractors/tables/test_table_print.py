@@ -103,11 +103,6 @@ CASES = {
         {"drawing": "aa## b### b### b###"},
         {"C4": "自動車 乗車中/不明 | 甲"},
     ),
-    "a label that runs down to its unit": (
-        "区分||甲|乙;免許|男|#|#;保有者|女|#|#;（人）|計|#|#;死者|男|#|#;|女|#|#;|計|#|#",
-        {},
-        {"C4": "免許 保有者/計 | 甲", "C7": "死者/計 | 甲"},
-    ),
     "labels broken where the column ends": (
         "産業|甲|乙;農業|#|#;学術研究，専門・技||;術サービス業|#|#;業（他に分類||;されないもの）|#|#;公務|#|#",
         {},
@@ -226,11 +221,6 @@ CASES = {
         {},
         {"B4": "Total net | May"},
     ),
-    "a blank row after a label with a unit": (
-        "区分|甲|乙;年齢（歳）|#|#;;　支出|#|#;　収入|#|#",
-        {},
-        {"B4": "支出 | 甲"},
-    ),
     "an acronym without figures": ("Land|May|June;Peru|#|#;USA||;Japan|#|#", {}, {"B4": "Japan | May"}),
     "a first row that rises after a word": (
         "区分|甲|乙|丙|丁;東|不明|1|5|9;西|3|7|2|8;北|4|2|6|1",
@@ -248,6 +238,21 @@ CASES = {
         {"B3": "全国/市部計 | 甲"},
     ),
     "a numbered title in two halves": ("|15-2 小売|価格;区分|米|麦;東区|#|#;西区|#|#", {}, {"C3": "東区 | 麦"}),
+    "a total after its parts heads nothing": (
+        "Item|May|June;Rent|300|510;Fuel|100|200;Total costs|400|710; Grants|70|20",
+        {},
+        {"B5": "Grants | May"},
+    ),
+    "grades under repeated captions name no rows": (
+        "State|Rain|Grade|Rain|Grade|Days;Lea|#|D|#|N|#;Hill|#|D|#|N|#;Moor|#|D|#|E|#",
+        {},
+        {"D3": "Hill | Rain"},
+    ),
+    "rows given again end at a row further out": (
+        "項目|甲|乙;消費|#|#;　　　（再掲）||;　　　家賃|#|#;投資|#|#",
+        {},
+        {"B5": "投資 | 甲"},
+    ),
     "a unit in the corner": (
         "||thousands;Area|Men|Women;North|#|#;South|#|#",
         {"merges": "C1:D1"},

@@ -163,7 +163,8 @@ def test_a_table_of_another_city_is_turned_down_and_explained():
 
 
 @pytest.mark.parametrize(
-    ("years", "period"), [(("１年", "２年"), "2010"), (("５年", "６年"), "2010"), (("21年", "22年"), "2009")]
+    ("years", "period"),
+    [(("１年", "２年"), "2010-05-01"), (("５年", "６年"), "2010-05-01"), (("21年", "22年"), "2009")],
 )
 def test_school_years_are_not_years_of_the_titles_era(years, period):
     rows = [["児童数（平成22年5月1日現在）"], ["学校", *years], ["青葉", 50, 90], ["若葉", 40, 70]]

@@ -8,10 +8,8 @@ from saguru.extractors.tables.axes import chains_of
 from saguru.extractors.tables.layout import find_tables
 from saguru.extractors.tables.readers import tabs_of
 from saguru.extractors.tables.stub.body import read_body
-from saguru.extractors.tables.stub.closing_totals import outdent_closing_totals
-from saguru.extractors.tables.stub.nesting import nest
+from saguru.extractors.tables.stub.nesting import nest, nest_repeats, outdent_closing_totals
 from saguru.extractors.tables.stub.placing import place_labels
-from saguru.extractors.tables.stub.repeats import nest_repeats
 from saguru.extractors.tables.stub.sections import find_sections
 from saguru.extractors.tables.stub.wrapping import join_wrapped
 
@@ -26,7 +24,7 @@ def stub(*labels):
     """A label that ends with a full stop has no figures."""
     rows = ([label[:-1]] if label.endswith(".") else [label, 310 + 7 * n, 52] for n, label in enumerate(labels))
     body = body_of(["Item", "North", "South"], *rows)
-    return chains_of(place_labels(body).zone, body.data_lanes, paper_only=False), body
+    return chains_of(place_labels(body)[0], body.data_lanes, paper_only=False), body
 
 
 def shown(chains):
@@ -42,9 +40,9 @@ def test_rows_are_sorted_into_data_headings_units_and_notes():
 
 def test_codes_and_units_are_no_labels():
     rows = [["01", "米", "t", 310, 52], ["02", "牛乳", "kl", 120, 33]]
-    placed = place_labels(body_of(["コード", "品目", "単位", "東区", "西区"], *rows))
-    assert [label.text for label in placed.zone.labels] == ["米", "牛乳"]
-    assert (placed.codes, placed.units) == ({0: "01", 1: "02"}, {0: "t", 1: "kl"})
+    zone, asides = place_labels(body_of(["コード", "品目", "単位", "東区", "西区"], *rows))
+    assert [label.text for label in zone.labels] == ["米", "牛乳"]
+    assert asides == {(0, "code"): "01", (0, "unit"): "t", (1, "code"): "02", (1, "unit"): "kl"}
 
 
 @pytest.mark.parametrize(

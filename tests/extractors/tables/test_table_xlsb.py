@@ -20,7 +20,9 @@ def wide(text):
 
 
 def cell(column, value):
-    place = struct.pack("<II", column, 0)
+    """A pair is a value and the number of its style."""
+    value, style = value if isinstance(value, tuple) else (value, 0)
+    place = struct.pack("<II", column, style)
     return record(6, place + wide(value)) if isinstance(value, str) else record(5, place + struct.pack("<d", value))
 
 
@@ -35,7 +37,7 @@ def sheet(rows, left=0, merges=()):
     return record(129) + record(148, bytes(16)) + record(145) + data + record(146) + merged + record(130)
 
 
-def xlsb(**sheets):
+def xlsb(styles=b"", **sheets):
     """A name that begins with an underscore is that of a hidden sheet."""
     entries = b"".join(
         record(156, struct.pack("<II", name[0] == "_", n) + wide(f"rId{n}") + wide(name))
@@ -50,6 +52,7 @@ def xlsb(**sheets):
         archive.writestr("[Content_Types].xml", "<Types/>")
         archive.writestr("xl/workbook.bin", record(131) + record(143) + entries + record(144) + record(132))
         archive.writestr("xl/_rels/workbook.bin.rels", f"<Relationships>{links}</Relationships>")
+        archive.writestr("xl/styles.bin", styles)
         for n, data in enumerate(sheets.values(), 1):
             archive.writestr(f"xl/worksheets/sheet{n}.bin", data)
     return file.getvalue()
@@ -72,14 +75,26 @@ def test_a_merged_caption_heads_its_columns():
     assert [cell.column_path for cell in found] == [("人口", "男"), ("人口", "女"), ("世帯",)]
 
 
+def test_a_far_stray_cell_costs_nothing():
+    found = saguru.tables(xlsb(a=sheet(ROWS | {1_048_575: [*[None] * 16_383, "end"]})))
+    assert [cell.value for cell in found] == [1200, 2950.5, 300, -740]
+
+
+def test_indents_and_number_formats_are_read():
+    looks = [record(47, struct.pack("<2xH7xB4x", number, indent)) for number, indent in ((0, 0), (0, 1), (14, 0))]
+    styles = record(43, bytes(6)) + record(46, bytes(51)) + record(617) + b"".join(looks)
+    rows = {0: ["地区", "人口", "調査日"], 1: ["東区", 900, (43922, 2)], 2: [("北町", 1), 300, (43923, 2)]}
+    last = saguru.tables(xlsb(styles, a=sheet(rows)))[-1]
+    assert (last.row_path, last.value) == (("東区", "北町"), "2020-04-02")
+
+
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
-        (xlsb(a=sheet(ROWS | {1_048_575: [*[None] * 16_383, 1]})), "too many cells"),
         (xlsb(a=sheet(ROWS)[:-30]), "damaged"),
         (xlsb(a=sheet(ROWS))[:-30], "cut short"),
     ],
-    ids=["far cell", "cut sheet", "cut file"],
+    ids=["cut sheet", "cut file"],
 )
 def test_refusals(body, cause):
     with pytest.raises(Refused, match=cause):

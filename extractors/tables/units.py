@@ -1,20 +1,33 @@
-"""Units without their multipliers, so that 千円 and 百万円 can be added."""
+"""A cell's unit, and the same without its multiplier, so that 千円 and 百万円 can be added."""
 
 import re
 from decimal import Decimal
 from functools import lru_cache
 
 from saguru.extractors.tables.labels import is_unit
-from saguru.extractors.text import fold
+from saguru.extractors.text import fold, has_japanese
 from saguru.extractors.values import plain
 
 _POWERS = {"十": 1, "百": 2, "千": 3, "万": 4, "億": 8, "兆": 12}
-_WORDS = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12, "000": 3, "m": 6, "b": 9, "bn": 9}
+_WORDS = {
+    "thousand": 3,
+    "lakh": 5,
+    "crore": 7,
+    "million": 6,
+    "billion": 9,
+    "trillion": 12,
+    "000": 3,
+    "m": 6,
+    "b": 9,
+    "bn": 9,
+}
 _JAPANESE = re.compile(r"(?:1(?P<zeros>(?:,?0)*))?(?P<kanji>[十百千]?[万億兆]?)(?P<rest>\D.*|)")
 _ENGLISH = re.compile(
-    r"(?:\bin )?(?:(thousand|million|billion|trillion)s?|(?<![\d,])['’]?(000)s?|(?<=[$£€¥])(m|bn?)\b)(?: of)?"
+    r"(?:\bin )?(?:(thousand|lakh|crore|[mb]illion|trillion)s?|(?<![\d,])['’]?(000)s?|(?<=[$£€¥])(m|bn?)\b)(?: of)?"
 )
 _SCALED = re.compile(r"[十百千万億兆]|00|thousand|illion")
+CURRENCIES = frozenset("$£€¥円")
+_MONEY = re.compile(r"[$£€¥円]|dollar|pound|euro|yen|usd|gbp", re.IGNORECASE)
 _PER = re.compile(r"当た?り|あたり|対|につき|分[率比]|\bper\b|/")
 
 
@@ -42,6 +55,17 @@ def base_of(unit: str | None) -> tuple[int | None, str | None]:
 
 def _is_base(rest: str) -> bool:
     return not rest or is_unit(rest) or (len(rest) <= 3 and not _PER.search(rest))
+
+
+def with_currency(stated: str | None, currency: str) -> str:
+    """A sign before a figure does not undo the scale that the table states.
+
+    >>> [with_currency(stated, "$") for stated in (None, "thousands", "millions of dollars")]
+    ['$', '$ thousands', 'millions of dollars']
+    """
+    if not stated or has_japanese(stated) or not base_of(stated)[0]:
+        return currency
+    return stated if _MONEY.search(stated) else f"{currency} {stated}"
 
 
 def scaled(number: int | float, power: int) -> int | float:
