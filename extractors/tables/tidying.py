@@ -276,9 +276,9 @@ class TidyTable:
             for row in self.table.body if not column.is_periods else ():
                 value = row.values.get(column.number)
                 if type(value) is float or (column.is_text and type(value) is int and value > YEARS[-1]):
-                    place = sheet.name, address(row.number, column.number), sheet.xpath, sheet.pages.get(row.number)
                     fields: Any = [self.context.title, (), (), value, *[None] * 9, "", "", round(UNLABELLED**2, 2)]
-                    yield Cell(*fields, *place)
+                    fields += sheet.name, address(row.number, column.number), sheet.xpath, sheet.pages.get(row.number)
+                    yield Cell(*fields)
 
     def _content(self, values: dict[int, CellValue], column: int, style: Style) -> tuple[CellContent, str | None]:
         """A cell that is more than a plain number, and its text as written."""

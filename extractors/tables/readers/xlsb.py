@@ -53,7 +53,8 @@ class BinaryBook(Package):
 
     @cached_property
     def _styles(self) -> dict[int, Style]:
-        codes, bold, borders = {}, [], []
+        codes, bold = {}, []
+        borders: list[tuple[int, int, int, int]] = []
         styles: list[Style] = []
         for kind, data in self._records(self.linked("styles")):
             if kind == _FORMAT:
@@ -68,7 +69,7 @@ class BinaryBook(Package):
                 number, font, border, indent, flags = unpack_from("<2xHH2xHxBB", data)
                 shown = parse_format(codes[number]) if number in codes else built_in(number)
                 align = ALIGNMENTS.get(flags & 7, "")
-                styles.append(Style(*borders[border], indent, align, bold[font])._replace(format=shown))
+                styles.append(Style(*borders[int(border)], indent, align, bold[font], format=shown))
         return {number: style for number, style in enumerate(styles) if style != PLAIN}
 
     def _read(self, name: str, part: str) -> Sheet:
