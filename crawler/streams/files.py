@@ -16,6 +16,8 @@ from itertools import chain, islice
 from pathlib import PurePath
 from typing import Any
 
+import msgspec
+
 from saguru.crawler.sources.delimited import HEADER_SEARCH_ROWS, SEPARATORS, DelimitedRows, FileRow, find_header
 from saguru.crawler.sources.sheets import workbook_sheets
 from saguru.crawler.streams import chats
@@ -237,7 +239,7 @@ class PostFile(RecordReader):
         clock = next((place for place, name in enumerate(names) if _CLOCK.fullmatch(name)), None)
         if clock is not None or any(is_time(name) or (is_prose(name) and not is_question(name)) for name in names):
             columns = range(max(len(row.cells) for row in opening))
-            names, start = ["time" if place == clock else f"column{place + 1}" for place in columns], -1
+            names, start = ["time" if place == clock else f"column{place + 1}" for place in columns], start - 1
         return self._labelled(chain(opening[start + 1 :], rows), names)
 
 
@@ -250,10 +252,12 @@ def date_order(fields: PostFields, sample: list[Numbered], records: Iterator[Num
 
 
 def _parsed(line: str) -> Any:
-    try:
-        return json.loads(line.rstrip(",\n"))
-    except (ValueError, RecursionError):
-        return None
+    for decode in (msgspec.json.decode, json.loads):  # The slower one also takes NaN and half of an emoji.
+        try:
+            return decode(line.rstrip(",\n"))
+        except (ValueError, RecursionError):
+            continue
+    return None
 
 
 def _longest_list(value: Any) -> list[Any]:

@@ -110,8 +110,9 @@ class Summariser:
 
     def _count_block(self) -> None:
         if block := self.interval.block:
-            self.keygraph.add([words for words, _ in block])
-            self.interval.terms.update(Counter(chain.from_iterable(terms for _, terms in block)))
+            words, terms = zip(*block, strict=True)
+            self.keygraph.add(words)
+            self.interval.terms.update(Counter(chain.from_iterable(terms)))
             block.clear()
 
     def close(self, start: str | None, end: str | None, *, complete: bool, graph: Graph | None = None) -> Summary:

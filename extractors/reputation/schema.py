@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from saguru.extractors.page.markup import as_list, identity, things, types_of
+from saguru.extractors.page.markup import Thing, as_list, identity, things, types_of
 from saguru.extractors.page.tidy import Element
 from saguru.extractors.reputation.findings import Excerpt
 from saguru.extractors.reputation.inquiry import Inquiry
@@ -20,7 +20,9 @@ _TAG = re.compile(r"</?[a-zA-Z][^<>]{0,200}>")
 def marked_reviews(inquiry: Inquiry) -> list[Excerpt]:
     """The reviews whose subject is the keyword: by the name that the markup gives it, or else by the page's."""
     visited: set[int] = set()
-    met = [(*one, thing.element) for thing in things(inquiry.document) for one in _reviews(thing.properties, visited)]
+    tops = things(inquiry.document)
+    if not (met := [(*one, thing.element) for thing in tops for one in _reviews(thing.properties, visited)]):
+        return []
     # A review that stands alone and is also referred to is one review, of what refers to it.
     once: dict[object, tuple[dict[str, Any], str, Element | None]] = {}
     for review, subject, element in met:
@@ -29,7 +31,7 @@ def marked_reviews(inquiry: Inquiry) -> list[Excerpt]:
     found = once.values()
     # A page about the keyword may spell it otherwise in its markup, but then it has only one subject.
     subjects = {subject for _, subject, _ in found if subject}
-    is_only_subject = inquiry.is_subject and len(subjects) <= 1 and not _has_rival(inquiry, subjects)
+    is_only_subject = inquiry.is_subject and len(subjects) <= 1 and not _has_rival(inquiry, subjects, tops)
     ours = [
         (text, review, element)
         for review, subject, element in found
@@ -51,9 +53,9 @@ def marked_reviews(inquiry: Inquiry) -> list[Excerpt]:
     ]
 
 
-def _has_rival(inquiry: Inquiry, subjects: set[str]) -> bool:
+def _has_rival(inquiry: Inquiry, subjects: set[str], found: list[Thing]) -> bool:
     """Whether the markup also has the keyword by name, as another thing of the kind that is reviewed."""
-    tops = [thing.properties for thing in things(inquiry.document)]
+    tops = [thing.properties for thing in found]
     inner = (one for top in tops for one in as_list(top.get("itemReviewed")) if isinstance(one, dict))
     named = [(_name(thing), types_of(thing)) for thing in (*tops, *inner)]
     kinds = {kind for name, types in named if name in subjects for kind in types}

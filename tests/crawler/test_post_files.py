@@ -311,6 +311,8 @@ def test_a_table_without_a_file_name_may_have_a_plural_heading():
 
 
 def test_the_text_of_a_chat_is_found_though_few_posts_are_sentences(write):
-    path = write("a.csv", "0:02,草\n0:05,花火\n0:09,おかえり\n0:12,花火がきれいに見えるね\n0:13,888\n")
+    path = write(
+        "a.csv", "配信のコメント\n\n0:02,草\n0:05,花火\n0:09,おかえり\n0:12,花火がきれいに見えるね\n0:13,888\n"
+    )
     [summary] = saguru.KeyGraph().read(path)
-    assert summary.start and summary.keywords[0].word == "花火"
+    assert (summary.start[:10], summary.posts, summary.keywords[0].word) == ("1970-01-01", 5, "花火")
