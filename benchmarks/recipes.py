@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import Any
 
 from recipe_scrapers import scrape_html
-from recipe_scrapers._exceptions import RecipeScrapersExceptions
 
 from saguru.extractors import recipes
 from saguru.extractors.base import Rejected, Subject
@@ -37,7 +36,7 @@ def peer(document: Document) -> list[Record]:
     try:
         found = scrape_html(document.body.decode("utf-8", "replace"), "https://site.example/", supported_only=False)
         return [{"title": found.title(), "ingredients": found.ingredients(), "steps": found.instructions_list()}]
-    except RecipeScrapersExceptions:
+    except Exception:  # It raises many kinds where it finds no recipe.
         return []
 
 

@@ -25,6 +25,7 @@ MIN_SCORE = 0.3  # of a recipe
 MIN_FOOD = 0.3  # share of the ingredients that the word list knows
 MIN_SHOWN = 0.2  # the least chance of a segment that ``explain`` shows
 LABEL_REACH = 5  # segments above the first ingredient
+SURE = 0.8  # the least score of a recipe without markup, beside one that has it
 PART_REACH = 8  # segments between two parts of a dish
 _SPOON = re.compile(r"[大小]|cup|t(?:ea|able|b)?sp", re.IGNORECASE)
 
@@ -178,6 +179,8 @@ def _repeats(
     (names, steps), (its_names, its_steps) = grams_of(candidate), grams_of(other)
     if names <= its_names and len(steps & its_steps) >= 0.9 * len(steps):
         return True
+    is_weaker = measured_share(candidate.ingredients) < measured_share(other.ingredients) / 2
     if has_kana(candidate.steps[0]) and not other.marked:  # Variations of a Japanese dish share most ingredients.
-        return names <= its_names and measured_share(candidate.ingredients) < measured_share(other.ingredients) / 2
-    return not candidate.marked and len(names & its_names) >= 0.7 * len(names)
+        return is_weaker and names <= its_names
+    is_beside_card = other.marked is not None and candidate.score < SURE
+    return not candidate.marked and (is_weaker or is_beside_card or len(names & its_names) >= 0.7 * len(names))
