@@ -122,7 +122,7 @@ def whole_crawl(pages: int, corpus: Path, folder: Path, rounds: int) -> list[Cos
 def workbook(corpus: Path, folder: Path, rounds: int) -> list[Cost]:
     path = next((corpus / "tables/large").glob("*.xlsx"))
     ours = [sys.executable, "-m", "saguru", "crawl", "tables", "-a", f"source={path}", "-O", "cells.jsonl"]
-    theirs = [sys.executable, "-c", "import pandas, sys; pandas.read_excel(sys.argv[1], sheet_name=None)", path]
+    theirs = [sys.executable, "-c", f"import pandas; pandas.read_excel({str(path)!r}, None, engine='openpyxl')"]
     return medians(rounds, partial(timed, ours, folder), partial(timed, theirs, folder))
 
 

@@ -16,6 +16,7 @@ from saguru.pipelines.catalogue import Catalogue
 from saguru.pipelines.items import Page, Reading
 from saguru.pipelines.ledger import Ledger
 from saguru.pipelines.reading import read
+from saguru.pipelines.records import PackedRecords
 from saguru.pipelines.workers import WorkerLost, Workers, worker_count
 
 logger = logging.getLogger(__name__)
@@ -88,7 +89,7 @@ class ExtractPipeline:
         stays = (self._automatic and is_small and can_stop_here) or not self.catalogue.in_script.isdisjoint(paths)
         try:
             if self._workers and not stays:
-                return await self._workers.call(read, page, paths, seconds=seconds)
+                return await self._workers.call(read, page, paths, PackedRecords, seconds=seconds)
             with alarm.limit(seconds) if can_stop_here else nullcontext():
                 return read(page, paths)
         except (WorkerLost, alarm.TimeUp) as stop:

@@ -1,7 +1,8 @@
 """From one page to its records. This is what a worker process runs, so it does not import Scrapy."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from saguru.extractors import obstacles
 from saguru.extractors.base import Filtered, Finding, Refused, Rejected, Subject
@@ -21,11 +22,11 @@ logger = logging.getLogger(__name__)
 NOT_A_PAGE = "not a web page"
 
 
-def read(page: Page, extractor_paths: Sequence[str]) -> Reading:
-    """Never raises: whatever goes wrong costs this page only."""
+def read(page: Page, extractor_paths: Sequence[str], make: Callable[..., Any] = make_records) -> Reading:
+    """Never raises: whatever goes wrong costs this page only. A worker's ``make`` is ``PackedRecords``."""
     reading = Reading(url=page.url, ticket=page.ticket)
     try:
-        _fill(reading, page, [load_extractor(path) for path in extractor_paths])
+        _fill(reading, page, [load_extractor(path) for path in extractor_paths], make)
     except Refused as refusal:
         reading.problem = str(refusal)
     except Rejected as rejection:
@@ -41,7 +42,7 @@ def _note_fault(reading: Reading, error: Exception) -> None:
     reading.problem = f"extraction failed ({error!r})"
 
 
-def _fill(reading: Reading, page: Page, extractors: list[Extractor]) -> None:
+def _fill(reading: Reading, page: Page, extractors: list[Extractor], make: Callable[..., Any]) -> None:
     document = Document(page.body, page.url, page.encoding)
     is_page = admit(document, extractors)
     subject = page.seed.subject(page.options)
@@ -59,7 +60,7 @@ def _fill(reading: Reading, page: Page, extractors: list[Extractor]) -> None:
     published_at = (document.canonical_url if is_page and page.url.startswith("file:") else None) or page.url
     site = site_of(published_at)
     source = Source(site=site, url=page.url, query=page.query, rank=page.rank, fetched_at=page.fetched_at)
-    reading.records = make_records(findings, page.seed, source)
+    reading.records = make(findings, page.seed, source)
     if findings:
         reading.fingerprint = _fingerprint(document, site, findings[0])
     reading.reasons = [rejection.reason for rejection in rejections]

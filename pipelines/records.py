@@ -1,6 +1,6 @@
 """A record is a finding as plain JSON values, with where it came from and its ids."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields, is_dataclass
 from functools import cache
 from itertools import groupby
@@ -12,6 +12,7 @@ from saguru.extractors.base import Finding
 from saguru.pipelines.seed import Seed, digest
 
 Record = dict[str, Any]
+_Run = tuple[Record, list[str], list[str], list[tuple[Any, ...]]]  # a template, names, those of lists, and rows
 SCALARS = frozenset({str, int, float, bool, type(None)})
 
 
@@ -49,27 +50,42 @@ def is_placeholder(item: object) -> bool:
     return isinstance(item, dict) and item.get("status") == "failed" and item.get("kind") == "profile"
 
 
+class PackedRecords:
+    """Records as rows of values, which are much cheaper to pickle than dicts. It is unpickled as the records."""
+
+    def __init__(self, findings: Iterable[Finding], seed: Seed, source: Source | None = None) -> None:
+        self.runs: list[_Run] = []
+        occurrences: dict[str, int] = {}
+        kind: Any
+        for kind, run in groupby(findings, type):
+            names, values_of, flat = _accessors(kind)
+            origin, rows = "\x1f".join((kind.kind, seed.id, source["url"] if source else "")), []
+            for finding in run:
+                key = digest(origin, finding.about())
+                occurrences[key] = count = occurrences.get(key, 0) + 1
+                if count > 1:
+                    key = digest(key, str(count))
+                rows.append((key, digest(key, finding.content()), *values_of(finding)))
+            self.runs.append((_template(kind, seed, source), ["key", "id", *names], flat, rows))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpacked, (self.runs,)
+
+
+def _unpacked(runs: list[_Run]) -> list[Record]:
+    records = []
+    for template, names, flat, rows in runs:
+        for row in rows:
+            records.append(record := template.copy())
+            record.update(zip(names, row))  # noqa: B905  # Its keyword would take a tenth of the time.
+            for name in flat:
+                record[name] = list(value) if type(value := record[name]) is tuple else value
+    return records
+
+
 def make_records(findings: Iterable[Finding], seed: Seed, source: Source | None = None) -> list[Record]:
     """The user's columns come first, then the keyword and the finding, so that spreadsheets read well."""
-    records = []
-    occurrences: dict[str, int] = {}
-    kind: Any
-    for kind, run in groupby(findings, type):
-        template, (names, values_of, nested) = _template(kind, seed, source), _accessors(kind)
-        origin = "\x1f".join((kind.kind, seed.id, source["url"] if source else ""))
-        for finding in run:
-            key = digest(origin, finding.about())
-            occurrences[key] = count = occurrences.get(key, 0) + 1
-            if count > 1:
-                key = digest(key, str(count))
-            record = template.copy()
-            record.update(zip(names, values_of(finding)))  # noqa: B905
-            for name in nested:
-                record[name] = plain(record[name])
-            record["key"] = key
-            record["id"] = digest(key, finding.content())
-            records.append(record)
-    return records
+    return _unpacked(PackedRecords(findings, seed, source).runs)
 
 
 def _template(kind: Any, seed: Seed, source: Source | None) -> Record:
@@ -81,6 +97,8 @@ def _template(kind: Any, seed: Seed, source: Source | None) -> Record:
 
 def plain(value: Any) -> Any:
     """A value as JSON has it."""
+    if type(value) in SCALARS:
+        return value
     if isinstance(value, (tuple, list)):
         return [entry if type(entry) in SCALARS else plain(entry) for entry in value]
     if isinstance(value, dict):
@@ -92,11 +110,13 @@ def plain(value: Any) -> Any:
 
 
 @cache
-def _accessors(kind: type) -> tuple[list[str], Callable[[Any], tuple[Any, ...]], list[str]]:
-    """A dataclass's field names, a getter of all their values, and the fields that may hold more than a scalar."""
+def _accessors(kind: type) -> tuple[list[str], Callable[[Any], Sequence[Any]], list[str]]:
+    """A dataclass's field names, a getter of their plain values, and the tuples of text that it leaves as tuples."""
     names = [field.name for field in fields(kind)]
-    nested = [field.name for field in fields(kind) if not _is_scalar(field.type)]
-    return names, attrgetter(*names, "__class__"), nested  # The extra name makes a tuple of a single field too.
+    flat = [field.name for field in fields(kind) if field.type == tuple[str, ...]]
+    if len(names) > 1 and all(field.name in flat or _is_scalar(field.type) for field in fields(kind)):
+        return names, attrgetter(*names), flat
+    return names, lambda finding: [plain(getattr(finding, name)) for name in names], []
 
 
 def _is_scalar(annotation: Any) -> bool:

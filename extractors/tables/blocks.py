@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from saguru.extractors.tables import labels
-from saguru.extractors.tables.cells import IN_BRACKETS, CellKind, read, read_text, written
+from saguru.extractors.tables.cells import IN_BRACKETS, CellKind, number_in, read, read_text, written
 from saguru.extractors.tables.grid import CellValue, Sheet
 from saguru.extractors.tables.periods import is_period, read_period
 
@@ -115,8 +115,9 @@ def _is_data(sheet: Sheet, rows: list[SheetRow], index: int, block: RowBlock | N
         return False
     above = rows[index - 1] if index else None
     if block and above is block.body[-1]:
-        first = row.values[row.figures[0]]
-        if len(row.figures) < 3 or (row.texts and type(first) is int and first not in YEARS):  # as most rows are
+        if len(row.figures) < 3 or (
+            row.texts and int(number_in(row.values[row.figures[0]]) or 0) not in YEARS
+        ):  # as most rows are
             return True
         numbers = _whole_numbers(row)
         return not (_are_years(numbers) or (not row.texts and is_serial(numbers)))

@@ -140,7 +140,7 @@ def _parsed(digits: str) -> int | float | None:
 
 def number_in(value: CellValue | None) -> float | None:
     found = read_text(value).value if isinstance(value, str) else value
-    return found if isinstance(found, int | float) else None
+    return found if isinstance(found, (int, float)) else None
 
 
 def _qualifier(mark: str) -> str:

@@ -68,8 +68,9 @@ class HeaderFinder:
     def rows(self) -> range:
         first = self._body[0].number
         last = next((p for p in reversed(range(len(self._lead))) if self._ends_header(self._lead[p])), None)
-        if last is None:  # What a PDF's table holds above its first figures heads its rows.
-            first = self._lead[0].number if self._lead and self._sheet.pages else first
+        if last is None:  # A PDF's table with headings among its rows may open with one.
+            has_headings = self._sheet.pages and not all(row.has_data for row in self._body)
+            first = self._lead[0].number if self._lead and has_headings else first
             return range(first, first)
         top = last
         while top and last - top < MAX_HEADER_ROWS and self._belongs(top - 1):

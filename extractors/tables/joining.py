@@ -6,6 +6,7 @@ The pieces in a node become one label before the node is shared out. Units, code
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import pairwise
 
 from saguru.extractors.tables import labels
 from saguru.extractors.tables.periods import is_period
@@ -101,7 +102,8 @@ def _is_one_spanner(zone: Zone, inside: list[Label]) -> bool:
         )
     inner = [zone.inner(label.lane, label.depth) for label in words]
     texts = [label.text for label in (*words, *filter(None, inner))]
-    is_ruled = all(label and label not in inside and (label.lane, label.depth) in zone.beside for label in inner[1:])
+    are_headed = all(label and label not in inside for label in inner) and len({w.depth for w in words}) == 1
+    is_ruled = are_headed and any((label.lane, label.depth) in zone.beside for label in inner[1:] if label)
     is_lettered = all(len(label.text) == 1 and label.text not in _WHOLE_WORDS for label in words)
     return (is_lettered and any(inner)) or (is_ruled and len(set(texts)) == len(texts) and not is_period(texts[0]))
 
@@ -111,10 +113,24 @@ def join_in_stub(zone: Zone, node: list[Spot], inside: list[Label], data_lanes: 
     by_depth = defaultdict(list)
     for label in inside:
         by_depth[label.depth].append(label)
-    for depth, level in by_depth.items() if len(lanes) < len(zone.lanes) or len(by_depth) == 1 else ():
+    boxed = len(lanes) < len(zone.lanes) or len(by_depth) == 1
+    for depth, pieces in by_depth.items():
+        level = _joined_down_to_units(zone, pieces)
         is_outer = all(zone.inner(label.lane, depth) or label.lane not in data_lanes for label in level)
-        if len(level) > 1 and is_outer and _is_written_down(zone, lanes, level):
+        if boxed and len(level) > 1 and is_outer and _is_written_down(zone, lanes, level):
             join(zone, level)
+
+
+def _joined_down_to_units(zone: Zone, level: list[Label]) -> list[Label]:
+    """A unit in an outer column ends the label that runs down to it."""
+    start = 0
+    for place, (before, label) in enumerate(pairwise(level), 1):
+        if label.lane != before.lane + 1 or (label.lane, label.depth) in zone.beside or not before.spots:
+            start = place
+        elif label.as_unit and label.text[0] in "(（" and zone.inner(label.lane, label.depth):
+            whole = join(zone, level[max(start, place + 1 - MAX_WRAPPED_LINES) : place + 1])
+            whole.last_lane = whole.lane  # It is no merge, and goes on to head the rows below.
+    return [label for label in level if label.spots]
 
 
 def _is_written_down(zone: Zone, lanes: set[int], level: list[Label]) -> bool:

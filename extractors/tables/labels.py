@@ -118,13 +118,10 @@ def unit_in(text: str) -> str | None:
 
 
 def _is_wording(unit: str, before: str) -> bool:
-    """A letter, the weekday of 4/5(日), the other ending of 保育所（園）, or short for a word as in 高（本）."""
+    """A letter, the weekday of 4/5(日), or the other ending of 保育所（園）."""
     stem = tight(before)
-    if re.fullmatch("[a-z]", unit) or (unit == "日" and _DAY.search(stem)):
-        return True
-    if unit in _PREMISES and stem[-1:] in _PREMISES:
-        return unit != stem[-1]
-    return unit in words("tables/abbreviations") and len(stem) == 1 and stem not in "計数量男女"
+    is_ending = unit in _PREMISES and stem[-1:] in _PREMISES - {unit}
+    return bool(is_ending or re.fullmatch("[a-z]", unit) or (unit == "日" and _DAY.search(stem)))
 
 
 def is_title(text: str) -> bool:

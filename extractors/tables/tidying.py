@@ -27,6 +27,7 @@ from saguru.extractors.tables.grid import PLAIN, CellPlace, CellValue, Sheet, St
 from saguru.extractors.tables.layout import Table, find_tables
 from saguru.extractors.tables.periods import (
     Period,
+    is_period,
     read_period,
     read_periods,
     speaks_of_time,
@@ -90,8 +91,8 @@ class TidyTable:
     @property
     def is_chart(self) -> bool:
         """The values that are printed in a PDF's chart fall into a grid too, but have no labels."""
-        is_bare = all(2 * sum(bool(line.path) for line in axis) <= len(axis) for axis in (self.rows, self.columns))
-        if not (self._sheet.pages and is_bare):
+        axes = (self.rows, self.columns) if self._sheet.pages else ()
+        if not axes or any(2 * sum(any(map(_is_worded, line.path)) for line in axis) > len(axis) for axis in axes):
             return False
         filled = sum(column.number in self._sheet.values[row.number] for row in self.rows for column in self.columns)
         return filled < CHART_SHARE * len(self.rows) * len(self.columns)
@@ -300,6 +301,11 @@ class TidyTable:
         before = "" if _follows_number(before) else before
         after = after if column + 2 not in values or _follows_number(after) else ""  # or it is the next number's
         return f"{before} {values[column]} {after}".strip() if before or after else None
+
+
+def _is_worded(label: str) -> bool:
+    """The ticks of a chart's axis are numbers alone."""
+    return is_period(label) or read_text(label).kind is not CellKind.NUMBER
 
 
 def _follows_number(text: str) -> bool:
