@@ -40,7 +40,6 @@ _JOINERS = frozenset(":：…・-－=|｜/／→")
 _ANY_SIGN = re.compile(r"[^\w、。]")
 _BEFORE_SPACE = [
     re.compile(r"\W{0,3}(?:\w[ 　]{1,4}){1,4}?\w(\s+)(?=\S\S)"),  # 設　立
-    re.compile(r"[^\d　]{1,20}(　\s*)"),
     re.compile(r"\W{0,3}\S{1,14}(\s+)"),
 ]
 _BEFORE_FIGURE = re.compile(r"\W{0,3}[^\W\d]{2,8}[.．]?(?=[\d〒¥￥])")

@@ -13,7 +13,16 @@ from saguru.extractors.attributes.candidates import CELL, LINE, MARKED, MAX_VALU
 from saguru.extractors.attributes.labels import meaning
 from saguru.extractors.attributes.paper import PREFIXES
 from saguru.extractors.attributes.question import Question
-from saguru.extractors.attributes.texts import ADDRESS, DATE, DIGIT, PHONE, PRICE, SENTENCE, TIME, WEB
+from saguru.extractors.attributes.texts import (
+    ADDRESS,
+    DIGIT,
+    PHONE,
+    SENTENCE,
+    TIME,
+    WAYS_TO_CONTACT,
+    WEB,
+    promised_forms,
+)
 from saguru.extractors.page.lines import HEADING_RANKS, Box
 from saguru.extractors.values import contacts
 
@@ -24,14 +33,6 @@ NO_LABEL = -10.0  # the log-odds that stand for a line with no candidate
 _PHONE = re.compile(rf"{contacts.PHONE}(?:\s?[(（][^()（）]{{1,30}}[)）])?")
 _DIVIDER = re.compile(r" [/|-] |[／｜|]|\s?(?:©|copyright)", re.IGNORECASE)
 _TRAILING = " 　/／|｜、,・-(（"
-_CONTACTS = ("phone", "fax", "toll-free", "email", "website")
-_FORM_OF = {
-    **dict.fromkeys(("hours", "reception hours", "time"), TIME),
-    **dict.fromkeys(("closed", "date", "founded", "started", "born", "release date"), DATE),
-    **dict.fromkeys(("address", "venue"), ADDRESS),
-    **dict.fromkeys(("price", "admission", "budget", "capital"), PRICE),
-    **dict.fromkeys(("contact", "reservations", *_CONTACTS), PHONE | WEB),
-}
 
 
 class End(NamedTuple):
@@ -113,7 +114,7 @@ class Extents:
         label, own, sense = page.lines[one.line], self._own_box(one), meaning(one.label)
         shared = own.around(one.line, own.stop)
         first = self._texts[one.start][one.offset :]
-        form, last = _FORM_OF.get(sense, 0), ends[-1].stop
+        form, last = promised_forms(one.label), ends[-1].stop
         closer = self._opening.get(last)
         whole = {
             "label's wording": one.wording,
@@ -124,7 +125,7 @@ class Extents:
             "label shares the value's box": own is shared,
             "label opens its box": shared.start == one.line,
             "label's box repeats": len(page.repeats(shared)),
-            "label is of a way to contact": sense in _CONTACTS,
+            "label is of a way to contact": sense in WAYS_TO_CONTACT,
             "label promises an address": form == ADDRESS,
             "label promises a time": form == TIME,
             "label promises a form": form > 0,
@@ -199,7 +200,7 @@ class Extents:
                     "next label stands alone": other is not None and other.setting in (CELL, LINE),
                     "next label is of the days closed": other is not None and meaning(other.label) == "closed",
                     "next label is marked": other is not None and other.setting == MARKED,
-                    "next label is of a way to contact": other is not None and meaning(other.label) in _CONTACTS,
+                    "next label is of a way to contact": other is not None and meaning(other.label) in WAYS_TO_CONTACT,
                 }
             )
         return rows

@@ -13,7 +13,7 @@ from saguru.extractors.attributes.findings import label_key
 from saguru.extractors.attributes.labels import AMBIGUOUS, meaning
 from saguru.extractors.attributes.ownership import Ownership
 from saguru.extractors.attributes.question import Question
-from saguru.extractors.attributes.texts import ADDRESS, DIGIT, PHONE, PRICE, SENTENCE, TIME
+from saguru.extractors.attributes.texts import ADDRESS, DIGIT, PHONE, PRICE, SENTENCE, TIME, promised_forms
 from saguru.extractors.attributes.wording import is_unlike_a_label, kind_features
 from saguru.extractors.page.lines import HEADING_RANKS
 from saguru.models.linear import Weights, probability
@@ -43,6 +43,7 @@ def describe(
 def _of_candidate(question: Question, one: Candidate, topics: Weights) -> Features:
     page, forms, is_own = question.page, question.forms(one.value), question.is_own(one.label)
     label, first = page.lines[one.line], page.lines[one.start]
+    promised = promised_forms(one.label)
     return {
         "it reads like a fact": one.wording,
         "the label's words are like an attribute's": one.parts[0],
@@ -77,6 +78,7 @@ def _of_candidate(question: Question, one: Candidate, topics: Weights) -> Featur
         "the value is a link": first.link_share,
         "the value has a digit": forms & DIGIT > 0,
         "the value has a phone number or an address": forms & (PHONE | ADDRESS) > 0,
+        "the value lacks the form that its label promises": bool(promised and not forms & promised),
         "the value has a time": forms & TIME > 0,
         "the value has a price": forms & PRICE > 0,
         "the value is prose": forms & SENTENCE > 0,

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from saguru.extractors.attributes.labels import meaning
 from saguru.extractors.page.lines import Line
 from saguru.extractors.page.tidy import Element
 from saguru.extractors.text import single_spaced
@@ -14,6 +15,7 @@ _ACTION = re.compile(
     r"|\bmaps?\b|^\W*(?:(?:see|view|read|show|learn|get|click|write|add to)\b|(?:more|edit|directions)\W*$)",
     re.IGNORECASE,
 )
+_HIDDEN = re.compile(r"display: *none|visibility: *hidden", re.IGNORECASE)
 _MAX_ACTION = 40
 _EMPTY_BRACKETS = re.compile(r"[(（\[【][\s*]*[)）\]】]")
 _WHOLE_PRICE = re.compile(r"[$€£] ?\d[\d,]*$")
@@ -34,6 +36,14 @@ _NUMERIC_FORMS = {
 _WEB = re.compile(r"https?://|www\.|\w[@＠]\w")
 _SENTENCE = re.compile(r"[。！？]|ま[すせ]|ました|で(?:す|した)|ください|下さい|[a-z]{2}[.!?](?: [A-Z]|$)")
 _SNIFFED = 100
+WAYS_TO_CONTACT = ("phone", "fax", "toll-free", "email", "website")
+_FORM_OF = {
+    **dict.fromkeys(("hours", "reception hours", "time"), TIME),
+    **dict.fromkeys(("closed", "date", "founded", "started", "born", "release date"), DATE),
+    **dict.fromkeys(("address", "venue"), ADDRESS),
+    **dict.fromkeys(("price", "admission", "budget", "capital"), PRICE),
+    **dict.fromkeys(("contact", "reservations", *WAYS_TO_CONTACT), PHONE | WEB),
+}
 
 
 def forms_of(text: str) -> int:
@@ -49,8 +59,13 @@ def forms_of(text: str) -> int:
     return forms | WEB if ("." in text or "＠" in text) and _WEB.search(text) else forms
 
 
+def promised_forms(label: str) -> int:
+    """The forms of which its value should have one, such as a date for 設立; 0 if any will do."""
+    return _FORM_OF.get(meaning(label), 0)
+
+
 def value_text(line: Line) -> str:
-    """A line's text less its buttons, footnote marks and links such as "see the map"."""
+    """A line's text less its buttons, footnote marks, hidden words and links such as "see the map"."""
     block = line.block
     if len(line.runs) == 1 and (not line.link_share or line.runs[0][1] is block) and line.runs[0][1].tag != "i":
         return line.text
@@ -89,6 +104,13 @@ def _is_link(owner: Element) -> bool:
 def _is_action(text: str, owner: Element, line: Line) -> bool:
     if owner.tag == "i" and "material" in owner.get("class", ""):  # an icon font's ligature
         return True
+    if len(line.runs) > 1 and _is_hidden(owner):
+        return True
     text = text.strip()
     is_short = line.link_share and len(text) <= _MAX_ACTION and "://" not in text
     return bool(is_short and _ACTION.search(text)) and _is_link(owner)
+
+
+def _is_hidden(owner: Element) -> bool:
+    """Only inside a line: a hidden block is mostly a tab or a fold that the reader can open."""
+    return bool(_HIDDEN.search(owner.get("style", ""))) or "hidden" in owner.attrib or owner.get("role") == "tooltip"

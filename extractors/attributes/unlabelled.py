@@ -16,7 +16,6 @@ from saguru.extractors.names import bare, has_legal_form
 from saguru.extractors.text import fold, squash
 from saguru.extractors.values.addresses import HEAD_OFFICE
 from saguru.models.linear import BIAS, Weights, probability
-from saguru.models.wordlists import cues
 
 MIN_SCORE = 0.5  # A wrong cell costs more than a blank one, and each page of a site is another chance of one.
 MAX_FORMS = 200  # of one page; a longer list is of other things, but for those under the name
@@ -115,7 +114,7 @@ def _words(question: Question, form: Form) -> list[str]:
     line, over = page.lines[one.start], page.heading_over[one.start]
     above = page.lines[one.start - 1].text if one.start else ""
     around = question.name.around(form.before)
-    others = squash(cues("attributes/contact_words").sub("", bare("".join(around) if around else form.before)))
+    others = squash(bare("".join(around) if around else form.before))
     names = ["any", f"cue {one.pattern}", f"cue {one.pattern.partition(' ')[0]}", f"in {line.box.tag}"]
     names += [f"{min(len(others).bit_length(), 4)} other words before", f"{min(len(form.after).bit_length(), 4)} after"]
     names += [f"followed by {_plain(form.after)[:size]}" for size in (1, 2)]

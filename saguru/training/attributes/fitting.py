@@ -31,7 +31,7 @@ from saguru.training.datasets import Case, Site, letters
 from saguru.training.learners import FOLDS, Fitted, Rows, fold_of
 
 # How much a case counts beside one from a real page.
-WEIGHTS = {MADE: 0.3, WRITTEN: 8.0}
+WEIGHTS = {MADE: 0.3, WRITTEN: 12.0}
 MAX_FORM_WEIGHT = 3  # The model of facts with no label has fewer rows to set a written case against.
 TYPICAL_PAIRS = 8  # A case with more counts for less each, since figures are means over cases.
 
@@ -178,7 +178,7 @@ def _fit_pairs(examples: list[Example], topics: Fitted[Weights]) -> Fitted[Netwo
         weight = example.weight * min(1, TYPICAL_PAIRS / max(len(example.case.pairs), 1)) ** 0.5
         for one, features in described[example].items():
             rows.add(features, example.is_right(one), weight, example.case.site)
-    fitted = rows.fit_network(members=2, units=80, epochs=14, alpha=0.02, dropout=0.3)
+    fitted = rows.fit_network(members=3, units=80, epochs=14, alpha=0.02, dropout=0.3)
     margins: dict[Candidate, float] = {}
     rights: list[bool] = []
     for example in (example for example in examples if example.is_real):

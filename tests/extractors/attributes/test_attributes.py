@@ -22,10 +22,8 @@ CASES = LAYOUTS | {name: case | {"unlabelled": True} for name, case in UNLABELLE
 KNOWN_MISSES = [
     "facts_before_the_name_in_a_card",
     "feature_cards_with_two_known_words",
-    "service_named_like_an_attribute",
     "phone_of_a_contact",
     "columns_made_of_spaces",
-    "header_row_over_unknown_labels",
 ]
 
 
