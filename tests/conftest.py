@@ -4,9 +4,15 @@ import sys
 import time
 
 import pytest
-from forking import run_forked
 from loopback import Site
 from running import crawl_command, run
+
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # The tests already fill the cores.
+
+
+def pytest_xdist_auto_num_workers():
+    """More than the cores, as many tests wait for a server or a delay."""
+    return os.cpu_count() + 2
 
 
 def pytest_configure(config):
@@ -37,8 +43,7 @@ def crawl(tmp_path):
     """Runs a crawl in the test's folder, by default into out.jsonl."""
 
     def go(*words, env=None, **arguments):
-        command = crawl_command(*words, **arguments)
-        result = run(command, tmp_path, env) if env else run_forked(command[3:], tmp_path)
+        result = run(crawl_command(*words, **arguments), tmp_path, env)
         assert "Traceback" not in result.stderr, result.stderr
         return result
 

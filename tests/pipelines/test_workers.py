@@ -23,16 +23,16 @@ def test_the_output_is_the_same_for_any_number_of_workers(crawl, write):
 def test_a_page_that_crashes_hangs_or_raises_costs_only_itself(crawl, write):
     for number, title in enumerate(["one", "crash", "two", "hang", "raise", "three"]):
         write(f"pages/{number}.html", f"<title>{title}</title>")
-    run = crawl(source="pages", settings=FRAGILE | {"SAGURU_WORKERS": 1, "SAGURU_PAGE_TIMEOUT": 2})
+    run = crawl(source="pages", settings=FRAGILE | {"SAGURU_WORKERS": 1, "SAGURU_PAGE_TIMEOUT": 5})
     assert [record["url"][-6] for record in run.records] == ["0", "2", "5"]
     assert run.summary["failures"] == {"extraction crashed": 1, "took too long to read": 1, "extraction failed": 1}
     assert (run.code, run.summary["unread"]) == (3, 3)
-    assert "3.html: took too long to read (over 2 s)" in run.stderr
+    assert "3.html: took too long to read (over 5 s)" in run.stderr
 
 
 def test_a_page_that_makes_progress_outlasts_the_time_limit(crawl, write):
     write("pages/0.html", "<title>steady</title>")
-    assert len(crawl(source="pages", settings=FRAGILE | {"SAGURU_WORKERS": 1, "SAGURU_PAGE_TIMEOUT": 2}).records) == 1
+    assert len(crawl(source="pages", settings=FRAGILE | {"SAGURU_WORKERS": 1, "SAGURU_PAGE_TIMEOUT": 3}).records) == 1
 
 
 def test_a_small_crawl_has_the_time_limit_without_starting_a_worker(write, tmp_path):

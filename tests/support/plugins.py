@@ -49,7 +49,7 @@ class Fragile:
         print("noise on standard output", flush=True)
         if document.title == "slow":
             time.sleep(0.05)
-        for _ in range(30 * (document.title == "steady")):
+        for _ in range(45 * (document.title == "steady")):
             time.sleep(0.1)
             note_progress()
         if document.title == "crash":

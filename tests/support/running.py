@@ -7,6 +7,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from forking import run_forked
+
 # Nothing waits, and the default back end is a stand-in on loopback, so no test can reach a real service.
 TEST_SETTINGS = {
     "DOWNLOAD_DELAY": 0,
@@ -56,12 +58,15 @@ def crawl_command(spider="attributes", *options, settings=None, **arguments):
 
 
 def run(command, folder, env=None, timeout=120, **options):
-    done = subprocess.run(
-        command, cwd=folder, env=environment(**(env or {})), capture_output=True, timeout=timeout, **options
-    )
-    return Run(
-        done.returncode, done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace"), Path(folder)
-    )
+    """Our command is forked, unless it gets a pipe or what Python reads as it starts. The docs' examples never are."""
+    variables = environment(**(env or {}))
+    is_plain = not options and not any(name.startswith(("PYTHON", "LC_", "TZ", "TLD")) for name in env or ())
+    if is_plain and command[:3] == [sys.executable, "-m", "saguru"]:
+        code, *output = run_forked(list(map(str, command[3:])), folder, variables, timeout)
+    else:
+        done = subprocess.run(command, cwd=folder, env=variables, capture_output=True, timeout=timeout, **options)
+        code, *output = done.returncode, done.stdout, done.stderr
+    return Run(code, *(stream.decode(errors="replace") for stream in output), Path(folder))
 
 
 def start(command, folder, env=None, **options):
