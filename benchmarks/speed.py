@@ -39,7 +39,8 @@ class Bare(scrapy.Spider):
         yield {"title": response.css("title::text").get()}
 """
 BARE = [sys.executable, "-m", "scrapy", "runspider", "bare.py", "-O", "bare.jsonl", "-L", "ERROR"]
-BARE += ["-s", "TELNETCONSOLE_ENABLED=0", "-s", "REMOTE_CONTROL_ENABLED=0"]
+BARE += ["-s", "TELNETCONSOLE_ENABLED=0", "-s", "REMOTE_CONTROL_ENABLED=0", "-s", "METAREFRESH_ENABLED=0"]
+PAGE_JOBS = ("attributes", "reputation", "recipes", "tables", "lists")
 
 
 def cases_of(corpus: Path, job: str) -> list[dict[str, Any]]:
@@ -64,11 +65,24 @@ def reader(name: str) -> Callable[[bytes, dict[str, Any]], object]:
             return found.title(), found.ingredients(), found.instructions_list()
 
         return scrape
+    if name in ("together", "apart"):
+        return partial(read_with_all, [PAGE_JOBS] if name == "together" else [[job] for job in PAGE_JOBS])
     import saguru
 
     hints = {"attributes": ("keyword", "hypernym"), "reputation": ("keyword",), "recipes": ()}[name]
     options = {"opinions": "no"} if name == "reputation" else {}  # Its peer only finds the text.
     return lambda body, case: getattr(saguru, name)(body, **{hint: case.get(hint, "") for hint in hints}, **options)
+
+
+def read_with_all(groups: list[Any], body: bytes, case: dict[str, Any]) -> None:
+    """Each group of extractors shares one parse of the page, as in a crawl."""
+    from saguru import Page, Seed
+    from saguru.pipelines.reading import read
+    from saguru.pipelines.registry import EXTRACTORS
+
+    seed = Seed(keyword=case["keyword"], hypernym=case["hypernym"])
+    for names in groups:
+        read(Page(url="https://site.example/", body=body, seed=seed, extract=names), [EXTRACTORS[n] for n in names])
 
 
 def work(corpus: Path, job: str, name: str) -> float:
@@ -82,12 +96,12 @@ def work(corpus: Path, job: str, name: str) -> float:
         for text in texts:
             parse(text)
         return time.perf_counter() - started
-    read = reader(name)
+    read, is_ours = reader(name), name in (job, "together", "apart")
     pages = [(case["path"].read_bytes(), case) for case in cases_of(corpus, job)]
     for chosen in (pages[::10], pages):  # Warming up on every page would also fill our caches with their text.
         started = time.perf_counter()
         for body, case in chosen:
-            with suppress(*(() if name == job else (Exception,))):  # A peer raises where it finds nothing.
+            with suppress(*(() if is_ours else (Exception,))):  # A peer raises where it finds nothing.
                 read(body, case)
     return time.perf_counter() - started
 
@@ -97,8 +111,8 @@ def in_process(corpus: Path, folder: Path, job: str, name: str) -> Cost:
     return Cost(float((folder / "seconds").read_text()), peak)
 
 
-def per_document(job: str, peer: str, corpus: Path, folder: Path, rounds: int) -> list[Cost]:
-    return medians(rounds, *(partial(in_process, corpus, folder, job, name) for name in (job, peer)))
+def per_document(job: str, peer: str, corpus: Path, folder: Path, rounds: int, ours: str = "") -> list[Cost]:
+    return medians(rounds, *(partial(in_process, corpus, folder, job, name) for name in (ours or job, peer)))
 
 
 def whole_crawl(pages: int, corpus: Path, folder: Path, rounds: int) -> list[Cost]:
@@ -113,7 +127,9 @@ def whole_crawl(pages: int, corpus: Path, folder: Path, rounds: int) -> list[Cos
         rows = ((case["keyword"], case["hypernym"], f"{sites[n % SITES].url}/{n}") for n, case in enumerate(cases))
         csv.writer(file).writerows([("keyword", "hypernym", "source"), *rows])
     (folder / "bare.py").write_text(BARE_SPIDER)
-    costs = medians(rounds, partial(timed, crawl_command(seeds="seeds.csv"), folder), partial(timed, BARE, folder))
+    # A saved page's scripts and refreshes lead to its real site.
+    ours = crawl_command(seeds="seeds.csv", render="never", settings={"METAREFRESH_ENABLED": 0})
+    costs = medians(rounds, partial(timed, ours, folder), partial(timed, BARE, folder))
     for site in sites:
         site.stop()
     return costs
@@ -147,6 +163,7 @@ ROWS: dict[str, tuple[str, Callable[[Path, Path, int], list[Cost]]]] = {
     "reputation": ("trafilatura", partial(per_document, "reputation", "trafilatura")),
     "recipes": ("recipe-scrapers", partial(per_document, "recipes", "recipe-scrapers")),
     "tables": ("pandas.read_excel", workbook),
+    "all": ("each extractor alone", partial(per_document, "attributes", "apart", ours="together")),
     "keygraph": ("MeCab alone", stream),
     "one-page": ("bare Scrapy", partial(whole_crawl, 1)),
 }
