@@ -1,18 +1,11 @@
-"""What becomes of the records of a seed's pages. A spider makes one merger per seed."""
+"""A hypernym's attribute words, from the candidates of all its pages."""
 
 import json
 import time
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
 
 from saguru.pipelines.accounts import Account, Merger
 from saguru.pipelines.records import Record, make_records
-from saguru.pipelines.seed import Seed
 from saguru.pipelines.store import Store
-
-if TYPE_CHECKING:
-    from saguru.extractors.profiles.findings import SourcePage
 
 LEARNED_WORDS = 10  # the paper's
 
@@ -42,68 +35,3 @@ class WordMerger(Merger):
             best = json.dumps([found.word for found in words[:LEARNED_WORDS]])
             self._store.db.execute("REPLACE INTO words VALUES (?, ?, ?)", (account.seed.hypernym, best, time.time()))
         return [record | {"keyword": account.seed.hypernym} for record in make_records(words, account.seed)]
-
-
-class ProfileMerger(Merger):
-    """One record for the seed, whatever was found."""
-
-    weighs_pages = True
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._pages: list[SourcePage] = []
-
-    def add(self, records: list[Record]) -> list[Record]:
-        from saguru.extractors.profiles.findings import source_pages
-
-        self._pages += source_pages(records)
-        return []
-
-    def finish(self, account: Account) -> list[Record]:
-        from saguru.extractors.profiles.building import build_profile
-
-        profile = build_profile(account.seed.subject({}), self._pages)
-        if profile.status == "empty" and account.findings:
-            account.findings = 0
-            account.reasons["only namesakes were found"] += 1
-        return make_records([replace(profile, **_lack_of(account))], account.seed)
-
-
-def _lack_of(account: Account) -> dict[str, Any]:
-    """The fields in which a profile says why it has nothing."""
-    from saguru.extractors.profiles.findings import Reason
-
-    if account.outcome == "found":
-        return {}
-    reasons = tuple(Reason(url=url, reason=reason) for url, reason in account.why_by_page)
-    return {"status": account.outcome, "note": account.why, "reasons": reasons}
-
-
-class SubjectMerger(ProfileMerger):
-    """For a seed with no keyword: the profile of its page's own subject, or one for each page of a collection."""
-
-    def __init__(self, seed: Seed, *, each_page: bool) -> None:
-        super().__init__()
-        self._seed, self._each_page = seed, each_page
-
-    def add(self, records: list[Record]) -> list[Record]:
-        super().add(records)
-        if not (self._each_page and self._pages):
-            return []
-        page = self._pages.pop()
-        return self._records([page], page.url)
-
-    def finish(self, account: Account) -> list[Record]:
-        from saguru.extractors.profiles.subjects import pages_of_subject
-
-        if self._each_page and account.findings:
-            return []
-        return self._records(pages_of_subject(self._pages), self._seed.source, **_lack_of(account))
-
-    def _records(self, pages: Sequence["SourcePage"], source: str, **changes: Any) -> list[Record]:
-        from saguru.extractors.profiles.building import build_profile
-        from saguru.extractors.profiles.subjects import name_of_subject
-
-        profile = build_profile(self._seed.subject({}), pages)
-        profile = replace(profile, given=profile.given | {"source": source}, score=float(bool(pages)), **changes)
-        return make_records([profile], replace(self._seed, keyword=name_of_subject(pages)))

@@ -11,7 +11,6 @@ from saguru.crawler.spiders import attributes
 from saguru.crawler.spiders.reputation import REVIEW_ARGUMENTS, review_links, review_queries
 from saguru.extractors.links import Link
 from saguru.pipelines.accounts import Merger
-from saguru.pipelines.mergers import ProfileMerger, SubjectMerger
 from saguru.pipelines.seed import Seed
 
 if TYPE_CHECKING:
@@ -47,6 +46,8 @@ class ProfilesSpider(attributes.AttributesSpider):
         return Guide(seed.subject({}), home)
 
     def merger(self, seed: Seed) -> Merger:
+        from saguru.pipelines.profiles import ProfileMerger, SubjectMerger
+
         if seed.keyword:
             return ProfileMerger()
         return SubjectMerger(seed, each_page=not is_url(seed.source) and holds_many(path_of(seed.source)))

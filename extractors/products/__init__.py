@@ -32,6 +32,7 @@ NEAR_NAME = 16  # characters on each side of the keyword, in which a word for an
 # Before the keyword, and after it or after further models: "case for X", "X / X Pro 用".
 _MADE_FOR = re.compile(r"\b(?:for|fits|compatible with) (?:\w+ )?$")
 _SUITS = re.compile(r"(?: ?(?:pro|plus|max|mini|シリーズ))*(?: ?[/・,、][ -~・、]*)? ?(?:専?用|に?対応|向け)")
+_OTHER_MODEL = re.compile(r"(?:pro|plus|max|mini|ultra|lite)(?![a-z])")
 _INCLUDED = re.compile(r"付|同梱|セット|\bwith\b|\bincl|[+&]|\d|(?:ハード|ソフト)カバー")
 
 
@@ -51,10 +52,12 @@ def extract(document: Document, subject: Subject) -> list[ProductFact]:
     if judged.selling < MIN_SELLING:
         raise Rejected("the page does not sell one product", f"score {judged.selling:.2f}")
     found = answers(judged.ranked)
-    if subject.keyword and not _is_named(found, subject.keyword):
-        raise Rejected("the page sells something else")
-    if subject.keyword and "name" in found and _is_accessory(found["name"].value, subject.keyword):
-        raise Rejected("the page sells an accessory of the product")
+    if subject.keyword:
+        around = Name(subject.keyword).around(found["name"].value if "name" in found else "") or ("", "")
+        if _is_accessory(*around, subject.keyword):
+            raise Rejected("the page sells an accessory of the product")
+        if not _is_named(found, subject.keyword) or _OTHER_MODEL.match(around[1]):
+            raise Rejected("the page sells something else")
     return [
         ProductFact(
             attribute=heading_of(fact, in_japanese=document.is_japanese),
@@ -109,13 +112,8 @@ def _is_named(found: dict[str, Candidate], keyword: str) -> bool:
     return Name(keyword).found_in(text) or all(Name(word).found_in(text) for word in keyword.split())
 
 
-def _is_accessory(name: str, keyword: str) -> bool:
-    """Whether a product's name says that it is made for the keyword's product, and not that it comes with an extra.
-
-    >>> [_is_accessory(name, "Kaze C7") for name in ("Kaze C7 専用ファン", "Case for Kaze C7", "Kaze C7 ケース付き")]
-    [True, True, False]
-    """
-    before, after = Name(keyword).around(name) or ("", "")
+def _is_accessory(before: str, after: str, keyword: str) -> bool:
+    """Whether the words around the keyword in a product's name say that it is made for it, and not sold with it."""
     if _MADE_FOR.search(before) or _SUITS.match(after):
         return True
     near = (before[-NEAR_NAME:], after[:NEAR_NAME])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from saguru.extractors.values.dates import ERA, MONTH, find_dates
-from saguru.models.wordlists import rows
+from saguru.models.wordlists import words
 
 # Anything that reads as a date in some language, even if we cannot tell which day it is.
 _IN_FIGURES = re.compile(
@@ -46,13 +46,13 @@ def first_date(texts: Iterable[str]) -> str | None:
 def _respelled(text: str) -> str:
     """Rewrite the spellings of dates that only review sites and blogs use."""
     text = _YEAR_MONTH.sub(r"\1年\2月", _MONTH_FIRST.sub(r"\3-\1-\2", text))
-    return _DAY_MONTH_YEAR.sub(_in_english, _YEAR_LAST.sub(_unambiguous, text))
+    return _DAY_MONTH_YEAR.sub(_in_figures, _YEAR_LAST.sub(_unambiguous, text))
 
 
-def _in_english(found: re.Match[str]) -> str:
+def _in_figures(found: re.Match[str]) -> str:
     day, month, year = found.groups()
-    english = next((english for english, name in rows("values/months") if name == month.lower()), month)
-    return f"{day} {english} {year}"
+    numbers = (number for number, names in enumerate(words("values/months"), 1) if month.lower() in names.split())
+    return next((f"{year}-{number}-{day}" for number in numbers), found[0])
 
 
 def _unambiguous(found: re.Match[str]) -> str:

@@ -162,7 +162,7 @@ def _parser() -> Any:
         JUMP = (*parserinfo.JUMP, "de")
         MONTHS = tuple(
             (*english, *others.split())
-            for english, others in zip(parserinfo.MONTHS, words("keygraph/months"), strict=True)
+            for english, others in zip(parserinfo.MONTHS, words("values/months"), strict=True)
         )
 
         def convertyear(self, year: int, century_specified: bool = False) -> int:

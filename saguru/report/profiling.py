@@ -8,7 +8,7 @@ from saguru.extractors.base import Subject
 from saguru.extractors.document import Document
 from saguru.pipelines.accounts import Account
 from saguru.pipelines.items import Page
-from saguru.pipelines.mergers import ProfileMerger, SubjectMerger
+from saguru.pipelines.profiles import ProfileMerger, SubjectMerger
 from saguru.pipelines.reading import read
 from saguru.pipelines.records import Record
 from saguru.pipelines.registry import load_extractor

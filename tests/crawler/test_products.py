@@ -13,6 +13,8 @@ from saguru.extractors.document import Document
 from saguru.extractors.products import choose
 from saguru.models.linear import Weights, read_weights
 from saguru.training.datasets import digest, page_letters
+from saguru.training.products import fitting
+from saguru.training.products import main as train
 
 BUY = "<p><button>カートに入れる</button></p>"
 OFFER = {"@type": "Product", "name": "Nami N9", "sku": "0009", "offers": {"price": 61800, "priceCurrency": "JPY"}}
@@ -111,14 +113,17 @@ def test_explain_shows_the_price_and_its_rivals(command, shops):
     assert "products:" not in command("explain", shops[0], "-a", "keyword=ひばり").stdout
 
 
-def test_training_writes_weights_that_read_a_new_page(command, write, tmp_path):
+def test_training_writes_weights_that_read_a_new_page(command, write, tmp_path, monkeypatch, capsys):
     page = write("corpus/a.html", SHOPS["a"]).read_bytes()
     case = {"id": "a", "repo": "o/n", "corpus": "a.html", "site": "a", "split": "train", "lang": "ja", "traits": []}
     case |= {"digest": digest(page_letters(page)), "amount": "32780", "currency": "JPY", "tax_included": True}
     write("datasets/products/a.jsonl", json.dumps(case | {"facts": {}}))
     write("corpus/products/cases.jsonl", "")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(fitting, "GENERATED", 150)
     assert "no labelled page" in command("train", "products", "--out", "model.gz").stderr
-    assert '"ja, price"' in command("train", "products", "--out", "model.gz", "--corpus", "corpus").stdout
+    train(["--out", "model.gz", "--corpus", "corpus"])
+    assert '"ja, price"' in capsys.readouterr().out
     weights = read_weights(Path(tmp_path / "model.gz"), "products")["weights"]
     judged = choose.judge(Document(SHOPS["b"]), choose.Scorer({name: Weights(one) for name, one in weights.items()}))
     assert choose.answers(judged.ranked)["price"].key == 45100

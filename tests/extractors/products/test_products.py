@@ -165,6 +165,12 @@ def test_a_product_may_come_with_an_accessory_or_be_one(name, keyword):
     assert facts(sold_as(name), keyword=keyword, attributes=("価格",))["price"].value == "6,600円"
 
 
+def test_another_model_of_the_line_is_not_the_product():
+    assert facts(sold_as("Kaze C7 Pro 256GB"), keyword="Kaze C7 Pro", attributes=("価格",))
+    with pytest.raises(Rejected, match="sells something else"):
+        facts(sold_as("Kaze C7 Pro 256GB"), keyword="Kaze C7", attributes=("価格",))
+
+
 def test_a_template_s_word_for_no_code_is_none():
     found = [facts(page(f"<p>6,600円<p>SKU: {code}{BUY}")).get("sku") for code in ("N/A", "NA-100")]
     assert [one and one.value for one in found] == [None, "NA-100"]
