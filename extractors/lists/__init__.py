@@ -107,12 +107,8 @@ def explain(document: Document, subject: Subject) -> Iterator[Loser]:
     chosen, used = {name.line for name in taken}, {name.slot.lines for name in taken}
     for name in [name for name in names if name.slot.lines in used and name.line not in chosen][:MAX_LOSERS]:
         reason = f"written like the names, but not likely to be one (score {name.score:.2f})"
-        yield Loser(
-            lines[name.line].text,
-            reason,
-            document.xpath(lines[name.line].block),
-            grounds_of(model.lines, name.features),
-        )
+        line = lines[name.line]
+        yield Loser(line.text, reason, document.xpath(line.block), grounds_of(model.lines, name.features))
     rivals = sorted((slot for slot in slots if chosen.isdisjoint(slot.lines)), key=lambda slot: -slot.margin)
     for slot in rivals[: choose.RIVALS]:
         text = " / ".join(lines[line].text for line in slot.lines[:SHOWN_NAMES])

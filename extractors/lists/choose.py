@@ -92,11 +92,8 @@ def decode(listing: Listing, names: Sequence[NameLine]) -> list[NameLine]:
     texts = Counter(listing.page.folded[line] for line in taken)
     lines = sorted(taken)
     if sum(count % 2 == 0 for count in texts.values()) > DOUBLED * len(texts):
-        lines = sorted(
-            {
-                listing.page.folded[line]: line for line in sorted(lines, key=lambda line: len(taken[line].entry))
-            }.values()
-        )
+        fullest_last = sorted(lines, key=lambda line: len(taken[line].entry))
+        lines = sorted({listing.page.folded[line]: line for line in fullest_last}.values())
     return [taken[line] for line in lines] if len(texts) > 1 else []
 
 

@@ -48,9 +48,8 @@ def _lines(page: PageModel) -> dict[str, str]:
     places = defaultdict(list)
     for line, region, style in zip(page.lines, page.regions, page.styles, strict=True):
         if region == "main":
-            places[f"{(line.box.parent or line.box).signature} {style} {line.number - line.box.start}"].append(
-                line.text
-            )
+            place = f"{(line.box.parent or line.box).signature} {style} {line.number - line.box.start}"
+            places[place].append(line.text)
     alone = [(place, text) for place, (text, *more) in places.items() if not more and len(text) <= MAX_LINE]
     return dict(alone[:MAX_LINES])
 

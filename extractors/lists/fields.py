@@ -1,9 +1,9 @@
 """Each entry's fields and link. What the entries have in common tells labels from values, and lines them up."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 from urllib.parse import urldefrag
 
 from saguru.extractors.attributes import choose, scorer
@@ -27,7 +27,7 @@ from saguru.extractors.values import find_dates
 from saguru.extractors.values.datelines import looks_dated
 from saguru.extractors.values.money import has_amount
 from saguru.extractors.values.price_tags import find_price_tags
-from saguru.extractors.values.shop_words import cue, roles
+from saguru.extractors.values.shop_words import cue, is_struck, roles
 from saguru.models.linear import probability
 
 # In log-odds: a label that most entries have is likelier than its wording says, and one that only one has is less so.
@@ -68,26 +68,25 @@ def read_fields(listing: Listing, question: Question, names: Sequence[NameLine])
     _by_form(listing, found, rests)
     _drawn_ratings(listing, found)
     shared = Counter(text for rest in rests.values() for text in set(rest.values()))
-    return [
-        (
-            [
-                field_of(one.label, one.value, one in labelled)
-                for one in sorted(found[name], key=lambda one: one.span)
-                if _is_news(one, name)
-            ],
-            "\n".join(text for text in rests[name].values() if shared[text] < max(len(names), 2))[:MAX_TEXT],
-        )
-        for name in names
-    ]
+    read = []
+    for entry in names:
+        own = (one for one in sorted(found[entry], key=lambda one: one.span) if not _repeats_name(one, entry))
+        text = "\n".join(text for text in rests[entry].values() if shared[text] < max(len(names), 2))
+        read.append(([field_of(one.label, one.value, one in labelled) for one in own], text[:MAX_TEXT]))
+    return read
+
+
+def _field(label: str, value: str, lines: range, kind: str = FORM) -> Candidate:
+    return Candidate(label, kind, "", lines.start, 0, lines.start, stop=lines.stop, value=value, score=1)
 
 
 def _under_headers(listing: Listing, question: Question, owners: dict[int, NameLine]) -> Iterator[Candidate]:
     for box, header in listing.headers.items():
-        name = owners.get(box.start) if len(box) else None
-        if name and header != HEADER and box.stop <= name.entry.stop and not box.start <= name.line < box.stop:
+        name, lines = owners.get(box.start), range(box.start, box.stop)
+        if name and header != HEADER and box.stop <= name.entry.stop and name.line not in lines:
             value = "\n".join(filter(None, question.texts[box.start : box.stop]))
             if value and (label := undecorated(header)):
-                yield Candidate(label, COLUMN, "", box.start, 0, box.start, stop=box.stop, value=value, score=1)
+                yield _field(label, value, lines, COLUMN)
 
 
 def _from_rows_above(
@@ -102,43 +101,30 @@ def _from_rows_above(
         for box in (cell.box for cell in cells if name and len(cell.box) and cell.box.start < name.entry.start):
             if name and (label := undecorated(listing.headers.get(box, ""))):
                 value = "\n".join(question.texts[box.start : box.stop][:MAX_SHORT])
-                yield name, Candidate(label, COLUMN, "", box.start, 0, box.start, stop=box.stop, value=value)
+                yield name, _field(label, value, range(box.start, box.stop), COLUMN)
 
 
 def _labelled(question: Question, owners: dict[int, NameLine]) -> list[Candidate]:
     model = scorer.shipped()
     candidates = read_candidates(question.page, question.texts)
     choose.weigh_wording(question, candidates, model.wording)
-    inside = [
-        one
-        for one in candidates
-        if (name := owners.get(one.line)) and one.start in name.entry and (one.line != name.line or one.column)
-    ]
-    users, values = defaultdict(set), defaultdict(set)
-    for one in inside:
-        users[label_key(one.label)].add(owners[one.line])
-        values[label_key(one.label)].add(question.texts[one.start][one.offset :])
+    inside = [one for one in candidates if (own := owners.get(one.line)) and one.start in own.entry]
+    inside = [one for one in inside if one.line != owners[one.line].line or one.column]
+    users = Counter(key for key, _ in {(label_key(one.label), owners[one.line]) for one in inside})
     entries = len(set(owners.values()))
     for one in inside:
-        key = label_key(one.label)
-        is_familiar = question.familiarity(one.label) >= AMBIGUOUS
-        # A badge or a category repeats too, but not as the first line of a pair in its box.
-        is_shared = len(users[key]) > max(entries / 2, 1) and (
-            is_familiar or (len(values[key]) > 1 and one.wording > -2)
-        )
-        is_lone = len(users[key]) == 1 < entries and not is_familiar
+        count, is_familiar = users[label_key(one.label)], question.familiarity(one.label) >= AMBIGUOUS
+        # A badge or a category repeats too, but does not read like a label.
+        is_shared = count > max(entries / 2, 1) and (is_familiar or one.wording > -2)
+        is_lone = count == 1 < entries and not is_familiar
         one.score = probability(one.wording + SHARED_LABEL * is_shared + LONE_LABEL * is_lone)
     kept = [one for one in inside if one.score >= choose.MIN_SCORE]
     choose.cut_values(Extents(question, candidates), kept, model.extents)
-    for one in kept:
-        name = owners[one.line]
-        limit = name.line if one.start < name.line else name.entry.stop
-        if one.stop > limit:
-            one.stop, one.end = limit, None
-            one.value = "\n".join(
-                filter(None, [question.texts[one.start][one.offset :], *question.texts[one.start + 1 : limit]])
-            )
-    return [one for one in kept if any(map(str.isalnum, one.value))]
+    for one in kept:  # A value ends with its entry.
+        if one.stop > (limit := owners[one.line].entry.stop):
+            texts = [question.texts[one.start][one.offset :], *question.texts[one.start + 1 : limit]]
+            one.stop, one.end, one.value = limit, None, "\n".join(filter(None, texts))
+    return kept
 
 
 def _with_price_now(listing: Listing, name: NameLine, found: list[Candidate]) -> list[Candidate]:
@@ -151,25 +137,21 @@ def _with_price_now(listing: Listing, name: NameLine, found: list[Candidate]) ->
         return found
     (number, text), label = now[0], _BY_FORM[0][0][not listing.document.is_japanese]
     others = [one for one in found if meaning(one.label) != meaning(label)]
-    return [*others, Candidate(label, FORM, "", number, 0, number, stop=number + 1, value=text)]
+    return [*others, _field(label, text, range(number, number + 1))]
 
 
 def _amounts(page: PageModel, line: Line) -> Iterator[tuple[str, bool]]:
     """Each amount of a line, folded, and whether it is a former price."""
     folded, struck = "", list[bool]()
     for text, owner in line.runs:
-        near = [owner, *islice(owner.iterancestors(), 1)]
-        is_struck = any(one.tag in ("del", "s", "strike") or "a former price" in roles(one) for one in near)
         folded += fold(text)
-        struck += [is_struck] * (len(folded) - len(struck))
+        struck += [is_struck(owner) or "a former price" in roles(owner)] * (len(folded) - len(struck))
     above, end = page.folded[line.number - 1], 0
     for tag in (tag for tag in find_price_tags(folded) if tag.sign):
         words = folded[end : tag.start].strip() or above * (not end and len(above) <= MAX_LABEL and above.isalpha())
         note = _TAX_NOTE.match(folded, end := tag.end)
-        yield (
-            folded[tag.start : note.end() if note else end],
-            struck[tag.start] or bool(cue("list price").search(words)),
-        )
+        is_former = struck[tag.start] or bool(cue("list price").search(words))
+        yield folded[tag.start : note.end() if note else end], is_former
 
 
 def _rest(question: Question, name: NameLine, taken: list[Candidate]) -> dict[int, str]:
@@ -196,7 +178,7 @@ def _by_form(listing: Listing, found: dict[NameLine, list[Candidate]], rests: di
             if lines:
                 line = max(lines, key=lambda line: usual[styles[line]])
                 value = rests[name].pop(line).strip("…・.:： 　")
-                found[name].append(Candidate(label, FORM, "", line, 0, line, stop=line + 1, value=value))
+                found[name].append(_field(label, value, range(line, line + 1)))
 
 
 def _drawn_ratings(listing: Listing, found: dict[NameLine, list[Candidate]]) -> None:
@@ -205,8 +187,7 @@ def _drawn_ratings(listing: Listing, found: dict[NameLine, list[Candidate]]) -> 
     for name, own in found.items():
         is_open = _has_card(name) and all(meaning(one.label) != meaning(label) for one in own)
         if is_open and (rating := rating_of([name.card.element], ())):
-            last = name.entry.stop
-            own.append(Candidate(label, FORM, "", last, 0, last, stop=last, value=f"{rating.value:g}"))
+            own.append(_field(label, f"{rating.value:g}", range(name.entry.stop, name.entry.stop)))
 
 
 def _has_card(name: NameLine) -> bool:
@@ -218,8 +199,8 @@ def _may_be_value(text: str) -> bool:
     return len(text) <= MAX_SHORT and not forms & SENTENCE and bool(forms & DIGIT or "★" in text)
 
 
-def _is_news(one: Candidate, name: NameLine) -> bool:
-    return not (one.start == name.line and squash(name.text) in squash(one.value))
+def _repeats_name(one: Candidate, name: NameLine) -> bool:
+    return one.start == name.line and squash(name.text) in squash(one.value)
 
 
 def read_links(listing: Listing, names: Sequence[NameLine]) -> list[str | None]:
@@ -238,10 +219,5 @@ def read_links(listing: Listing, names: Sequence[NameLine]) -> list[str | None]:
     own = [urls(around([name.line])) for name in names]
     others = [urls(chain(around(name.entry), name.card.element.iter("a") if _has_card(name) else ())) for name in names]
     users = Counter(url for entry in others for url in set(entry))
-    return [
-        next(
-            (url for url in [*first, *(url for url in rest if users[url] == 1)] if urldefrag(url).url != document.url),
-            None,
-        )
-        for first, rest in zip(own, others, strict=True)
-    ]
+    best = ([*first, *(url for url in rest if users[url] == 1)] for first, rest in zip(own, others, strict=True))
+    return [next((url for url in urls if urldefrag(url).url != document.url), None) for urls in best]

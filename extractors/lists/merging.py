@@ -47,9 +47,8 @@ def _merged(pages: Sequence[SourcePage], name: str, asked: tuple[str, ...]) -> t
             continue
         best, *others = fact.values
         field = Field(attribute=fact.attribute, value=best.value, normalized=best.normalized)
-        fields.append(
-            replace(field, labelled=best.value not in unlabelled, conflicts=tuple(one.value for one in others))
-        )
+        conflicts = tuple(one.value for one in others)
+        fields.append(replace(field, labelled=best.value not in unlabelled, conflicts=conflicts))
     return tuple(fields)
 
 
@@ -81,13 +80,8 @@ def is_elsewhere(keyword: str, fields: Iterable[Field]) -> bool:
         own = town or "".join(towns_in(address)[:1])
         asked = asked_town or "".join(towns_in(area)[-1:])
         # An address on a town's own site may start with a ward or a neighbourhood.
-        if (
-            asked
-            and own
-            and asked not in own
-            and own not in asked
-            and (own[-1] == asked[-1] or prefecture or "市" in own)
-        ):
+        is_comparable = asked and own and (own[-1] == asked[-1] or prefecture or "市" in own)
+        if is_comparable and asked not in own and own not in asked:
             return True
     return False
 
