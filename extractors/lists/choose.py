@@ -60,7 +60,7 @@ def describe_names(listing: Listing, described: dict[Slot, Features], network: N
     for slot, margin in zip(described, network.margins(list(described.values())), strict=True):
         slot.margin = margin
     best = sorted((slot for slot in described if slot.margin > MIN_SLOT), key=lambda slot: -slot.margin)[:RIVALS]
-    return [NameLine(*found) for found in line_features(listing, best, described).values()] if best else []
+    return [NameLine(*found) for found in line_features(listing, best, described)] if best else []
 
 
 def score_names(names: list[NameLine], network: Network) -> None:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from statistics import fmean, median
 
@@ -38,10 +38,9 @@ def slot_features(listing: Listing, slot: Slot) -> Features:
     def share(holds: Iterable[object]) -> float:
         return 3 * sum(map(bool, holds)) / size
 
-    def in_entries(sums: list[float]) -> float:
-        return share(
-            sums[e.stop] - sums[e.start] - sums[n + 1] + sums[n] for e, n in zip(entries, numbers, strict=True)
-        )
+    def in_entries(what: str) -> float:
+        pairs = zip(entries, numbers, strict=True)
+        return share(listing.count(what, e.start, e.stop) - listing.count(what, n, n + 1) for e, n in pairs)
 
     by_text, by_setting = zip(*map(listing.margins, numbers), strict=True)
     lengths = sorted(map(len, entries))
@@ -60,7 +59,7 @@ def slot_features(listing: Listing, slot: Slot) -> Features:
     subject, kind = page.about.heading, listing.kind
     anchors = [anchor for anchor in map(listing.link_on, numbers) if anchor is not None]
     targets = [anchor.get("href", "") for anchor in anchors]
-    counted, paged, buying = listing.controls.values()
+    counted, paged, buying = listing.controls
     top = min(subject.body if subject else 0, first.start)
     return {
         "there are many": min(count, 60) / 2,
@@ -103,16 +102,12 @@ def slot_features(listing: Listing, slot: Slot) -> Features:
         "they have words of other kinds of name": max(
             share(map(one.names.search, texts)) for one in kinds() if one is not kind
         ),
-        "they have words of headings": share(
-            cues("lists/asides").search(text) or listing.topic(text)[1] for text in texts
-        ),
+        "they have words of headings": share(_is_aside(text) or listing.topic(text)[1] for text in texts),
         "they open their entries": share(number == entry.start for number, entry in zip(numbers, entries, strict=True)),
         "they come late in their entries": median(
             number - entry.start for number, entry in zip(numbers, entries, strict=True)
         ),
-        "they follow a picture": share(
-            listing.sums["a picture"][n + 1] > listing.sums["a picture"][n] for n in numbers
-        ),
+        "they follow a picture": share(listing.count("a picture", number, number + 1) for number in numbers),
         "the entries are long": lengths[size // 2] - 1,
         "the shortest entry is long": lengths[0] - 1,
         "the entries differ in length": lengths[-1] / lengths[0] - 1,
@@ -122,21 +117,16 @@ def slot_features(listing: Listing, slot: Slot) -> Features:
         "the wrappers are alike": 3 / len({card.signature for card in cards}),
         "the entries are siblings": 3 / len({card.parent for card in cards}),
         "the entries touch": 3 * sum(a.stop == b.start for a, b in pairwise(slot.entries)) / (count - 1),
-        **{f"the entries have {name}": in_entries(sums) for name, sums in listing.sums.items()},
-        "the entries have several headings": median(
-            listing.sums["a heading"][e.stop] - listing.sums["a heading"][e.start] for e in entries
-        ),
-        "the entries have several prices": median(
-            listing.sums["a price"][e.stop] - listing.sums["a price"][e.start] for e in entries
-        ),
-        "the entries have several phone numbers": median(
-            listing.sums["a phone number"][e.stop] - listing.sums["a phone number"][e.start] for e in entries
-        ),
+        **{f"the entries have {name}": in_entries(name) for name in listing.sums},
+        **{
+            f"the entries have several {what}s": median(listing.count(f"a {what}", e.start, e.stop) for e in entries)
+            for what in ("heading", "price", "phone number")
+        },
         "the entries fill the page": 8 * covered / total,
         "much comes before them": 5 * listing.letters[first.start] / total,
         "much comes after them": 5 * (1 - listing.letters[last.stop] / total),
         **{
-            f"between the page's heading and them: {name}": listing.sums[name][first.start] - listing.sums[name][top]
+            f"between the page's heading and them: {name}": listing.count(name, top, first.start)
             for name in ("a label", "an address", "a price", "a time", "words of the kind")
         },
         "a count or a sort order is above": counted[first.start] > counted[max(first.start - AROUND, 0)],
@@ -152,9 +142,13 @@ def slot_features(listing: Listing, slot: Slot) -> Features:
         "a heading further up suits the hypernym": any(listing.topic(" ".join(over[1:]))[:2]),
         "a line just above suits the hypernym": any(listing.topic(above)[:2]),
         "the heading above announces a list": bool(cues("lists/listing").search(f"{near} {above}")),
-        "the heading above is of news, related items or the like": bool(cues("lists/asides").search(f"{near} {above}")),
+        "the heading above is of news, related items or the like": _is_aside(f"{near} {above}"),
         **listing.of_page,
     }
+
+
+def _is_aside(folded: str) -> bool:
+    return bool(cues("lists/asides").search(folded))
 
 
 def _folder(target: str) -> str:
@@ -171,21 +165,22 @@ _REGIONS = {
 
 def line_features(
     listing: Listing, slots: list[Slot], described: dict[Slot, Features]
-) -> dict[int, tuple[Slot, int, Features]]:
-    """For each line of these slots, best first: its best slot, its place there, and how it stands among rivals."""
+) -> Iterator[tuple[Slot, int, Features]]:
+    """For each line of these slots, best first: its best slot, its place there, and its features."""
     page, best = listing.page, slots[0]
-    found: dict[int, tuple[Slot, int, Features]] = {}
+    done: set[int] = set()
     top_styles = {page.styles[number] for number in best.lines}
     top_boxes = {page.lines[number].box.signature for number in best.lines}
     suits_best = any(listing.topic(" ".join(listing.headings_over(best.entries[0], best.lines[0])[:1]))[:2])
     votes = Counter(number for slot in slots if slot.margin > 0 for number in slot.lines)
     members = {slot: set(slot.lines) for slot in slots}
-    for order, slot in enumerate(slots):
+    for slot in slots:
         usual = described[slot]
         style = Counter(page.styles[number] for number in slot.lines).most_common(1)[0][0]
         for place, (number, entry) in enumerate(zip(slot.lines, slot.entries, strict=True)):
-            if number in found:
+            if number in done:
                 continue
+            done.add(number)
             line, text = page.lines[number], page.folded[number]
             others = [other for other in slots if number not in members[other]]
             around = [other.margin for other in others if _holds(other, number, entry)]
@@ -193,61 +188,49 @@ def line_features(
             by_text, by_setting = listing.margins(number)
             near = " ".join(listing.headings_over(entry, number)[:1])
             has_word, has_own, has_other = listing.topic(near)
-            forms = {name for name in _TELLING if listing.sums[name][entry.stop] > listing.sums[name][entry.start]}
-            found[number] = (
-                slot,
-                place,
-                {
-                    "its slot scores well": slot.margin,
-                    "the page's best slot scores well": best.margin,
-                    "a better slot is on the page": best.margin - slot.margin,
-                    "it is in the best slot": not order,
-                    "several good slots have it": votes[number],
-                    "it is in the style of the best slot": page.styles[number] in top_styles,
-                    "it is in a box like the best slot's": line.box.signature in top_boxes,
-                    "it is within a rival's entry": max(around, default=-8) - slot.margin,
-                    "it is within an entry of the best slot": bool(order)
-                    and number not in members[best]
-                    and _holds(best, number, entry),
-                    "it heads a rival's entries": max(inside, default=-8) - slot.margin,
-                    "the hypernym suits the best slot's heading and not its own": suits_best
-                    and not (has_word or has_own),
-                    "it is far from the best slot": max(
-                        best.entries[0].start - entry.stop, entry.start - best.entries[-1].stop, 0
-                    )
-                    / 5,
-                    "it is between the best slot's lines": best.lines[0] < number < best.lines[-1],
-                    "it reads like a name": by_text,
-                    "it reads more like a name than its fellows": by_text - usual["they read like names"],
-                    "it is more like a name than the lines near it": listing.lead(number, entry),
-                    "it is marked up like a name": by_setting,
-                    "it is marked up more like a name than its fellows": by_setting
-                    - usual["they are marked up like names"],
-                    "it is in its fellows' style": page.styles[number] == style,
-                    "it is the first": not place,
-                    "it is the last": place == len(slot.lines) - 1,
-                    "it is a label": listing.levels[number],
-                    "it is a column's header": listing.header_over(line.box) == HEADER,
-                    "it is elsewhere on the page too": listing.counts[text] - 1,
-                    "it is outside the main text": page.regions[number] != "main",
-                    "it is less of a link than its fellows": usual["they are links"] / 3 - (line.link_share > 0.5),
-                    "it has words of such names": bool(listing.kind and listing.kind.names.search(text)),
-                    "it has words of headings": bool(cues("lists/asides").search(text) or listing.topic(text)[1]),
-                    "its entry is longer than its fellows'": 2
-                    * (len(entry) - 1 - usual["the entries are long"])
-                    / (len(entry) + usual["the entries are long"] + 1),
-                    "its entry lacks what its fellows' have": sum(
-                        usual[f"the entries have {name}"] / 3 for name in _TELLING if name not in forms
-                    ),
-                    "the heading above it suits the hypernym": has_word or has_own,
-                    "the heading above it suits another kind of list": has_other,
-                    "the heading above it is of news, related items or the like": bool(
-                        cues("lists/asides").search(near)
-                    ),
-                    **{name: usual[name] for name in _SHARED},
-                },
-            )
-    return found
+            forms = {name for name in _TELLING if listing.count(name, entry.start, entry.stop)}
+            distance = max(best.entries[0].start - entry.stop, entry.start - best.entries[-1].stop, 0)
+            features: Features = {
+                "its slot scores well": slot.margin,
+                "the page's best slot scores well": best.margin,
+                "a better slot is on the page": best.margin - slot.margin,
+                "it is in the best slot": slot is best,
+                "several good slots have it": votes[number],
+                "it is in the style of the best slot": page.styles[number] in top_styles,
+                "it is in a box like the best slot's": line.box.signature in top_boxes,
+                "it is within a rival's entry": max(around, default=-8) - slot.margin,
+                "it is within an entry of the best slot": number not in members[best] and _holds(best, number, entry),
+                "it heads a rival's entries": max(inside, default=-8) - slot.margin,
+                "the hypernym suits the best slot's heading and not its own": suits_best and not (has_word or has_own),
+                "it is far from the best slot": distance / 5,
+                "it is between the best slot's lines": best.lines[0] < number < best.lines[-1],
+                "it reads like a name": by_text,
+                "it reads more like a name than its fellows": by_text - usual["they read like names"],
+                "it is more like a name than the lines near it": listing.lead(number, entry),
+                "it is marked up like a name": by_setting,
+                "it is marked up more like a name than its fellows": by_setting
+                - usual["they are marked up like names"],
+                "it is in its fellows' style": page.styles[number] == style,
+                "it is the first": not place,
+                "it is the last": place == len(slot.lines) - 1,
+                "it is a label": listing.levels[number],
+                "it is a column's header": listing.header_over(line.box) == HEADER,
+                "it is elsewhere on the page too": listing.counts[text] - 1,
+                "it is outside the main text": page.regions[number] != "main",
+                "it is less of a link than its fellows": usual["they are links"] / 3 - (line.link_share > 0.5),
+                "it has words of such names": bool(listing.kind and listing.kind.names.search(text)),
+                "it has words of headings": _is_aside(text) or listing.topic(text)[1],
+                "its entry is longer than its fellows'": 2
+                * (len(entry) - 1 - usual["the entries are long"])
+                / (len(entry) + usual["the entries are long"] + 1),
+                "its entry lacks what its fellows' have": sum(
+                    usual[f"the entries have {name}"] / 3 for name in _TELLING if name not in forms
+                ),
+                "the heading above it suits the hypernym": has_word or has_own,
+                "the heading above it suits another kind of list": has_other,
+                "the heading above it is of news, related items or the like": _is_aside(near),
+            }
+            yield slot, place, features | {name: usual[name] for name in _SHARED}
 
 
 _TELLING = (

@@ -61,14 +61,10 @@ class Listing:
             "words of the kind": [bool(self.kind and self.kind.entries.search(text[:60])) for text in page.folded],
         }
         self.sums = {name: [0, *accumulate(values)] for name, values in by_line.items()}
-        self.controls = {
-            name: [0, *accumulate(len(text) < MAX_HEADING and bool(words.search(text)) for text in page.folded)]
-            for name, words in (
-                ("a count or a sort order", cue("listing")),
-                ("a pager", _PAGER),
-                ("a buy button", cue("buy")),
-            )
-        }
+        self.controls = [
+            [0, *accumulate(len(text) < MAX_HEADING and bool(words.search(text)) for text in page.folded)]
+            for words in (cue("listing"), _PAGER, cue("buy"))
+        ]
         sizes = (
             min(len(line.text), 100) * (region == "main") for line, region in zip(page.lines, page.regions, strict=True)
         )
@@ -80,6 +76,9 @@ class Listing:
         about = self.page.about
         return fold(f"{''.join(about.title[:1])} {about.heading.text[:MAX_HEADING] if about.heading else ''}")
 
+    def count(self, what: str, start: int, stop: int) -> float:
+        return self.sums[what][stop] - self.sums[what][start]
+
     def words_of(self, number: int) -> tuple[Names, Names]:
         line = self.page.lines[number]
         return text_features(line.text, self.kind_name), setting_features(self.page, line, self.header_over(line.box))
@@ -87,11 +86,8 @@ class Listing:
     def margins(self, number: int) -> tuple[float, float]:
         """The log-odds that a line is a name: by its text, and by what is around it."""
         if number not in self._margins:
-            text, setting = (
-                model.get(BIAS, 0) + model.weigh(names)
-                for model, names in zip(self.models, self.words_of(number), strict=True)
-            )
-            self._margins[number] = text, setting
+            (wording, settings), (text, setting) = self.models, self.words_of(number)
+            self._margins[number] = wording.weigh([BIAS, *text]), settings.weigh([BIAS, *setting])
         return self._margins[number]
 
     def link_on(self, number: int) -> Element | None:
@@ -119,16 +115,13 @@ class Listing:
     def lead(self, number: int, entry: range) -> float:
         """How much more like a name a line is than the best of its entry's lines nearby."""
         near = range(max(entry.start, number - NEAR), min(entry.stop, number + NEAR + 1))
-        others = (
-            line
-            for line in near
-            if self.page.folded[line] != self.page.folded[number] and len(self.page.folded[line]) <= MAX_NAME
-        )
+        texts = self.page.folded
+        others = (line for line in near if texts[line] != texts[number] and len(texts[line]) <= MAX_NAME)
         return sum(self.margins(number)) - max((sum(self.margins(line)) for line in others), default=-3)
 
     def is_under_heading(self, number: int, entry: range) -> bool:
         """Whether its own entry has a heading above it."""
-        return self.sums["a heading"][number] > self.sums["a heading"][entry.start]
+        return self.count("a heading", entry.start, number) > 0
 
     @cached_property
     def headers(self) -> dict[Box, str]:
@@ -182,7 +175,7 @@ class Listing:
             "the whole title suits the hypernym": self.topic(fold(self.document.title))[1],
             "the title announces a list": bool(cues("lists/listing").search(title)),
             "the title is of news or the like": bool(cues("lists/asides").search(title)),
-            "the page's heading reads like a name": wording.get(BIAS, 0) + wording.weigh(subject),
+            "the page's heading reads like a name": wording.weigh([BIAS, *subject]),
             "the page's heading has words of such names": bool(
                 self.kind and self.kind.names.search(fold(about.subject))
             ),

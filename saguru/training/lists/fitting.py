@@ -89,10 +89,7 @@ class Example:
 
 def train(cases: Sequence[ListCase]) -> Scorer:
     document_of = cache(Document)
-    return fit([Example(case, document_of(case.page)) for case in (*cases, *_asked_otherwise(cases))])
-
-
-def fit(examples: list[Example]) -> Scorer:
+    examples = [Example(case, document_of(case.page)) for case in (*cases, *_asked_otherwise(cases))]
     wording, settings = _fit_words(examples)
     cuts, slots, lines = _fit_cuts(examples), _fit_slots(examples), _fit_lines(examples)
     for one in examples:
@@ -120,15 +117,13 @@ def _asked_otherwise(cases: Iterable[ListCase]) -> Iterator[ListCase]:
     with_lists = {case.page for case in cases if case.names}
     for case in cases:
         traits, kind = (*case.traits, ASKED), kind_of(case.hypernym)
-        if (
-            NEEDS_HYPERNYM not in case.traits
-            and (case.names or case.page not in with_lists)
-            and chance.random() < (1 if case.names else 0.4)
-        ):
+        if NEEDS_HYPERNYM in case.traits:
+            continue
+        if (case.names or case.page not in with_lists) and chance.random() < (1 if case.names else 0.4):
             yield replace(case, hypernym="", traits=traits)
-        if case.names and NEEDS_HYPERNYM not in case.traits and MADE not in traits and chance.random() < 0.3:
+        if case.names and MADE not in traits and chance.random() < 0.3:
             yield replace(case, hypernym=UNKNOWN, traits=traits)
-        if case.names and kind and NEEDS_HYPERNYM not in case.traits and chance.random() < 0.15:
+        if case.names and kind and chance.random() < 0.15:
             others = [word for group in _APART if kind.name not in group for word in group.values()]
             yield replace(case, hypernym=chance.choice(others), traits=traits, names=())
 
@@ -138,10 +133,8 @@ def _fit_words(examples: list[Example]) -> tuple[Fitted[Weights], Fitted[Weights
     for example in examples:
         wrong = {line for slot in example.slots for line in sample(slot.lines) if line not in example.holding}
         is_asked = ASKED in example.case.traits
-        for label, lines, total in (
-            (True, sorted(example.right), 6),
-            (False, sorted(wrong), 12 if example.right else 4),
-        ):
+        sides = [(True, sorted(example.right), 6), (False, sorted(wrong), 12 if example.right else 4)]
+        for label, lines, total in sides:
             lines = lines[:: len(lines) // 80 + 1] if example.right or example.case.hypernym else []
             for line in lines:
                 weight = example.weight * min(total / len(lines), 1.5)
@@ -179,9 +172,8 @@ def _fit_slots(examples: list[Example]) -> Fitted[Network]:
             if (good := goodness[slot]) > 0.1:
                 rows.add(features, True, example.weight * 3 * good / total**0.7, example.case.site)
             if good < 0.9:
-                rows.add(
-                    features, False, example.weight * (1 - good) * min(1, 40 / len(slots)) ** 0.5, example.case.site
-                )
+                weight = example.weight * (1 - good) * min(1, 40 / len(slots)) ** 0.5
+                rows.add(features, False, weight, example.case.site)
     fitted = rows.fit_network(members=6, units=48, epochs=32, alpha=0.375, dropout=0.25)
     for example, slots in described.items():
         example.names = choose.describe_names(example.listing, slots, fitted.without(example.case.site))
@@ -194,18 +186,11 @@ def _fit_lines(examples: list[Example]) -> Fitted[Network]:
         sizes = Counter(name.slot for name in example.names)
         for place, name in enumerate(example.names):
             step = sizes[name.slot] // 20 + 1
-            is_right = name.line in example.right or (
-                name.line in example.holding
-                and example.precision(name.slot) >= 0.5
-                and name.slot is example.names[0].slot
-            )
             if place % step == 0:
-                rows.add(
-                    name.features,
-                    is_right,
-                    example.weight * step * min(1, 5 / len(name.slot.lines)) ** 0.8,
-                    example.case.site,
-                )
+                is_in_best = name.slot is example.names[0].slot and example.precision(name.slot) >= 0.5
+                is_right = name.line in example.right or (name.line in example.holding and is_in_best)
+                weight = example.weight * step * min(1, 5 / len(name.slot.lines)) ** 0.8
+                rows.add(name.features, is_right, weight, example.case.site)
     fitted = rows.fit_network(members=6, units=48, epochs=20, alpha=0.175, dropout=0.25)
     for example in examples:
         choose.score_names(example.names, fitted.without(example.case.site))
