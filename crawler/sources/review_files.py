@@ -10,9 +10,9 @@ from typing import Any, cast
 from saguru.crawler.streams.files import SAMPLED_RECORDS, Numbered, PostFile, date_order, suffix_of, unpacked
 from saguru.extractors.keygraph.options import Options
 from saguru.extractors.keygraph.times import read_time
-from saguru.extractors.reputation.ratings import SCALE, Rating, stated
 from saguru.extractors.text import fold, squash
 from saguru.extractors.values.datelines import first_date
+from saguru.extractors.values.ratings import SCALE, Rating, stated
 from saguru.extractors.values.times import AmbiguousTime
 from saguru.models import wordlists
 from saguru.pipelines.errors import CannotRun

@@ -21,12 +21,12 @@ from saguru.extractors.lists.listing import HEADER, Listing
 from saguru.extractors.page.lines import Line
 from saguru.extractors.page.model import PageModel
 from saguru.extractors.page.tidy import Element
-from saguru.extractors.reputation.ratings import rating_in_text, rating_of
 from saguru.extractors.text import fold, squash
 from saguru.extractors.values import find_dates
 from saguru.extractors.values.datelines import looks_dated
 from saguru.extractors.values.money import has_amount
 from saguru.extractors.values.price_tags import find_price_tags
+from saguru.extractors.values.ratings import rating_in_text, rating_of
 from saguru.extractors.values.shop_words import cue, is_struck, roles
 from saguru.models.linear import probability
 
@@ -37,6 +37,7 @@ MAX_TEXT = 500
 _FORMS = ("address", "phone", "hours", "closed")
 _FAX = re.compile(r"fax\W*$")
 _DAY = re.compile(r"[01]?\d ?/ ?[0-3]?\d(?![\d/])|[0-3]?\d ?日? ?\([月火水木金土日]")
+_RATING_CLASS = re.compile(r"rating|hyou?ka|(?<![a-z])(?:stars?|score|rated?|evaluation)(?![a-z])")
 _TAX_NOTE = re.compile(r" ?\(税\w{1,2}\)")
 _NO_PAGE = re.compile(r"//(?:maps\.|goo\.gl/maps|www\.google\.[\w.]+/(?:maps|calendar))|\.(?:jpe?g|png|gif|webp|ics)$")
 _BY_FORM: list[tuple[tuple[str, str], Callable[[str], object]]] = [
@@ -76,7 +77,7 @@ def read_fields(listing: Listing, question: Question, names: Sequence[NameLine])
     return read
 
 
-def _field(label: str, value: str, lines: range, kind: str = FORM) -> Candidate:
+def _field(label: str, value: str, lines: range, kind: int = FORM) -> Candidate:
     return Candidate(label, kind, "", lines.start, 0, lines.start, stop=lines.stop, value=value, score=1)
 
 
@@ -186,8 +187,12 @@ def _drawn_ratings(listing: Listing, found: dict[NameLine, list[Candidate]]) -> 
     label = _BY_FORM[1][0][not listing.document.is_japanese]
     for name, own in found.items():
         is_open = _has_card(name) and all(meaning(one.label) != meaning(label) for one in own)
-        if is_open and (rating := rating_of([name.card.element], ())):
+        if is_open and (rating := rating_of([name.card.element], (), _is_marked_as_rating)):
             own.append(_field(label, f"{rating.value:g}", range(name.entry.stop, name.entry.stop)))
+
+
+def _is_marked_as_rating(element: Element) -> bool:
+    return bool(_RATING_CLASS.search(element.get("class", "").lower()))
 
 
 def _has_card(name: NameLine) -> bool:

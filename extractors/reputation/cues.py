@@ -73,6 +73,10 @@ def _list_pattern(name: str, japanese: bool) -> re.Pattern[str]:
     return re.compile(whole_words(usable) if usable else "(?!)", re.MULTILINE)
 
 
+def is_marked_as_rating(element: Element) -> bool:
+    return "rating" in markup(element)
+
+
 def markup(element: Element) -> frozenset[str]:
     """What an element's tag, class, id and itemprop call it: one of ``FIELDS``, or a part such as "review"."""
     found = _NOTHING

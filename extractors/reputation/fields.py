@@ -23,9 +23,9 @@ from saguru.extractors.reputation.cues import (
 )
 from saguru.extractors.reputation.dating import is_date_line
 from saguru.extractors.reputation.inquiry import Inquiry
-from saguru.extractors.reputation.ratings import rating_in_text
 from saguru.extractors.reputation.repeats import Item
 from saguru.extractors.text import fold, has_japanese, single_spaced
+from saguru.extractors.values.ratings import rating_in_text
 from saguru.extractors.values.sentences import has_sentence
 
 REPLY_OPENING = 50  # characters

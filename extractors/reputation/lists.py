@@ -5,12 +5,12 @@ from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
-from saguru.extractors.reputation.cues import LABEL_WIDTH, has_cue, is_byline, markup, width
+from saguru.extractors.reputation.cues import LABEL_WIDTH, has_cue, is_byline, is_marked_as_rating, markup, width
 from saguru.extractors.reputation.dating import is_date_line
 from saguru.extractors.reputation.inquiry import Inquiry
-from saguru.extractors.reputation.ratings import rating_in_text, rating_of
 from saguru.extractors.reputation.repeats import Item, repeated_structures
 from saguru.extractors.values.money import has_amount
+from saguru.extractors.values.ratings import rating_in_text, rating_of
 from saguru.extractors.values.sentences import has_sentence
 
 SAMPLE = 4  # items, from which a list is judged
@@ -96,7 +96,7 @@ def _item_features(inquiry: Inquiry, item: Item) -> dict[str, float]:
     named = frozenset[str]().union(*(markup(one) for root in item.elements for one in root.iter()))
     dates = sum(map(is_date_line, labels))
     return {
-        RATED: "rating" in named or rating_of(item.elements, labels) is not None,
+        RATED: "rating" in named or rating_of(item.elements, labels, is_marked_as_rating) is not None,
         DATED: "date" in named or dates > 0,
         SIGNED: "author" in named or any(map(is_byline, labels)),
         "a line names the writer": any(map(is_byline, labels)) or is_byline(text[-12:]),

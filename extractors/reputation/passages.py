@@ -8,9 +8,9 @@ from saguru.extractors.reputation.dating import article_date
 from saguru.extractors.reputation.findings import Excerpt
 from saguru.extractors.reputation.inquiry import Inquiry
 from saguru.extractors.reputation.prose import SURE, mention_features, page_features, section_features, surest_of
-from saguru.extractors.reputation.ratings import rating_in_text, star_scale
 from saguru.extractors.reputation.sections import Section
 from saguru.extractors.values.datelines import looks_dated
+from saguru.extractors.values.ratings import rating_in_text, star_scale
 from saguru.extractors.values.sentences import has_sentence
 
 KEEP_LINE = 0.25  # measured across sites: a lost line costs more than a stray one

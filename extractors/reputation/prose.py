@@ -9,8 +9,8 @@ from saguru.extractors.page.outline import Heading
 from saguru.extractors.reputation.cues import DETAILS, LABEL_WIDTH, PROSE_WIDTH, has_cue, is_byline, markup, width
 from saguru.extractors.reputation.dating import is_date_line
 from saguru.extractors.reputation.inquiry import Inquiry
-from saguru.extractors.reputation.ratings import rating_in_text
 from saguru.extractors.reputation.sections import NEARBY, Section, is_content, is_emphasised, is_in_passing, is_label
+from saguru.extractors.values.ratings import rating_in_text
 from saguru.extractors.values.sentences import has_sentence
 
 SURE = ("article", "heading", "lead")

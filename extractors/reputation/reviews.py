@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from saguru.extractors.reputation.cues import DETAILS, LABEL_WIDTH, has_cue, is_byline, width
+from saguru.extractors.reputation.cues import DETAILS, LABEL_WIDTH, has_cue, is_byline, is_marked_as_rating, width
 from saguru.extractors.reputation.dating import date_of
 from saguru.extractors.reputation.fields import Piece, piece_features, pieces_of
 from saguru.extractors.reputation.findings import Excerpt
 from saguru.extractors.reputation.inquiry import Inquiry, common_ancestor
 from saguru.extractors.reputation.lists import DETAILED, ELSEWHERE, HEADED, PARAGRAPHS, RELATED, ScannedList
-from saguru.extractors.reputation.ratings import bare_ratings, rating_of
 from saguru.extractors.reputation.repeats import Item
 from saguru.extractors.reputation.sections import is_among_others
 from saguru.extractors.text import fold, squash
+from saguru.extractors.values.ratings import bare_ratings, rating_of
 from saguru.models.network import Network
 
 KEEP_LIST = 0.5
@@ -51,7 +51,9 @@ def reviews_in(inquiry: Inquiry, listing: ScannedList, chance: float, scorer: Ne
     texts = [[piece for piece in own if piece in kept] for own in pieces]
     others = [[piece for piece in own if piece not in kept] for own in pieces]
     details = [[piece.folded for piece in own if piece.read or piece.marked & DETAILS] for own in others]
-    ratings = [rating_of(item.elements, labels) for item, labels in zip(items, details, strict=True)]
+    ratings = [
+        rating_of(item.elements, labels, is_marked_as_rating) for item, labels in zip(items, details, strict=True)
+    ]
     if not any(ratings):
         ratings = bare_ratings([*map(_labels_above, others, texts)])
     highest = max((rating.value for rating in ratings if rating), default=0)

@@ -9,8 +9,8 @@ from saguru.extractors.page.markup import Thing, as_list, identity, things, type
 from saguru.extractors.page.tidy import Element
 from saguru.extractors.reputation.findings import Excerpt
 from saguru.extractors.reputation.inquiry import Inquiry
-from saguru.extractors.reputation.ratings import Rating, stated
 from saguru.extractors.values.datelines import first_date
+from saguru.extractors.values.ratings import Rating, stated
 
 _REVIEW_TYPES = frozenset({"Review", "UserReview", "CriticReview", "EmployerReview"})
 _BREAK = re.compile(r"<br ?/?>|</p>", re.IGNORECASE)

@@ -7,9 +7,10 @@ import pytest
 from saguru.extractors.document import Document
 from saguru.extractors.opinions.naming import listed_aspect
 from saguru.extractors.reputation import Copies
-from saguru.extractors.reputation.ratings import rating_of
+from saguru.extractors.reputation.cues import is_marked_as_rating
 from saguru.extractors.text import fold
 from saguru.extractors.values.datelines import first_date
+from saguru.extractors.values.ratings import rating_of
 
 
 @pytest.mark.parametrize(
@@ -37,7 +38,7 @@ from saguru.extractors.values.datelines import first_date
 )
 def test_ratings(html, expected):
     document = Document(f"<div>{html}</div>")
-    rating = rating_of([document.tree], [fold(document.text)])
+    rating = rating_of([document.tree], [fold(document.text)], is_marked_as_rating)
     assert (rating and rating.out_of_five()) == expected
 
 

@@ -1,12 +1,11 @@
-"""A review's rating, from markup, labels, stars or a number."""
+"""A rating, from markup, labels, stars or a number."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from saguru.extractors.page.tidy import Element
-from saguru.extractors.reputation.cues import markup
 from saguru.extractors.text import fold
 
 SCALE = 5
@@ -108,12 +107,14 @@ def rating_in_text(folded: str, stars: int = SCALE) -> Rating | None:
     return None
 
 
-def rating_of(roots: Sequence[Element], details: Sequence[str]) -> Rating | None:
-    """The rating of the review in these elements. ``details`` are its folded texts other than the review itself."""
+def rating_of(
+    roots: Sequence[Element], details: Sequence[str], is_marked: Callable[[Element], object]
+) -> Rating | None:
+    """The rating in these elements. ``details`` are their short folded texts; ``is_marked`` knows a rating's class."""
     elements = [element for root in roots for element in root.iter()]
     if rating := _from_microdata(elements) or next(filter(None, _from_attributes(elements)), None):
         return rating
-    marked = [element for element in elements if "rating" in markup(element)]
+    marked = list(filter(is_marked, elements))
     return (
         _from_numbers(marked)
         or next(filter(None, map(_from_colours, elements)), None)
