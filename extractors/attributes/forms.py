@@ -16,7 +16,7 @@ from saguru.extractors.attributes.tables import timetables
 from saguru.extractors.attributes.texts import ADDRESS, DIGIT, PHONE, SENTENCE, TIME
 from saguru.extractors.text import has_japanese
 from saguru.extractors.values import find_phones
-from saguru.extractors.values.contacts import BARE_PHONE, PREFECTURE
+from saguru.extractors.values.contacts import BARE_PHONE, PREFECTURE, US_STATE
 
 MAX_LINE = 400
 MAX_LINKS = 10
@@ -50,7 +50,7 @@ _ADDRESSES = [
 ]
 _ENDS_IN_POSTAL_CODE = re.compile(rf"{_POSTAL_CODE}$")
 _STREET_LINE = re.compile(r"(?<![\w-])\d{1,5}[A-Z]? (?:[A-Z0-9][\w.'’]*,? ){0,5}[A-Z][\w.]*")
-_CITY = re.compile(r"[A-Za-z], ?[A-Z]{2},? \d{5}(?:-\d{4})?\b|[a-z],? [A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b")
+_CITY = re.compile(rf"[A-Za-z], ?{US_STATE},? \d{{5}}(?:-\d{{4}})?\b|[a-z],? [A-Z]{{1,2}}\d[A-Z\d]? \d[A-Z]{{2}}\b")
 _AFTER_ADDRESS = re.compile(
     rf"(?i)(?<![a-z])(?:tel|fax|phone|copyright)|ＴＥＬ|電話|[☎℡📞©|｜。]|\s[/／]|\s{BARE_PHONE}|(?<=[\d目地号])(?:[にでを]|から)"
 )

@@ -13,8 +13,8 @@ from saguru.extractors.attributes.findings import label_key
 from saguru.extractors.attributes.forms import read_forms
 from saguru.extractors.attributes.labels import AMBIGUOUS, meaning, undecorated
 from saguru.extractors.attributes.question import Question
-from saguru.extractors.attributes.texts import DIGIT, PRICE, SENTENCE, forms_of
-from saguru.extractors.lists.candidates import MAX_LABEL
+from saguru.extractors.attributes.texts import DIGIT, SENTENCE, forms_of
+from saguru.extractors.lists.candidates import MAX_LABEL, MAX_NAME
 from saguru.extractors.lists.choose import NameLine
 from saguru.extractors.lists.findings import Field, field_of
 from saguru.extractors.lists.listing import HEADER, Listing
@@ -131,10 +131,12 @@ def _labelled(question: Question, owners: dict[int, NameLine]) -> list[Candidate
 def _with_price_now(listing: Listing, name: NameLine, found: list[Candidate]) -> list[Candidate]:
     """Beside a price that is struck through or called the list price, an entry's price is the other."""
     page = listing.page
-    priced = [line for line in page.lines[name.entry.start : name.entry.stop] if listing.forms[line.number] & PRICE]
-    amounts = [(line.number, *amount) for line in priced if _may_be_value(line.text) for amount in _amounts(page, line)]
-    now = [(number, text) for number, text, is_former in amounts if not is_former]
-    if not now or len(now) == len(amounts):
+    lines = (line for line in page.lines[name.entry.start : name.entry.stop] if len(line.text) <= MAX_NAME)
+    numbered = (line for line in lines if listing.forms[line.number] & DIGIT)
+    amounts = [((line.number, text), is_former) for line in numbered for text, is_former in _amounts(page, line)]
+    former = {amount for amount, is_former in amounts if is_former}  # Text for screen readers may repeat it.
+    now = [amount for amount, _ in amounts if amount not in former]
+    if not (now and former):
         return found
     (number, text), label = now[0], _BY_FORM[0][0][not listing.document.is_japanese]
     others = [one for one in found if meaning(one.label) != meaning(label)]

@@ -11,6 +11,7 @@ PHONE = rf"(?:[(（]?[+＋]\d{_IN_PHONE}{{7,18}}\d|[(（]?\d{_IN_PHONE}{{5,16}}\
 # With no label before it, a number must not begin in the middle of an address.
 BARE_PHONE = rf"(?<![\d{_DASH}])(?=[+＋(（0０]|\d{{3}}[.-]\d{{3}}[.-]){PHONE}"
 PREFECTURE = r"(?:東京都|北海道|京都府|大阪府|(?:神奈川|和歌山|鹿児島|[一-龥]{2})県)"
+US_STATE = r"(?:[A-Z]{2}|[A-Z][a-z]{2,12}(?: [A-Z][a-z]{3,8})?)"  # ID or Idaho, between a comma and a ZIP code
 
 _DASHES = str.maketrans(dict.fromkeys(_DASH, "-"))
 _JAPANESE_PHONE = re.compile(
@@ -21,7 +22,7 @@ _AMERICAN_PHONE = re.compile(r"(?<![0-9+-])(?:1-)?\(?([2-9][0-9]{2})(?:\) ?|[ ./
 _INTERNATIONAL_PHONE = re.compile(r"\+(?!81)[1-9](?:[ ().-]{0,2}[0-9]){7,14}")
 _ELEVEN_DIGITS = ("020", "050", "060", "070", "080", "090")
 _POSTAL_CODE = re.compile(r"〒 ?([0-9]{3}) ?-? ?([0-9]{4})(?![0-9])|^([0-9]{3})-([0-9]{4})(?![0-9-])")
-_ZIP_CODE = re.compile(r", ?[A-Z]{2},? ([0-9]{5}(?:-[0-9]{4})?)\b")
+_ZIP_CODE = re.compile(rf", ?{US_STATE},? ([0-9]{{5}}(?:-[0-9]{{4}})?)\b")
 
 
 def find_phones(text: str) -> list[str]:

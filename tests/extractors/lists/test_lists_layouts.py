@@ -89,6 +89,7 @@ def test_prices_dates_and_ratings_need_no_label():
     [
         "<p><del>2,000円</del> <span>{}</span></p>",
         "<p><s>2,000円</s></p><p>{}</p>",
+        "<p><del>2,000円</del> Original price was: 2,000円. <ins>{0}</ins> Current price is: {0}.",
         "<p>通常価格 2,000円</p><p>{}</p>",
         "<p class=price-old>2,000円</p><p>{}</p>",
         "<dl><dt>定価<dd>2,000円<dt>販売価格<dd>{}</dl>",
@@ -98,6 +99,16 @@ def test_the_price_is_not_the_former_one(prices):
     goods = [("抹茶どら焼き", "1,280円(税込)"), ("栗ようかん", "980円(税込)"), ("水まんじゅう", "1,500円(税込)")]
     body = "".join(f"<div><h3>{name}</h3>{prices.format(price)}</div>" for name, price in goods)
     assert [(one.name, cells(one)["価格"]) for one in saguru.lists(page(body, "商品一覧"), attributes="価格")] == goods
+
+
+@pytest.mark.parametrize("state", ["ID", "Idaho", "New Mexico"])
+def test_a_us_address_may_spell_its_state_out(state):
+    names = ("Alder Clinic", "Birch Family Medicine", "Cedar Pediatrics")
+    addresses = [f"{number}0 Main St\nLakeview, {state} 8344{number}" for number in (1, 2, 3)]
+    card = "<div><h3>{}</h3><p>{}</p><p>(208) 555-0100</p></div>"
+    body = "".join(card.format(name, one.replace("\n", "<br>")) for name, one in zip(names, addresses, strict=True))
+    found = saguru.lists(page(body, "Our clinics"), hypernym="clinic", attributes="Address")
+    assert [one.attributes[0].value for one in found] == addresses
 
 
 def test_a_cell_that_spans_rows_holds_for_each():
