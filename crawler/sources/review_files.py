@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from difflib import get_close_matches
+from itertools import chain
 from pathlib import Path
 from typing import Any, cast
 
@@ -57,7 +59,7 @@ class _ReviewFile(PostFile):
         fields = find_fields([{n: v for n, v in row.items() if n != named} for row in sample], self.options, self.name)
         order = self.options.date_order or date_order(fields, list(rows), iter(()))
         monthly = None if fields.time else next((name for name in sample[0] if _holds_months(sample, name)), None)
-        ratings = [_rating(row.get(rated)) if rated else None for _, row in rows]
+        ratings = [_rating(row.get(rated), row.get("bestRating")) if rated else None for _, row in rows]
         values = [one.value for one, (_, row) in zip(ratings, rows, strict=True) if one and fields.text_of(row)]
         highest = sorted(values)[-1 - len(values) // ROWS_PER_STRAY] if values else 0
         # A column that has the name of the field which it fills need not be shown twice.
@@ -82,7 +84,9 @@ class _ReviewFile(PostFile):
 def _column(sample: Sequence[dict[str, Any]], kind: str) -> str | None:
     names = {column_key(name): name for row in sample for name in row if not isinstance(row[name], dict | list)}
     usual = wordlists.words(f"reputation/{kind}_fields")
-    return next((names[prefix + key] for prefix in ("", "review") for key in usual if prefix + key in names), None)
+    exact = (prefix + key for prefix in ("", "review") for key in usual if prefix + key in names)
+    misspelt = get_close_matches("rating", names, cutoff=0.9) if kind == "rating" else []
+    return next((names[key] for key in chain(exact, misspelt)), None)
 
 
 def _holds_months(sample: Sequence[dict[str, Any]], name: str) -> bool:
@@ -91,11 +95,11 @@ def _holds_months(sample: Sequence[dict[str, Any]], name: str) -> bool:
     return 2 * sum(len(text) <= LONGEST_MONTH and bool(first_date([text])) for text in texts) > len(texts)
 
 
-def _rating(value: Any) -> Rating | None:
+def _rating(value: Any, best: Any) -> Rating | None:
     said = (
         Rating(int(row[0]), SCALE) for row in wordlists.rows("reputation/rating_words") if squash(str(value)) in row[1:]
     )
-    return stated(value) or next(said, None)
+    return stated(value, best) or next(said, None)
 
 
 def _date(fields: PostFields, row: dict[str, Any], order: str) -> str | None:

@@ -14,8 +14,11 @@ _ATTACHMENT = re.compile(r"\[\w{1,12}\]|\W?\w+ omitted>?")
 
 
 def is_chat_log(opening: Sequence[str]) -> bool:
-    lines = [line for line in opening if line.strip()]
-    return sum(bool(_MESSAGE.match(line)) for line in lines) >= max(2, STAMPED_SHARE * len(lines))
+    """Many lines have a time, or the first has a date, a time and a name: long messages may fill the opening."""
+    stamps = [_MESSAGE.match(line) for line in opening if line.strip()]
+    if stamps and (first := stamps[0]) and first[1] and _NAME.match(first[3]):
+        return True
+    return sum(map(bool, stamps)) >= max(2, STAMPED_SHARE * len(stamps))
 
 
 def messages(lines: Iterable[str], opening: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:

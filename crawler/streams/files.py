@@ -248,7 +248,7 @@ def date_order(fields: PostFields, sample: list[Numbered], records: Iterator[Num
     if not any(is_ambiguous(fields.time_of(record)) for _, record in sample):
         return ""
     sample += islice(records, RECORDS_TO_FIND_ORDER)
-    return next(filter(None, (order_shown(fields.time_of(record)) for _, record in sample)), "")
+    return order_shown(fields.time_of(record) for _, record in sample)
 
 
 def _parsed(line: str) -> Any:

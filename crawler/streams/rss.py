@@ -46,7 +46,7 @@ def entries(text: str, name: str, options: Options) -> list[FeedEntry]:
     if not feed.get("version"):
         raise NoPosts(f"{name} is not an RSS or Atom feed.")
     dates = (date for entry in feed.entries for date in _dates(entry))
-    order = options.date_order or next(filter(None, map(order_shown, dates)), "")
+    order = options.date_order or order_shown(dates)
     try:
         found = [one for entry in feed.entries if (one := _entry(entry, options, order)).text]
     except AmbiguousTime as error:

@@ -5,6 +5,7 @@ GMT+9 round, and would take longer over each post than the tokeniser. Days repea
 """
 
 import re
+from collections.abc import Iterable
 from datetime import date, datetime, timedelta, tzinfo
 from functools import cache, lru_cache
 from typing import Any
@@ -79,15 +80,28 @@ def is_ambiguous(value: Any) -> bool:
     return bool(_YEAR_LAST.fullmatch(_without_weekday(_parts(str(value))[0])))
 
 
-def order_shown(value: Any) -> str:
-    """The order of year, month and day, if a date shows it.
+def order_shown(values: Iterable[Any]) -> str:
+    """The order of year, month and day, if a stream's dates show it.
 
-    >>> [order_shown(day) for day in ("1/5/26", "1/13/26", "13/1/2026", "13/1/26")]
+    13/1/26 alone does not, but a stream has many more days of the month than years.
+
+    >>> [order_shown([day]) for day in ("1/5/26", "1/13/26", "13/1/2026", "13/1/26")]
     ['', 'mdy', 'dmy', '']
+    >>> order_shown(f"{day}/1/26" for day in range(5, 25)), order_shown(f"26/1/{day}" for day in range(5, 25))
+    ('dmy', 'ymd')
     """
-    if match := _YEAR_LAST.fullmatch(_without_weekday(_parts(str(value))[0])):
-        return "mdy" if int(match[2]) > 12 else "dmy" if int(match[1]) > 12 and len(match[3]) == 4 else ""
-    return ""
+    firsts, lasts = set[int](), set[int]()
+    for match in filter(None, (_YEAR_LAST.fullmatch(_without_weekday(_parts(str(one))[0])) for one in values)):
+        if int(match[2]) > 12:
+            return "mdy"
+        if int(match[1]) > 12 and len(match[3]) == 4:
+            return "dmy"
+        firsts.add(int(match[1]))
+        lasts.add(int(match[3]))
+    if len(firsts) > max(12, 2 * len(lasts)):
+        return "dmy"
+    is_year_first = len(lasts) > max(12, 2 * len(firsts)) and min(firsts) > 12 and max(lasts) <= 31
+    return "ymd" if is_year_first else ""
 
 
 def _parts(text: str) -> tuple[str, float | None, str]:

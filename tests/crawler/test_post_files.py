@@ -316,3 +316,13 @@ def test_the_text_of_a_chat_is_found_though_few_posts_are_sentences(write):
     )
     [summary] = saguru.KeyGraph().read(path)
     assert (summary.start[:10], summary.posts, summary.keywords[0].word) == ("1970-01-01", 5, "花火")
+
+
+def test_a_chat_log_may_open_with_a_long_message(write):
+    log = (
+        "[14/03/2019, 12:00:25 PM] Ann: Fireworks\n"
+        + "at the pier\n" * 60
+        + "[14/03/2019, 12:01:00 PM] Bo: Fireworks!\n"
+    )
+    [summary] = saguru.KeyGraph(interval=3600).read(write("a.txt", log))
+    assert (summary.start[:13], summary.posts) == ("2019-03-14T12", 2)

@@ -144,3 +144,9 @@ def test_a_body_with_a_longer_name_than_its_title_is_the_text(write):
     rows = "".join(f"Stay {n},The room was clean and quiet.,4/5\n" for n in range(12))
     first = read_reviews(write("a.csv", f"title,review_text,review_score\n{rows}"), {}, Counter())[0]
     assert (first.text, first.rating) == ("Stay 0\nThe room was clean and quiet.", 4)
+
+
+@pytest.mark.parametrize(("header", "cells"), [("ratingValue,bestRating", "4,10"), ("ratting,operating", "2,9")])
+def test_a_rating_under_schema_orgs_name_or_a_misspelt_one(header, cells, write):
+    [review] = read_reviews(write("a.csv", f"review,{header}\nThe room was cold.,{cells}\n"), {}, Counter())
+    assert review.rating == 2
