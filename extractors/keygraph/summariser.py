@@ -13,7 +13,7 @@ from saguru.extractors.keygraph.graph import Graph
 from saguru.extractors.keygraph.history import History
 from saguru.extractors.keygraph.options import Options
 from saguru.extractors.keygraph.spelling import LetterCase, whole_names
-from saguru.extractors.keygraph.topics import Holders, TopicTracker
+from saguru.extractors.keygraph.topics import TopicTracker
 from saguru.extractors.keygraph.words import Bag, one_width
 from saguru.models.counters import SpaceSaving
 
@@ -23,7 +23,7 @@ SAMPLE_CHARACTERS = 280
 INTERVAL_TERMS = 1200  # four times the candidates for keywords
 REMEMBERED_POSTS = 20_000  # in which to notice copies
 SHORT_POST_WORDS = 2
-QUOTED_POSTS, QUOTES_PER_KEYWORD = 40, 2
+QUOTED_POSTS, QUOTES_PER_TERM = 60, 3
 
 
 class Interval:
@@ -66,11 +66,12 @@ class Interval:
                 holders[term].add(number)
         return holders
 
-    def quotations(self, holders: Holders) -> tuple[str, ...]:
-        """Of many posts, each keyword gets one before any gets a second. Those with many keywords go furthest."""
+    def quotations(self, terms: Iterable[str]) -> tuple[str, ...]:
+        """Of many posts, each term in turn gets one before any gets a second. Those with many terms go furthest."""
+        holders = self.holders(terms)
         chosen = set(range(len(self.sample)) if len(self.sample) <= QUOTED_POSTS else ())
         fullness = Counter(chain.from_iterable(holders.values()))
-        for wanted, places in product(range(1, QUOTES_PER_KEYWORD + 1), holders.values()):
+        for wanted, places in product(range(1, QUOTES_PER_TERM + 1), holders.values()):
             if len(chosen) < QUOTED_POSTS and len(places & chosen) < min(wanted, len(places)):
                 chosen.add(max(sorted(places - chosen), key=fullness.__getitem__))
         return tuple(dict.fromkeys(" ".join(self.sample[place][0].split()) for place in sorted(chosen)))
@@ -146,7 +147,7 @@ class Summariser:
             edges=(*_edges(graph), *edges),
             stop_words=tuple(sorted(stop_words)),
             complete=complete,
-            sample=interval.quotations(holders),
+            sample=interval.quotations(chain(holders, candidates)),
         )
         whole = {word: names.get(word, word) for word in chain(self._listed, graph.roofs, *graph.clusters)}
         cased = self._case.usual(dict.fromkeys(whole.values()), sample) | self._users_forms
