@@ -23,7 +23,7 @@ SAMPLE_CHARACTERS = 280
 INTERVAL_TERMS = 1200  # four times the candidates for keywords
 REMEMBERED_POSTS = 20_000  # in which to notice copies
 SHORT_POST_WORDS = 2
-QUOTED_POSTS, QUOTES_PER_TERM = 60, 3
+QUOTED_POSTS, QUOTES_PER_TERM = 200, 3
 
 
 class Interval:
