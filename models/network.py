@@ -13,7 +13,7 @@ from threadpoolctl import ThreadpoolController
 
 DIGITS = 4  # of a stored weight
 
-Row = Mapping[str, float]
+FeatureValues = Mapping[str, float]
 Floats = NDArray[np.float32]
 
 
@@ -34,7 +34,7 @@ class Network:
     out: Floats  # by unit, and by class if there are more than two
     bias: Any  # a number, or one for each class
 
-    def margins(self, rows: Sequence[Row]) -> list[float]:
+    def margins(self, rows: Sequence[FeatureValues]) -> list[float]:
         """Each row's log-odds."""
         return self.margins_of(inputs_of(rows, self.names)).tolist() if rows else []
 
@@ -44,7 +44,7 @@ class Network:
             margins: Floats = np.maximum(inputs @ self.hidden + self.offsets, 0) @ self.out + self.bias
         return margins
 
-    def effects(self, row: Row) -> list[tuple[str, bool, float]]:
+    def effects(self, row: FeatureValues) -> list[tuple[str, bool, float]]:
         """For each feature: whether it is higher than usual, and what the margin owes to its not being usual."""
         inputs = inputs_of([row], self.names)
         without = np.where(np.eye(len(self.names), dtype=bool), self.usual, inputs)
@@ -68,7 +68,7 @@ _ARRAYS = ("usual", "hidden", "offsets", "out")
 _thread_pools = cache(ThreadpoolController)
 
 
-def inputs_of(rows: Sequence[Row], names: Sequence[str]) -> Floats:
+def inputs_of(rows: Sequence[FeatureValues], names: Sequence[str]) -> Floats:
     """A row for each, of two features or more."""
     flat = chain.from_iterable(map(itemgetter(*names), rows))
     values = np.fromiter(flat, np.float32, len(rows) * len(names)).reshape(len(rows), len(names))

@@ -18,7 +18,7 @@ from saguru.extractors.recipes.vocabulary import MARKS, actions_in, closes, food
 from saguru.models.network import Floats
 
 Numbers = NDArray[np.intp]
-Row = dict[str, float]
+Features = dict[str, float]
 FAR = 60  # segments; any further distance counts as this
 MAX_NAMES = 40
 _NAMED = re.compile(
@@ -107,7 +107,7 @@ def _crossed(views: tuple[str, ...], names: tuple[str, ...]) -> list[str]:
     return [f"{view} {name}" for view in views for name in names]
 
 
-def _wording(segment: Segment) -> Row:
+def _wording(segment: Segment) -> Features:
     text, read, number, kind = segment.narrowed, segment.amount, segment.number, segment.kind
     amount, is_short = read and read.amount, len(text) < 60
     foods = food_words(text) if is_short or (amount and not segment.sentence) else ()
@@ -156,7 +156,7 @@ def _wording(segment: Segment) -> Row:
     }
 
 
-def _layout(page: PageModel, segments: Sequence[Segment], places: Sequence[Place]) -> Iterator[Row]:
+def _layout(page: PageModel, segments: Sequence[Segment], places: Sequence[Place]) -> Iterator[Features]:
     pictured = {number for number, _ in page.images}
     for index, (segment, place) in enumerate(zip(segments, places, strict=True)):
         before, its_place = segments[max(index - 1, 0)], places[max(index - 1, 0)]
@@ -194,7 +194,7 @@ def _layout(page: PageModel, segments: Sequence[Segment], places: Sequence[Place
         }
 
 
-def _order(page: PageModel, segments: Sequence[Segment]) -> Iterator[Row]:
+def _order(page: PageModel, segments: Sequence[Segment]) -> Iterator[Features]:
     """Where a segment stands among headings and numbers."""
     next_heading, next_number = [len(segments)] * (len(segments) + 1), [0] * (len(segments) + 1)
     for index, segment in reversed(list(enumerate(segments))):
@@ -243,7 +243,7 @@ def _order(page: PageModel, segments: Sequence[Segment]) -> Iterator[Row]:
             stop = page.holder(segment.line.number, min(segment.line.number + 3, len(page.lines))).stop
 
 
-def _findings(page: PageModel, segments: Sequence[Segment]) -> Iterator[Row]:
+def _findings(page: PageModel, segments: Sequence[Segment]) -> Iterator[Features]:
     """What the paper's method finds, and what a segment has in common with others."""
     parts = paper.find_parts(page, segments)
     listed = {index for found in parts.lists for index in found}

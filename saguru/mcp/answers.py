@@ -6,7 +6,7 @@ from typing import Any
 
 from saguru.pipelines.records import Record
 
-Row = dict[str, Any]
+Result = dict[str, Any]
 
 MAX_TEXT = 600  # characters of one value
 MAX_ITEMS = 60  # of one row's list
@@ -14,7 +14,7 @@ SHOWN_TOPICS = 8
 SHOWN_TARGETS = 15
 
 
-def facts(profile: Record) -> list[Row]:
+def facts(profile: Record) -> list[Result]:
     """Where the user asked for some, those alone."""
     asked = [fact for fact in profile["attributes"] if fact["requested"]]
     rows = []
@@ -28,12 +28,12 @@ def facts(profile: Record) -> list[Row]:
     return rows
 
 
-def entry(entity: Record) -> list[Row]:
+def entry(entity: Record) -> list[Result]:
     stated = {one["attribute"]: one["value"] for one in entity["attributes"]}
     return [{"name": entity["name"], "link": entity["link"], "attributes": stated, "source": entity["url"]}]
 
 
-def review(record: Record) -> list[Row]:
+def review(record: Record) -> list[Result]:
     judged = {
         name: [one["target"] for one in record["opinions"] if one["polarity"] == polarity][:SHOWN_TARGETS]
         for name, polarity in (("praises", "positive"), ("complains_of", "negative"))
@@ -41,24 +41,24 @@ def review(record: Record) -> list[Row]:
     return [_fields(record, "text", "polarity", "rating", "date") | judged | {"source": record.get("url")}]
 
 
-def recipe(record: Record) -> list[Row]:
+def recipe(record: Record) -> list[Result]:
     ingredients = {"ingredients": [one["text"] for one in record["ingredients"]]}
     shown = _fields(record, "title", "servings", "total_minutes") | ingredients | _fields(record, "steps")
     return [shown | {"source": record["url"]}]
 
 
-def cell(record: Record) -> list[Row]:
+def cell(record: Record) -> list[Result]:
     labels = {"row": record["tidy_row"], "column": record["tidy_column"]}
     place = f"{record['url']} {record['sheet']}!{record['cell']}"
     return [labels | _fields(record, "title", "value", "flag", "unit", "period", "page") | {"source": place}]
 
 
-def topics(summary: Record) -> list[Row]:
+def topics(summary: Record) -> list[Result]:
     shown = [_fields(topic, "words", "post") for topic in summary["topics"][:SHOWN_TOPICS]]
     return [_fields(summary, "start", "end", "posts") | {"topics": shown}]
 
 
-ROWS: dict[str, Callable[[Record], list[Row]]] = {
+ROWS: dict[str, Callable[[Record], list[Result]]] = {
     "profile": facts,
     "entity": entry,
     "review": review,
@@ -68,11 +68,11 @@ ROWS: dict[str, Callable[[Record], list[Row]]] = {
 }
 
 
-def _fields(record: Record, *names: str) -> Row:
+def _fields(record: Record, *names: str) -> Result:
     return {name: record.get(name) for name in names}
 
 
-def answer(rows: Sequence[Row], offset: int, note: str, limit: int) -> str:
+def answer(rows: Sequence[Result], offset: int, note: str, limit: int) -> str:
     """JSON of at most ``limit`` characters, with the ``next_offset`` if rows are left.
 
     >>> answer([{"name": "青葉荘", "link": None}, {"name": "松風館" * 40}], 0, "", 120)

@@ -16,7 +16,7 @@ from pydantic import Field
 from saguru import __version__
 from saguru.api.running import CrawlFailed, crawl_quietly, why_missing
 from saguru.extractors.text import fold
-from saguru.mcp.answers import ROWS, Row, answer
+from saguru.mcp.answers import ROWS, Result, answer
 from saguru.pipelines.direct import is_url
 
 INSTRUCTIONS = """\
@@ -46,7 +46,7 @@ class Jobs:
     max_characters: int
     seconds: float
     _room: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(RUNS_AT_ONCE))
-    _last: tuple[str, list[Row], str] | None = None
+    _last: tuple[str, list[Result], str] | None = None
 
     async def run(self, spider: str, offset: int, **arguments: Any) -> str:
         wanted = fold(arguments.pop("having", "")).split()
@@ -77,7 +77,7 @@ class Jobs:
         opened = f"only in {', '.join(map(str, self.folders))}" if self.folders else "closed"
         raise ToolError(f"The source is no http(s) URL, and files are {opened}. The user can add --allow-folder.")
 
-    async def _rows(self, spider: str, arguments: dict[str, Any]) -> tuple[list[Row], str]:
+    async def _rows(self, spider: str, arguments: dict[str, Any]) -> tuple[list[Result], str]:
         settings = {**self.settings, "SAGURU_DISTRUST_SEEDS": 1}
         try:
             async with asyncio.timeout(self.seconds), self._room:

@@ -8,10 +8,10 @@ import gzip
 import json
 import subprocess
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache, partial
+from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -110,8 +110,7 @@ class RecipeCase:
     recipes: list[dict[str, Any]]
 
     def at(self, positions: list[int] | None) -> str:
-        starts, ends = (positions or [])[::2], (positions or [])[1::2]
-        return "".join(self.text[start:end] for start, end in zip(starts, ends, strict=True))
+        return _at(self.text, positions or ())
 
 
 @dataclass(frozen=True)
@@ -132,6 +131,7 @@ def letters(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
 
 
+@lru_cache(maxsize=1)  # The cases of a page are neighbours.
 def page_letters(page: bytes) -> str:
     """The letters and digits of a page's text, in the order of its source.
 
@@ -154,72 +154,77 @@ def digest(text: str) -> str:
 def read_dataset(files: Iterable[Path], clones: Path, corpus: Path | None = None) -> Dataset[Case]:
     """The cases of these JSON Lines files, with each page taken from the clone at ``clones/owner/name``.
 
-    A case with a ``corpus`` field names a file in that folder instead.
-    Raises ValueError with the place of a line that is not a case.
+    A case with a ``corpus`` field names a file in that folder instead. This and the other readers raise ValueError
+    with the place of a line that is not a case.
     """
-    load = lru_cache(maxsize=1)(partial(_page, clones, corpus))  # the cases of a page are neighbours
-    return _read(files, _CASE_KEYS, partial(_case, load))
+
+    def case(row: _Row) -> Case:
+        page, text = _page(clones, corpus, row)
+        pairs = tuple((_at(text, positions[:2]), _at(text, positions[2:])) for positions in row["pairs"])
+        return _filled(Case, row, page=page, pairs=pairs)
+
+    return _read(files, _PAGE_KEYS | {"keyword", "hypernym", "pairs"}, case)
 
 
 def read_sites(files: Iterable[Path], clones: Path) -> Dataset[Site]:
-    """The sites of these JSON Lines files. A site that lacks any of its pages is left out.
+    """A site that lacks any of its pages is left out."""
 
-    Raises ValueError with the place of a line that is not a site.
-    """
-    return _read(files, _SITE_KEYS, partial(_site, partial(_page, clones, None)))
+    def site(row: _Row) -> Site:
+        pages, texts = zip(*(_page(clones, None, row | page) for page in row["pages"]), strict=True)
+        facts = {name: tuple(_at(texts[n], span) for n, *span in answers) for name, answers in row["facts"].items()}
+        return _filled(Site, row, pages=pages, facts=facts)
+
+    return _read(files, _KEYS | {"keyword", "hypernym", "pages", "facts"}, site)
 
 
 def read_products(files: Iterable[Path], clones: Path, corpus: Path | None = None) -> Dataset[Product]:
-    """The product pages of these JSON Lines files, found as in `read_dataset`.
+    def product(row: _Row) -> Product:
+        page, text = _page(clones, corpus, row)
+        spans = {fact: tuple(map(tuple, answers)) for fact, answers in row["facts"].items()}
+        facts = {fact: tuple(_at(text, span) for span in answers) for fact, answers in spans.items()}
+        amount = None if row["amount"] is None else Decimal(row["amount"])
+        return _filled(Product, row, page=page, amount=amount, facts=facts, spans=spans)
 
-    Raises ValueError with the place of a line that is not a product.
-    """
-    return _read(files, _PRODUCT_KEYS, partial(_product, partial(_page, clones, corpus)))
+    return _read(files, _PAGE_KEYS | {"amount", "currency", "tax_included", "facts"}, product)
 
 
 def read_lists(files: Iterable[Path], clones: Path, corpus: Path | None = None) -> Dataset[ListCase]:
-    """As ``read_dataset``, for listings."""
-
     def case(row: _Row) -> ListCase:
-        page, text = _page(clones, corpus, row["repo"], row["commit"], row["path"], row["digest"])
-        names = tuple(text[start:end] for start, end in row["names"])
-        return ListCase(row["id"], row["site"], row["split"], row["hypernym"], tuple(row["traits"]), page, names)
+        page, text = _page(clones, corpus, row)
+        return _filled(ListCase, row, page=page, names=tuple(_at(text, span) for span in row["names"]))
 
-    return _read(files, _CASE_KEYS - {"keyword", "pairs"} | {"names"}, case)
+    return _read(files, _PAGE_KEYS | {"hypernym", "names"}, case)
 
 
 def read_opinion_pages(files: Iterable[Path], clones: Path) -> Dataset[OpinionPage]:
-    """As ``read_dataset``, for reputation."""
-    load = lru_cache(maxsize=1)(partial(_page, clones, None))
-
     def case(row: _Row) -> OpinionPage:
-        page, text = load(row["repo"], row["commit"], row["path"], row["digest"])
-        passages = tuple(text[start:end] for start, end in row["passages"])
-        return OpinionPage(row["site"], row["split"], row["keyword"], tuple(row["traits"]), page, passages)
+        page, text = _page(clones, None, row)
+        return _filled(OpinionPage, row, page=page, passages=tuple(_at(text, span) for span in row["passages"]))
 
-    return _read(files, _CASE_KEYS - {"hypernym", "pairs"} | {"passages"}, case)
+    return _read(files, _PAGE_KEYS | {"keyword", "passages"}, case)
 
 
 def read_recipes(files: Iterable[Path], clones: Path, corpus: Path | None = None) -> Dataset[RecipeCase]:
-    """As ``read_dataset``, for recipes."""
-
     def case(row: _Row) -> RecipeCase:
-        page = _page(
-            clones, corpus, row["repo"], row["commit"], row["path"], row["digest"], "markdown" in row["traits"]
-        )
-        return RecipeCase(
-            row["id"], row["site"], row["split"], row["lang"], tuple(row["traits"]), *page, row["recipes"]
-        )
+        page, text = _page(clones, corpus, row, is_markdown="markdown" in row["traits"])
+        return _filled(RecipeCase, row, page=page, text=text)
 
-    return _read(files, _KEYS | {"path", "traits", "digest", "recipes"}, case)
+    return _read(files, _PAGE_KEYS | {"recipes"}, case)
 
 
 _Row = dict[str, Any]
-_Load = Callable[[str, str | None, str, str], tuple[bytes, str]]
 _KEYS = {"id", "repo", "commit", "site", "split", "lang"}
-_CASE_KEYS = _KEYS | {"keyword", "hypernym", "path", "traits", "digest", "pairs"}
-_SITE_KEYS = _KEYS | {"keyword", "hypernym", "pages", "facts"}
-_PRODUCT_KEYS = _KEYS | {"path", "traits", "digest", "amount", "currency", "tax_included", "facts"}
+_PAGE_KEYS = _KEYS | {"path", "traits", "digest"}
+
+
+def _at(text: str, positions: Sequence[int]) -> str:
+    return "".join(text[start:end] for start, end in zip(positions[::2], positions[1::2], strict=True))
+
+
+def _filled(kind: type[T], row: _Row, **read: Any) -> T:
+    """A case from its line, and from what was read of its page."""
+    values = row | {"traits": tuple(row.get("traits", ()))} | read
+    return kind(**{name: values[name] for name in kind.__annotations__})
 
 
 def _read(files: Iterable[Path], keys: set[str], build: Callable[[_Row], T]) -> Dataset[T]:
@@ -248,21 +253,13 @@ def _rows(files: Iterable[Path], keys: set[str]) -> Iterator[_Row]:
             yield row
 
 
-def _page(
-    clones: Path,
-    corpus: Path | None,
-    repo: str,
-    commit: str | None,
-    path: str,
-    labelled: str,
-    is_markdown: bool = False,
-) -> tuple[bytes, str]:
+def _page(clones: Path, corpus: Path | None, row: _Row, *, is_markdown: bool = False) -> tuple[bytes, str]:
     """A page and its letters, which must have the digest that was labelled."""
-    page = stored_file(clones, corpus, repo, commit, path)
+    page = stored_file(clones, corpus, row["repo"], row["commit"], row["path"])
     page = rendered(page) if is_markdown else page
     text = page_letters(page)
-    if digest(text) != labelled:
-        raise _Unavailable(f"{repo}: the text of {path} differs from what was labelled")
+    if digest(text) != row["digest"]:
+        raise _Unavailable(f"{row['repo']}: the text of {row['path']} differs from what was labelled")
     return page, text
 
 
@@ -290,57 +287,3 @@ def _from_clone(clones: Path, repo: str, commit: str, path: str) -> bytes:
     if shown.returncode:
         raise _Unavailable(f"{repo}: no {path} at commit {commit}")
     return shown.stdout
-
-
-def _case(load: _Load, row: _Row) -> Case:
-    page, text = load(row["repo"], row["commit"], row["path"], row["digest"])
-    pairs = []
-    for positions in row["pairs"]:
-        label, *pieces = (text[start:end] for start, end in zip(positions[::2], positions[1::2], strict=True))
-        pairs.append((label, "".join(pieces)))
-    return Case(
-        id=row["id"],
-        site=row["site"],
-        split=row["split"],
-        lang=row["lang"],
-        keyword=row["keyword"],
-        hypernym=row["hypernym"],
-        traits=tuple(row["traits"]),
-        page=page,
-        pairs=tuple(pairs),
-    )
-
-
-def _site(load: _Load, row: _Row) -> Site:
-    loaded = [load(row["repo"], row["commit"], page["path"], page["digest"]) for page in row["pages"]]
-    texts = [text for _, text in loaded]
-    return Site(
-        id=row["id"],
-        site=row["site"],
-        split=row["split"],
-        keyword=row["keyword"],
-        hypernym=row["hypernym"],
-        pages=tuple(page for page, _ in loaded),
-        facts={
-            fact: tuple(texts[index][start:end] for index, start, end in answers)
-            for fact, answers in row["facts"].items()
-        },
-    )
-
-
-def _product(load: _Load, row: _Row) -> Product:
-    page, text = load(row["repo"], row["commit"], row["path"], row["digest"])
-    spans = {fact: tuple((start, end) for start, end in answers) for fact, answers in row["facts"].items()}
-    return Product(
-        id=row["id"],
-        site=row["site"],
-        split=row["split"],
-        lang=row["lang"],
-        traits=tuple(row["traits"]),
-        page=page,
-        amount=None if row["amount"] is None else Decimal(row["amount"]),
-        currency=row["currency"],
-        tax_included=row["tax_included"],
-        facts={fact: tuple(text[start:end] for start, end in answers) for fact, answers in spans.items()},
-        spans=spans,
-    )

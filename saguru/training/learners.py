@@ -39,7 +39,7 @@ class Rows:
     weights: list[float] = field(default_factory=list)
     sites: list[str] = field(default_factory=list)
 
-    def add(self, features: Iterable[str] | network.Row, label: bool, weight: float, site: str) -> None:
+    def add(self, features: Iterable[str] | network.FeatureValues, label: bool, weight: float, site: str) -> None:
         self.features.append(features)
         self.labels.append(label)
         self.weights.append(weight)
