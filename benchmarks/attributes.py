@@ -1,7 +1,6 @@
 """Score the attributes extractor beside a naive baseline and the paper's method alone.
 
     python benchmarks/attributes.py CORPUS --scorer SCORE_PY
-    python benchmarks/attributes.py CORPUS --scorer SCORE_PY --curve datasets CLONES
     python benchmarks/attributes.py CORPUS --split train --words 株式会社 イベント restaurant
 
 CORPUS holds ``cases.jsonl`` and the pages that it names.
@@ -9,7 +8,6 @@ CORPUS holds ``cases.jsonl`` and the pages that it names.
 
 import argparse
 import json
-import random
 import subprocess
 import sys
 import tempfile
@@ -20,12 +18,9 @@ from pathlib import Path
 from typing import Any
 
 from saguru.extractors import attributes
-from saguru.extractors.attributes.scorer import Scorer
 from saguru.extractors.attributes.words import rank_words, word_candidates
 from saguru.extractors.base import Rejected, Subject
 from saguru.extractors.document import Document
-from saguru.training.attributes.fitting import train
-from saguru.training.attributes.reading import WRITTEN, read_all
 
 Case = dict[str, Any]
 Method = Callable[[Document, Subject], Iterator[tuple[str, str]]]
@@ -37,22 +32,12 @@ def every_table(document: Document, subject: Subject) -> Iterator[tuple[str, str
         yield document.text_of(label), document.text_of(label.getnext())
 
 
-def extractor(model: Scorer | None = None, **changes: Any) -> Method:
+def extractor(**changes: Any) -> Method:
     def run(document: Document, subject: Subject) -> Iterator[tuple[str, str]]:
-        for found in attributes.extract(document, replace(subject, **changes), model):
+        for found in attributes.extract(document, replace(subject, **changes)):
             yield found.attribute, found.value
 
     return run
-
-
-def learning_curve(datasets: Path, clones: Path, corpus: Path) -> Iterator[tuple[str, Method]]:
-    cases, _, _ = read_all(datasets, clones, corpus.parent)
-    sites = sorted({case.site for case in cases if WRITTEN not in case.traits})
-    random.Random(0).shuffle(sites)
-    for part in (8, 4, 2):
-        chosen = set(sites[: len(sites) // part])
-        model = train([case for case in cases if case.site in chosen or WRITTEN in case.traits], [])
-        yield f"trained on {len(chosen)} sites", extractor(model)
 
 
 METHODS: dict[str, Method] = {
@@ -103,17 +88,13 @@ def main() -> None:
     task = parser.add_mutually_exclusive_group(required=True)
     task.add_argument("--scorer", type=Path, help="the script that scores a file of records")
     task.add_argument("--words", nargs="+", metavar="HYPERNYM", help="learn these hypernyms' attribute words instead")
-    parser.add_argument(
-        "--curve", type=Path, nargs=2, metavar=("DATASETS", "CLONES"), help="train on parts of the data"
-    )
     parser.add_argument("--split", default="check", help="of the cases (%(default)s)")
     options = parser.parse_args()
     lines = (options.corpus / "cases.jsonl").read_text(encoding="utf-8").split("\n")
     cases = [case for case in map(json.loads, filter(None, lines)) if case.get("split", "train") == options.split]
     for hypernym in options.words or ():
         learn_words(hypernym, options.corpus, cases)
-    methods = learning_curve(*options.curve, options.corpus) if options.curve else METHODS.items()
-    for name, method in methods if options.scorer else ():
+    for name, method in METHODS.items() if options.scorer else ():
         score(name, method, options.corpus, cases, options.scorer)
 
 

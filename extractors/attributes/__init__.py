@@ -51,13 +51,13 @@ def relevant(document: Document, subject: Subject) -> bool:
     return _is_relevant(Question(document, subject))
 
 
-def extract(document: Document, subject: Subject, model: scorer.Scorer | None = None) -> list[Attribute]:
+def extract(document: Document, subject: Subject) -> list[Attribute]:
     question = Question(document, subject)
     if not _is_relevant(question):
         raise Rejected("the page does not mention the keyword")
     if subject.options.get("method") == "paper":
         return _by_the_paper(question)
-    model = model or scorer.shipped()
+    model = scorer.shipped()
     scored = _score(question, model)
     taken = decode(list(scored.features))
     found = [_finding(one.label, one.value, one.score, question.place_of(one)) for one in taken]

@@ -50,6 +50,7 @@ _ADDRESSES = [
 ]
 _ENDS_IN_POSTAL_CODE = re.compile(rf"{_POSTAL_CODE}$")
 _STREET_LINE = re.compile(r"(?<![\w-])\d{1,5}[A-Z]? (?:[A-Z0-9][\w.'’]*,? ){0,5}[A-Z][\w.]*")
+_SUITE = re.compile(r"(?i)(?:suite|ste|unit|floor|level|building|#)\.? ?[\w-]{1,6},?|\d+\w\w floor,?")
 _CITY = re.compile(rf"[A-Za-z], ?{US_STATE},? \d{{5}}(?:-\d{{4}})?\b|[a-z],? [A-Z]{{1,2}}\d[A-Z\d]? \d[A-Z]{{2}}\b")
 _AFTER_ADDRESS = re.compile(
     rf"(?i)(?<![a-z])(?:tel|fax|phone|copyright)|ＴＥＬ|電話|[☎℡📞©|｜。]|\s[/／]|\s{BARE_PHONE}|(?<=[\d目地号])(?:[にでを]|から)"
@@ -144,6 +145,8 @@ def _address(question: Question, number: int) -> Iterator[Form]:
             value, start = f"{code[0]}\n{value}", number - 1
         runs_on = bool(_BUILDING.search(below)) and not question.forms(below) & (SENTENCE | PHONE)
     else:
+        if _SUITE.fullmatch(below):
+            value, stop, below = f"{value}\n{below}", stop + 1, "".join(texts[stop + 1 : stop + 2])
         runs_on = not _CITY.search(value) and bool(_CITY.search(below))
     if runs_on and len(below) <= MAX_BUILDING:
         value, stop = f"{value}\n{below}", stop + 1

@@ -20,6 +20,7 @@ from saguru.models.linear import BIAS, Weights, probability
 MIN_SCORE = 0.5  # A wrong cell costs more than a blank one, and each page of a site is another chance of one.
 MAX_FORMS = 200  # of one page; a longer list is of other things, but for those under the name
 _FAX = re.compile("fax|ファッ?クス")
+_HOUR = re.compile(r"(\d\d?)\s?[:：時]")
 _FIGURES = re.compile(r"\d+")
 _SIGNS = (
     "the page is about the entity",
@@ -144,6 +145,7 @@ def _words(question: Question, form: Form) -> list[str]:
         "near an address": nearby & ADDRESS,
         "near a phone number": nearby & PHONE,
         "beside the word fax": form.attribute == "phone" and _is_fax(question, form),
+        "lasts an hour": form.attribute == "hours" and _lasts_an_hour(one.value),
         "a person's name": form.attribute == "representative" and _is_person(question, one.value),
         "no person's name": form.attribute == "representative" and not _is_person(question, one.value),
     }
@@ -161,6 +163,11 @@ def _is_fax(question: Question, form: Form) -> bool:
     before = fold(form.before[-8:])
     after = fold(form.after[:6]) if form.after.lstrip().startswith(("(", "（")) else ""
     return "tel" not in before and _FAX.search(" ".join([before, after, *icons]).lower()) is not None
+
+
+def _lasts_an_hour(times: str) -> bool:
+    hours = list(map(int, _HOUR.findall(times)))
+    return len(hours) == 2 and (hours[1] - hours[0]) % 12 == 1 and hours[1] - hours[0] < 12
 
 
 def _is_person(question: Question, text: str) -> bool:

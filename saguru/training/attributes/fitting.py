@@ -178,7 +178,7 @@ def _fit_pairs(examples: list[Example], topics: Fitted[Weights]) -> Fitted[Netwo
         weight = example.weight * min(1, TYPICAL_PAIRS / max(len(example.case.pairs), 1)) ** 0.5
         for one, features in described[example].items():
             rows.add(features, example.is_right(one), weight, example.case.site)
-    fitted = rows.fit_network(members=3, units=80, epochs=14, alpha=0.02, dropout=0.3)
+    fitted = rows.fit_network(members=4, units=80, epochs=14, alpha=0.02, dropout=0.3)
     margins: dict[Candidate, float] = {}
     rights: list[bool] = []
     for example in (example for example in examples if example.is_real):

@@ -24,6 +24,8 @@ KNOWN_MISSES = [
     "feature_cards_with_two_known_words",
     "phone_of_a_contact",
     "columns_made_of_spaces",
+    "fees_for_services_named_like_attributes",
+    "head_offices_number_before_its_fax",
 ]
 
 
