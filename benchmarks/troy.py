@@ -1,4 +1,4 @@
-"""Score header paths on the even-numbered tables of Troy200. Rules may be tuned on the odd ones only.
+"""Score header paths on the even-numbered tables of Troy200, beside pandas. Rules may be tuned on the odd ones only.
 
     python benchmarks/troy.py CLONE
 
@@ -11,9 +11,13 @@ import io
 import re
 import subprocess
 import warnings
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 import openpyxl
+import pandas
+from openpyxl.utils import coordinate_to_tuple
 
 from saguru.extractors.document import Document
 from saguru.extractors.tables.grid import Sheet
@@ -25,6 +29,8 @@ COMMIT = "9921f9c5a987b1be19f9af0009ee57d7e20723ad"
 MARKERS = ("$START", "$END")  # They show TabbyXL where a table is.
 LINKED_CELL = re.compile(r'"(\w+)"\)$')
 NAMED_CELL = re.compile(r"\[([A-Z]+\d+)\]")
+
+Paths = dict[str, tuple[list[str], list[str]]]  # by address: a cell's labels, and its code and unit
 
 
 def right_labels(answers: bytes) -> dict[str, list[str]]:
@@ -52,24 +58,46 @@ def without_markers(sheet: Sheet) -> Sheet:
     return sheet
 
 
+def own_paths(sheet: Sheet) -> Paths:
+    cells = (cell for table in tidy_sheet(without_markers(sheet)) for cell in table.cells())
+    return {cell.cell: ([*cell.row_path, *cell.column_path], [cell.code or "", cell.unit or ""]) for cell in cells}
+
+
+def pandas_paths(frame: pandas.DataFrame, addresses: Iterable[str]) -> Paths:
+    """pandas finds no headers, so it is told where the table and its data start. Blank labels are filled forward."""
+    places = {address: tuple(n - 1 for n in coordinate_to_tuple(address)) for address in addresses}
+    first_row, first_column = map(min, zip(*places.values(), strict=True))
+    top, left = (n + 1 for n in frame.stack().eq(MARKERS[0]).idxmax())
+    header = frame.loc[top : first_row - 1, first_column:].ffill(axis=1)
+    stub = frame.loc[first_row:, left : first_column - 1].ffill()
+    return {
+        address: ([str(label) for label in (*stub.loc[row].dropna(), *header[column].dropna())], [])
+        for address, (row, column) in places.items()
+    }
+
+
 def score(clone: Path) -> None:
     def read(path: str) -> bytes:
         return subprocess.check_output(["git", "-C", clone, "show", f"{COMMIT}:data/{path}.xlsx"])
 
-    count = complete = exact = 0
+    frames = pandas.read_excel(io.BytesIO(read("tables")), sheet_name=None, header=None, dtype=object)
+    count, complete, exact = 0, Counter[str](), Counter[str]()
     for tab in tabs_of(Document(read("tables"))):
         if int(tab.name[1:]) % 2:
             continue
-        cells = {cell.cell: cell for table in tidy_sheet(without_markers(tab.read())) for cell in table.cells()}
-        for address, right in right_labels(read(f"gt/{tab.name}")).items():
-            count += 1
-            if cell := cells.get(address):
-                paths = cell.row_path + cell.column_path
-                found = [squash(text or "") for text in (*paths, cell.code, cell.unit)]
-                has_all = all(any(label in text for text in found) for label in right)
-                complete += has_all
-                exact += has_all and len(paths) <= len(right)
-    print(f"{count:,} cells: {complete / count:.3f} have every label, and {exact / count:.3f} are exact")
+        answers = right_labels(read(f"gt/{tab.name}"))
+        count += len(answers)
+        for name, found in (("saguru", own_paths(tab.read())), ("pandas", pandas_paths(frames[tab.name], answers))):
+            for address in answers.keys() & found.keys():
+                path, others = found[address]
+                texts = list(map(squash, path + others))
+                has_all = all(any(label in text for text in texts) for label in answers[address])
+                complete[name] += has_all
+                exact[name] += has_all and len(path) <= len(answers[address])
+    for name in complete:
+        print(
+            f"{name}: of {count:,} cells, {complete[name] / count:.3f} have every label, {exact[name] / count:.3f} are exact"
+        )
 
 
 if __name__ == "__main__":

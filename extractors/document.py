@@ -36,8 +36,10 @@ class Document:
     @cached_property
     def format(self) -> str:
         """``workbook`` (any Office container), ``PDF``, ``image``, or ``text`` for pages and CSV."""
-        start = self.body[:8] if isinstance(self.body, bytes) else b""
-        return next((name for name, signatures in _SIGNATURES.items() if start.startswith(signatures)), "text")
+        body = self.body if isinstance(self.body, bytes) else b""
+        is_late_pdf = b"%PDF-" in body[:1024] and body[-16:].rstrip().endswith(b"%%EOF")  # Viewers skip what leads.
+        signed = (name for name, signatures in _SIGNATURES.items() if body.startswith(signatures))
+        return next(signed, "PDF" if is_late_pdf else "text")
 
     @cached_property
     def _source(self) -> Source:

@@ -1,5 +1,6 @@
 """Where a page's tables are. Rules that cross show one; so do figures that stand in columns."""
 
+import math
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
@@ -28,6 +29,7 @@ MAX_HEADINGS = 4  # lines without figures between two rows
 MAX_HEADER_LINES = 10
 MAX_ROW_GAP_EMS = 5
 MAX_HEADER_GAP_EMS = 3.5
+HEADER_STEP_EMS = 2.5
 MAX_FOLIO = 4  # characters of a page number, which stays upright beside a table that is turned
 PROSE_EMS = 14
 MIN_PROSE_LINES = 4
@@ -143,7 +145,7 @@ def _text_columns(words: list[Phrase], grids: list[PdfTable]) -> Iterator[tuple[
         return
     crossing = [middle(line) for line in lines if any(t.left < centre < t.right for t in line)]
     crossing += [grid.area.top for grid in grids if grid.area.left < centre < grid.area.right]
-    crossing += [middle(line) for line in lines if is_figure(next((t.text for t in line if t.left > centre), "a"))]
+    crossing += _rows_across(lines, centre)
     crossing.sort()
     parts: defaultdict[tuple[int, int], tuple[list[Phrase], list[PdfTable]]] = defaultdict(lambda: ([], []))
 
@@ -158,6 +160,16 @@ def _text_columns(words: list[Phrase], grids: list[PdfTable]) -> Iterator[tuple[
     for grid in grids:
         parts[part(grid.area.left, grid.area.top, 0)][1].append(grid)
     yield from (parts[key] for key in sorted(parts))
+
+
+def _rows_across(lines: list[TextLine], centre: float) -> Iterator[float]:
+    """The rows of a table that runs through both columns, and the lines of its header."""
+    below = math.inf
+    for line in reversed(lines):
+        is_row = is_figure(next((text.text for text in line if text.left > centre), "a"))
+        is_caption = all(text.right - text.left < 1.3 * PROSE_EMS * text.size for text in line)
+        if is_row or (is_caption and not _is_row(line) and below - middle(line) < HEADER_STEP_EMS * line[0].size):
+            yield (below := middle(line))
 
 
 def _is_row(line: TextLine) -> bool:

@@ -9,7 +9,7 @@ from statistics import median
 from saguru.extractors.pdf.boxes import Edges, RuledBox, boxes_of, edges_of, slot, slots
 from saguru.extractors.pdf.captions import Caption, parted, stacked_captions
 from saguru.extractors.pdf.gutters import gutters
-from saguru.extractors.pdf.shapes import Area, Phrase, Rules, area_of
+from saguru.extractors.pdf.shapes import Area, Phrase, Rule, Rules, area_of
 from saguru.extractors.pdf.text import (
     TextLine,
     is_figure,
@@ -21,6 +21,7 @@ from saguru.extractors.pdf.text import (
     middle,
     reading,
 )
+from saguru.extractors.tables.labels import bare_unit
 
 MAX_GRID_CELLS = 100_000
 MIN_FILLED_SHARE = 0.12  # of the boxes; a chart's grid lines enclose next to nothing
@@ -56,7 +57,13 @@ def cut(words: list[Phrase], rules: Rules, area: Area) -> PdfTable | None:
         return None
     boxes = boxes_of(words, xs, ys)
     filled = [box for box in boxes if box.lines]
-    return _Cutter(filled, xs, ys, area).grid() if len(filled) >= MIN_FILLED_SHARE * len(boxes) else None
+    if len(filled) < MIN_FILLED_SHARE * len(boxes):
+        return None
+    cutter = _Cutter(filled, xs, ys, area)
+    if (y := cutter.unruled_header_end()) is not None:
+        xs, ys = edges_of(Rules([*rules.across, Rule(y, area.left, area.right)], rules.down), area)
+        cutter = _Cutter([box for box in boxes_of(words, xs, ys) if box.lines], xs, ys, area)
+    return cutter.grid()
 
 
 class _Cutter:
@@ -104,6 +111,14 @@ class _Cutter:
             lines.pop()  # One phrase under the header's last rule, with no rules beside it, heads the first rows.
         last = max(text.y + text.size / 2 for text in lines[-1])
         return next((y for y in self._across.at if last - 1 < y <= self._body_top), min(last, self._body_top))
+
+    def unruled_header_end(self) -> float | None:
+        """Where shading alone parts a header from the first row, so that each box holds a caption and a figure."""
+        figures = [text for text in self._rows[0] if is_number(text.text)] if self._rows else []
+        pairs = (box.lines for box in self._boxes if box.area.top == self._area.top and len(box.lines) == 2)
+        captions = [above[0] for above, below in pairs if below[0] in figures and below[0].text[0] not in "(（"]
+        captions = [text for text in captions if not (is_figure(text.text) or bare_unit(text.text))]
+        return (middle(captions) + middle(figures)) / 2 if 2 * len(captions) > len(figures) else None
 
     def _part_captions(self, blanks: list[tuple[float, float]]) -> None:
         header = [text for box in self._boxes for line in box.lines for text in line if text.y < self._body_top]

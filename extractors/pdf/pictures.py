@@ -21,8 +21,10 @@ def is_candidate(area: Area, words: list[Phrase]) -> bool:
 
 
 def has_table_title(area: Area, words: list[Phrase]) -> bool:
-    """図表 and Exhibit may be charts as well."""
-    above = filter(Area(-math.inf, area.top - TITLE_REACH, area.right, area.top).holds, words)
+    """図表 and Exhibit may be charts as well. A title over text that stands beside the picture is that text's."""
+    beside = filter(Area(-math.inf, area.top, area.left, area.bottom).holds, words)
+    left = max((word.right for word in beside), default=-math.inf)
+    above = filter(Area(left, area.top - TITLE_REACH, area.right, area.top).holds, words)
     titles = (tight(joined(line).text) for line in lines_of(above))
     return any(is_title(title) and not title.startswith(("図", "fig", "exhibit")) for title in titles)
 

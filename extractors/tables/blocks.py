@@ -185,7 +185,7 @@ def _are_captions(sheet: Sheet, row: SheetRow, above: SheetRow | None, below: li
     shown = (written(row.values[column], sheet.style(row.number, column)) for column in row.figures)
     if _are_years(numbers) or (numbers and all(map(is_period, shown))):
         return True
-    labelled_below = any(later.texts and later.has_data for later in below[:3])
+    labelled_below = any(later.has_data and (later.texts or later.figures[0] < row.figures[0]) for later in below[:3])
     if is_serial(numbers):
         return not has_header or labelled_below
     is_labelled = any(column < row.figures[-1] for column in row.texts)  # perhaps after its line's number

@@ -16,12 +16,12 @@ MAX_FIGURE_CHARACTERS = 40
 EXACT_DIGITS = 15  # A longer run of digits is a code: neither Excel nor JSON keeps it.
 IN_BRACKETS = "in brackets"
 _PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(\.[0-9]+)?")
-_FOOTNOTE = r"\*{1,3}|※\d?|[†‡#]|\(?[a-z]\)|\[\w{1,8}\]|注\d?\)?"
+_FOOTNOTE = r"[*∗]{1,3}|※\d?|[†‡#]|\(?[a-z]\)|\[\w{1,8}\]|注\d?\)?"
 _FIGURE = re.compile(
     rf"(?P<before>(?:[rpe改速推約~<>]|{_FOOTNOTE}|\d\)(?= )) ?)?(?P<open>[(\[〔<] ?)?"
     r"(?P<sign>[-−‐–―△▲+±] ?)?(?P<currency>[$£€¥\\] ?)?(?P<late_sign>-)?"
     r"(?P<digits>\d{1,3}(?: \d{3})+(?:\.\d+)?|\d[\d,.千百万億兆]*(?:e[-+]?\d{1,2})?|\.\d+)"
-    rf" ?(?P<unit>[^\d ()\[\]〕>*※†‡#]{{1,8}}?[23]?)??(?(open) ?[)\]〕>]) ?(?P<after>[rpe]|{_FOOTNOTE}| \d\))?"
+    rf" ?(?P<unit>[^\d ()\[\]〕>*∗※†‡#]{{1,8}}?[23]?)??(?(open) ?[)\]〕>]) ?(?P<after>[rpe]|{_FOOTNOTE}| \d\))?"
 )
 _MARK = r"\(?(?:[※*注]|\(注\))(?: ?\[\d\d?\]|\d\d?(?:[,、] ?\d\d?)*| \d\d?(?= ?[,、] ?[※*注]))?\)?"
 _LEADING_MARKS = re.compile(rf"{_MARK}(?: ?[,、・.]? ?{_MARK})*(?: |(?<=[\])])|(?=[△▲]))")
@@ -116,6 +116,7 @@ def _date(folded: str, bare: str) -> CellContent | None:
 def _figure(folded: str) -> CellContent | None:
     is_trailing = re.fullmatch(r"[\d,]+\.\d+-|\d+(?:,\d{3})+-", folded)  # as ledgers write a minus; 65- is a label
     folded = re.sub(r"^([$£€]) ?\(", r"(\1", folded)
+    folded = folded.removesuffix(".") if folded.startswith(("$", "£", "€")) else folded  # It ends a sentence.
     found = _FIGURE.fullmatch(f"-{folded[:-1]}" if is_trailing else folded)
     if not found or (found["unit"] and not is_unit(found["unit"])):
         return None

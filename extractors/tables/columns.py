@@ -198,7 +198,8 @@ def _is_index(sheet: Sheet, columns: list[Column], place: int) -> bool:
     named = any(not all(is_annotation(text) or labels.is_enumerator(text) for text in c.texts) for c in worded)
     if named and squash(column.heading) == "no" and not is_serial(numbers):
         return False  # After the names, it is a count or an answer.
-    if labels.heads_codes(column.heading) or column.is_padded:
+    is_count = named and 2 * len(set(numbers)) < len(numbers) and 0 in numbers and _tells_rows_apart(before, column)
+    if labels.heads_codes(column.heading) or (column.is_padded and not is_count):  # Some write counts as 00 and 02.
         return True
     if place and (_continues_label(before, column) or _dates_repeats(before, column)):
         return True
@@ -225,7 +226,8 @@ def _is_index(sheet: Sheet, columns: list[Column], place: int) -> bool:
     if place == 0:
         steps = sorted(set(numbers))  # such as doses, which come again under each of several headings
         repeats = len(numbers) > len(steps) > 2 and numbers == steps * (len(numbers) // len(steps))
-        return is_serial(numbers) or repeats or has_words or not (falls or column.heading)
+        rises = numbers == steps and len(steps) > 3 and not any(later.is_text for later in columns)  # as in a tariff
+        return is_serial(numbers) or repeats or rises or has_words or not (falls or column.heading)
     return not column.heading and counts_rows
 
 

@@ -113,12 +113,14 @@ class HeaderFinder:
 
     def _ends_header(self, row: SheetRow) -> bool:
         captions = self._captions(row)
-        if len(captions) != 1:
+        if not captions or len(set(captions)) > 1:
             return bool(captions)
-        return not (labels.is_aside(captions[0]) or (len(self._numeric) > 1 and self._is_banner(row)))
+        if len(captions) == 1 and labels.is_aside(captions[0]):
+            return False
+        return len(captions) > 2 or len(captions) == len(self._numeric) or not self._is_banner(row)
 
     def _is_banner(self, row: SheetRow) -> bool:
-        """Whether a lone text over the data heads the rows below it, rather than a column."""
+        """Whether a lone text over the data, or one on each half of it, heads the rows below rather than a column."""
         if not any(len(self._captions(r)) > 1 for r in self._lead[-MAX_HEADER_ROWS:] if r.number < row.number):
             return False
         column = next(column for column in row.values if column >= self._start)

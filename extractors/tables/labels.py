@@ -118,10 +118,11 @@ def unit_in(text: str) -> str | None:
 
 
 def _is_wording(unit: str, before: str) -> bool:
-    """A letter, the weekday of 4/5(日), or the other ending of 保育所（園）."""
+    """A letter, the weekday of 4/5(日), the other ending of 保育所（園）, or short for a word as in 高（本）."""
     stem = tight(before)
     is_ending = unit in _PREMISES and stem[-1:] in _PREMISES - {unit}
-    return bool(is_ending or re.fullmatch("[a-z]", unit) or (unit == "日" and _DAY.search(stem)))
+    is_short = unit in words("tables/abbreviations") and len(stem) == 1 and stem not in "計数量男女"
+    return bool(is_ending or is_short or re.fullmatch("[a-z]", unit) or (unit == "日" and _DAY.search(stem)))
 
 
 def is_title(text: str) -> bool:

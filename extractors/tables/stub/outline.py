@@ -8,7 +8,7 @@ from saguru.extractors.tables import labels
 from saguru.extractors.tables.periods import Period, read_period
 from saguru.extractors.tables.totals import SLIP
 from saguru.extractors.tables.zone import Label
-from saguru.extractors.text import display_width
+from saguru.extractors.text import display_width, squash
 
 MAX_LEVELS = 12
 FULL_WIDTH_SPACE = 2
@@ -64,7 +64,8 @@ class Outline:
         if not entry.size or not labels.is_total(entry.label.text):
             return False
         inner = list(takewhile(lambda other: _level(other) > _level(entry), reversed(self._seen)))
-        inner = inner or list(takewhile(lambda other: not labels.is_total(other.label.text), reversed(self._seen)))
+        if not inner and squash(entry.label.text) in ("小計", "subtotal"):  # Other totals may have a breakdown.
+            inner = list(takewhile(lambda other: not labels.is_total(other.label.text), reversed(self._seen)))
         outermost = min(map(_level, inner), default=None)
         sizes = [other.size or 0 for other in inner if _level(other) == outermost]
         return len(sizes) > 1 and abs(sum(sizes) - entry.size) <= SLIP * abs(entry.size)

@@ -86,6 +86,7 @@ def test_a_currency_sign_keeps_the_stated_scale():
 @pytest.mark.parametrize(
     ("label", "unit"),
     [
+        ("高（本）", _),
         ("保育所（園）", _),
         ("4/5(日)", _),
         ("4月5日（日）", _),

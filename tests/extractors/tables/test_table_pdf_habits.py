@@ -201,3 +201,39 @@ def test_without_a_header_the_first_heading_is_like_the_others():
 def test_an_undated_table_has_the_fiscal_year_on_the_cover(cover, title, period):
     body = pdf(text(100, 200, cover, size=24), text(40, 90, title) + table(TOWNS))
     assert {cell.period for cell in saguru.tables(body, pages=2)} == {period}
+
+
+def test_a_header_that_no_rule_parts_from_the_first_row_is_not_joined_to_its_figures():
+    rows = [["", "", ""], ["^", "^", "^"], ["西区", "860", "1,930"]]
+    lines = [(113, "", "世帯数", "人口"), (131, "東区", "1,200", "2,950")]
+    ink = "".join(text(x, y, word) for y, *words in lines for x, word in zip((44, 170, 240), words) if word)
+    found = cells(table(rows) + ink)
+    assert (len(found), found["東区", "世帯数"], found["西区", "人口"]) == (4, 1200, 1930)
+
+
+def test_a_tariff_is_labelled_by_the_rising_numbers_of_its_first_column_and_its_header():
+    rows = [["削減率", "床面積", "<", "<"], ["^", "100㎡", "200㎡", "300㎡"]]
+    rows += [[f"{rate}%", *(f"{rate * size:,}円" for size in (171, 352, 533))] for rate in (10, 30, 50, 70)]
+    found = cells(table(rows))
+    assert (len(found), found["30%", "床面積/200㎡"]) == (12, 10560)
+
+
+def test_counts_that_are_written_with_two_digits_are_no_row_codes():
+    rows = [["Disease", "West", "Total"], *([name, "00", "12"] for name in ("Mumps", "Measles", "Rubella", "Polio"))]
+    assert cells(table([*rows, ["Tetanus", "02", "15"]]))["Tetanus", "West"] == "02"
+
+
+def test_significance_stars_and_a_closing_full_stop_leave_a_number():
+    rows = [["Term", "Estimate", "Cost"], ["Age", "1.076∗∗", "$85."], ["Income", "0.224∗", "$6,205."]]
+    assert list(cells(table(rows)).values()) == [1.076, 85, 0.224, 6205]
+
+
+@pytest.mark.xfail(strict=True, reason="the right half is read as a table without row labels")
+def test_a_table_that_is_too_wide_for_its_page_goes_on_at_the_next():
+    right = [["男", "女"], ["1,400", "1,550"], ["900", "1,030"]]
+    assert cells(table(TOWNS), table(right, widths=(70,))).get(("西区", "女")) == 1030
+
+
+@pytest.mark.xfail(strict=True, reason="two numbers in one cell stay text")
+def test_a_number_with_a_ratio_after_it_is_a_number():
+    assert cells(table([*TOWNS, ["南区", "1,303 (100.2%)", "1,500"]], widths=(110,)))["南区", "世帯"] == 1303

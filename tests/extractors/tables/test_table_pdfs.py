@@ -245,6 +245,21 @@ def test_other_pictures_are_no_loss(page):
     assert saguru.tables(pdf(text(40, 50, PROSE * 2) + table([HEAD, *ROWS]) + page)).unread is None
 
 
+def test_a_tables_title_is_not_that_of_a_picture_beside_the_table():
+    page = text(10, 310, "表2") + text(10, 380, "東区") + PHOTOGRAPH
+    assert saguru.tables(pdf(text(40, 50, PROSE * 2) + table([HEAD, *ROWS]) + page)).unread is None
+
+
+def test_a_pdf_is_known_behind_the_bytes_that_a_proxy_put_before_it():
+    assert cells(b"<html><head></head></html>" + pdf(table([HEAD, *ROWS]))) == CELLS
+
+
+def test_a_table_across_two_columns_of_prose_keeps_its_header():
+    prose = [text(x, 300 + 14 * n, "この段の行はこのように長く続いている文章で") for x in (40, 320) for n in range(5)]
+    page = table([HEAD, *ROWS], widths=(110, 190), rules="across") + "".join(prose)
+    assert cells(pdf(page)) == CELLS
+
+
 def test_explain_names_scanned_pages():
     paths = {name: EXTRACTORS[name] for name in ("attributes", "tables")}
     printed, page = explain(MIXED, "", None, Subject(), paths)

@@ -248,8 +248,8 @@ CASES = {
         {"B3": "全国/市部計 | 甲"},
     ),
     "a numbered title in two halves": ("|15-2 小売|価格;区分|米|麦;東区|#|#;西区|#|#", {}, {"C3": "東区 | 麦"}),
-    "a total after its parts heads nothing": (
-        "Item|May|June;Rent|300|510;Fuel|100|200;Total costs|400|710; Grants|70|20",
+    "a subtotal after its parts heads nothing": (
+        "Item|May|June;Rent|300|510;Fuel|100|200;Subtotal|400|710; Grants|70|20",
         {},
         {"B5": "Grants | May"},
     ),
