@@ -9,6 +9,7 @@ CLONES holds the repositories that the labels name, as OWNER/NAME. FOLDER holds 
 import argparse
 import io
 import json
+import logging
 import re
 import runpy
 import subprocess
@@ -107,6 +108,7 @@ if __name__ == "__main__":
     mode.add_argument("--scorer", type=Path)
     mode.add_argument("--speed", action="store_true")
     arguments = parser.parse_args()
+    logging.disable(logging.WARNING)  # pdfplumber warns of every odd font.
     if arguments.speed:
         speed(arguments.folder)
     else:

@@ -95,9 +95,8 @@ def score(clone: Path) -> None:
                 complete[name] += has_all
                 exact[name] += has_all and len(path) <= len(answers[address])
     for name in complete:
-        print(
-            f"{name}: of {count:,} cells, {complete[name] / count:.3f} have every label, {exact[name] / count:.3f} are exact"
-        )
+        shares = f"{complete[name] / count:.3f} have every label, and {exact[name] / count:.3f} are exact"
+        print(f"{name}: of {count:,} cells, {shares}")
 
 
 if __name__ == "__main__":

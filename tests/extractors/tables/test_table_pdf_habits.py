@@ -205,8 +205,9 @@ def test_an_undated_table_has_the_fiscal_year_on_the_cover(cover, title, period)
 
 def test_a_header_that_no_rule_parts_from_the_first_row_is_not_joined_to_its_figures():
     rows = [["", "", ""], ["^", "^", "^"], ["西区", "860", "1,930"]]
+    xs = (44, 170, 240)
     lines = [(113, "", "世帯数", "人口"), (131, "東区", "1,200", "2,950")]
-    ink = "".join(text(x, y, word) for y, *words in lines for x, word in zip((44, 170, 240), words) if word)
+    ink = "".join(text(x, y, word) for y, *words in lines for x, word in zip(xs, words, strict=True) if word)
     found = cells(table(rows) + ink)
     assert (len(found), found["東区", "世帯数"], found["西区", "人口"]) == (4, 1200, 1930)
 
