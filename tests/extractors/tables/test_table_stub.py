@@ -77,7 +77,8 @@ def test_a_step_does_its_own_job_and_leaves_its_input_alone(step, labels, expect
 
 def test_a_heading_whose_only_part_is_its_total_is_no_section():
     labels = ["Assets.", "  Cash", "  Land.", "    Total land", "  Total fixed", "Total assets", "Loans"]
-    assert 2 not in find_sections(*stub(*labels))
+    sections = find_sections(*stub(*labels, "Debts:.", "Bonds"))
+    assert (2 in sections, 7 in sections) == (False, True)
 
 
 def test_a_marked_row_without_figures_is_a_section():
