@@ -13,13 +13,13 @@ from saguru.crawler.own_settings import check_settings
 from saguru.pipelines.extract import PAGE_TIMEOUT
 from saguru.pipelines.scrapy_internals import items_in_flight
 
-# Below the 100 to 900 that projects use, so that their pipelines see our records and none of our own items.
+# Below the 0 to 1000 that projects use, so that their pipelines see our records and none of our own items.
 PIPELINES = {
-    "saguru.pipelines.extract.ExtractPipeline": 10,
-    "saguru.pipelines.merge.MergePipeline": 20,
-    "saguru.pipelines.keygraph.KeyGraphPipeline": 30,
-    "saguru.pipelines.seen.SeenPipeline": 40,
-    "saguru.pipelines.emit.EmitPipeline": 50,
+    "saguru.pipelines.extract.ExtractPipeline": -50,
+    "saguru.pipelines.merge.MergePipeline": -40,
+    "saguru.pipelines.keygraph.KeyGraphPipeline": -30,
+    "saguru.pipelines.seen.SeenPipeline": -20,
+    "saguru.pipelines.emit.EmitPipeline": -10,
 }
 EXTENSIONS = {
     "saguru.crawler.feeds.outputs.OverwriteCheck": -30,
@@ -50,14 +50,17 @@ class Addon:
             },
         )
         check_settings(settings)
-        if settings.get("SAGURU_STORE"):
+        by_kind = any("%(kind)s" in str(uri) or "kinds" in feed for uri, feed in settings.getdict("FEEDS").items())
+        if by_kind or settings.get("SAGURU_STORE"):
             apply_defaults(settings, PUBLISHING)
 
 
 def apply_defaults(settings: BaseSettings, defaults: Mapping[str, Any]) -> None:
-    """Whatever the project, the spider or the command line sets wins, also entry by entry in a table."""
+    """What the project, the spider, the command line or another add-on sets wins, also entry by entry in a table."""
     for name, value in defaults.items():
-        if isinstance(value, dict) and name != "DEFAULT_REQUEST_HEADERS":
+        if (base := f"{name}_BASE") in settings:
+            settings.set(base, {**settings.getdict(base), **value}, "addon")
+        elif name == "DOWNLOAD_SLOTS":
             # One higher than the user's table, which Scrapy sets once more before the crawl starts.
             priority = max(settings.getpriority(name) or 0, SETTINGS_PRIORITIES["addon"]) + 1
             settings.set(name, {**value, **settings.getdict(name)}, priority)

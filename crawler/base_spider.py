@@ -17,8 +17,9 @@ from saguru.crawler.arguments import Argument, read_arguments
 from saguru.crawler.defaults import DOWNLOADING, user_agent
 from saguru.crawler.feeds import FEED_EXPORTERS
 from saguru.crawler.feeds.outputs import outputs_of
-from saguru.crawler.own_settings import name_idle_settings, setting_or_environment
+from saguru.crawler.own_settings import check_reactor, name_idle_settings, setting_or_environment
 from saguru.crawler.sources.collections import path_of
+from saguru.crawler.status.summary import guard_against_stale_summary
 from saguru.pipelines.closing import check_open
 from saguru.pipelines.own_output import Head
 from saguru.pipelines.seed import digest
@@ -71,6 +72,8 @@ class BaseSpider(Spider):
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
         super().update_settings(settings)
+        guard_against_stale_summary(settings, cls.name)
+        check_reactor(settings)
         contact = setting_or_environment(settings, "SAGURU_CONTACT")
         apply_defaults(settings, DOWNLOADING | {"USER_AGENT": user_agent(contact), "FEED_EXPORT_ENCODING": "utf-8"})
         apply_defaults(settings, PUBLISHING)

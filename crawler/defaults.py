@@ -34,6 +34,7 @@ DOWNLOADING: dict[str, Any] = {
         "saguru.crawler.net.pace.HostPace": 950,
     },
     "EXTENSIONS": {"saguru.crawler.net.cookies.OfflineSuffixList": 0},
+    "HTTPCACHE_POLICY": "saguru.crawler.net.cache.WholeAnswersOnly",
     "SAGURU_TURNS": "saguru.crawler.net.pace.Turns",
     "DOWNLOAD_DELAY": 1.0,
     "DOWNLOAD_DELAY_JITTER": 0,

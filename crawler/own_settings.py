@@ -45,6 +45,11 @@ def name_idle_settings(crawler: Crawler) -> None:
             remedy = "Use a downloader middleware or an item pipeline."
             name = f"{middleware.__module__}.{middleware.__name__}"
             logger.warning("The spider middleware %s has no effect on saguru's spiders. %s", name, remedy)
+    for scheme in ("http", "https"):
+        if handler := settings.getdict("DOWNLOAD_HANDLERS").get(scheme):
+            logger.warning(
+                "%s replaces saguru's %s handler, so an address is checked only before connecting.", handler, scheme
+            )
 
 
 def _is_changed(settings: BaseSettings, name: str) -> bool:
@@ -52,6 +57,13 @@ def _is_changed(settings: BaseSettings, name: str) -> bool:
         return False
     default = getattr(default_settings, name)
     return str(settings[name]) not in ((str(default),) if default else ("", "0", "False", "false", "[]", "None"))
+
+
+def check_reactor(settings: BaseSettings) -> None:
+    """Our spiders are asyncio code, and their address guard and download handler are Twisted's."""
+    usual = default_settings.TWISTED_REACTOR
+    if settings["TWISTED_REACTOR"] not in (usual, None) or not settings.getbool("TWISTED_REACTOR_ENABLED"):
+        raise CannotRun(f"saguru's spiders need Scrapy's default reactor: TWISTED_REACTOR={usual}, and enabled")
 
 
 def check_settings(settings: BaseSettings) -> None:

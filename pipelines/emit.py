@@ -2,6 +2,7 @@
 
 from typing import Any, Self
 
+from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.extensions.feedexport import FeedExporter
 from scrapy.utils.asyncio import create_looping_call
@@ -23,6 +24,10 @@ class EmitPipeline:
         self._crawler = crawler
         self._ledger = Ledger.of(crawler)
         self._close_check = create_looping_call(let_scraper_close, crawler)
+        self._keys: dict[int, str] = {}  # of the records now in the user's pipelines, which may change them
+        self.undelivered: set[str] = set()  # the keys of those on which a pipeline raised an error
+        crawler.signals.connect(self._note_drop, signals.item_dropped)
+        crawler.signals.connect(self._note_error, signals.item_error)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -49,8 +54,19 @@ class EmitPipeline:
             self._export_directly(records)
         else:
             for record in records:
+                self._keys[id(record)] = record["key"]
                 await self._crawler.engine.scraper.start_itemproc_async(record, response=None)
+                del self._keys[id(record)]
         self._crawler.signals.send_catch_log(batch_exported)
+
+    def _note_drop(self, item: Any) -> None:
+        if id(item) in self._keys:
+            self._ledger.count("dropped")
+
+    def _note_error(self, item: Any) -> None:
+        if id(item) in self._keys:
+            self._ledger.count("pipeline_errors")
+            self.undelivered.add(self._keys[id(item)])
 
     def _export_directly(self, records: list[Record]) -> None:
         """Scrapy's way through pipelines and signals costs more than extracting a cell does."""

@@ -7,7 +7,7 @@ from itemadapter import ItemAdapter, is_item
 from scrapy.crawler import Crawler
 from scrapy.pipelines import ItemPipelineManager
 
-from saguru.pipelines.closing import Consumed
+from saguru.pipelines.closing import Consumed, stop_crawl
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.items import Batch, Post, Posts
 from saguru.pipelines.records import is_record
@@ -75,7 +75,16 @@ class SummariesFirst(ItemPipelineManager):
                 if isinstance(pipeline, KeyGraphPipeline):
                     await pipeline.close_spider()
         finally:
+            await self._close_all()
+
+    async def _close_all(self) -> None:
+        try:
             await super().close_spider_async()
+        except Exception as error:  # It may have been a commit, so the records do not count as seen.
+            assert self.crawler
+            self.crawler.stats.set_value("saguru/feed_failed", True)
+            stop_crawl(self.crawler, f"An item pipeline failed as it closed ({type(error).__name__}); see the log.")
+            raise
 
 
 def options_of(crawler: Crawler) -> "Options":

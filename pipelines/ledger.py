@@ -4,9 +4,11 @@ import itertools
 from collections import Counter
 from typing import Self
 
+from scrapy import signals
 from scrapy.crawler import Crawler
 
 from saguru.pipelines.accounts import Account
+from saguru.pipelines.closing import STOPPED, stop_crawl
 from saguru.pipelines.items import Reading
 from saguru.pipelines.outage import OUTAGE
 
@@ -23,6 +25,8 @@ class Ledger:
         self._numbers = itertools.count(1)
         self.accounts: dict[int, Account] = {}
         self.refused: dict[str, str] = {}  # what could not be read of each document, by its URL
+        self.is_cut_off = False  # by a limit such as CLOSESPIDER_TIMEOUT, with seeds left
+        crawler.signals.connect(self._note_close, signals.spider_closed)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -47,6 +51,16 @@ class Ledger:
         return dict(
             Counter({k.removeprefix(prefix): n for k, n in stats.items() if k.startswith(prefix)}).most_common()
         )
+
+    @property
+    def seeds_left(self) -> int:
+        ended = ("found", "empty", "failed", "resumed")
+        return self.total("seeds/total") - sum(self.total(f"seeds/{outcome}") for outcome in ended)
+
+    def _note_close(self, reason: str) -> None:
+        if reason not in ("finished", "shutdown", "start_error", STOPPED) and self.seeds_left > 0:
+            self.is_cut_off = True
+            stop_crawl(self._crawler, f"Scrapy closed the run ({reason}) with {self.seeds_left:,} of its seeds left.")
 
     def open(self, account: Account) -> Account:
         account.number = next(self._numbers)

@@ -99,10 +99,15 @@ class SeenPipeline:
         rows = ((bytes.fromhex(r["key"]), scope, bytes.fromhex(r["id"]), _retired_key(r), *at) for r, at in placed)
         db.executemany("REPLACE INTO spool VALUES (?, ?, ?, ?, ?, ?)", rows)
 
+    @property
+    def _emitter(self) -> EmitPipeline:
+        emitter = self._crawler.get_item_pipeline(EmitPipeline)
+        assert emitter
+        return emitter
+
     def _is_taken(self) -> bool:
         """A run with no feed, pipeline or listener exports nothing, so it must not use up any record."""
-        emitter = self._crawler.get_item_pipeline(EmitPipeline)
-        return bool(self._crawler.get_extension(FeedExporter) or (emitter and not only_feeds_listen(self._crawler)))
+        return bool(self._crawler.get_extension(FeedExporter)) or not only_feeds_listen(self._crawler)
 
     def _compare(self, account: Account | None, batch: Batch) -> Differences:
         if not (account and self._only_new and (self._reports_gone or account.merger.follows_edits)):
@@ -152,8 +157,6 @@ class SeenPipeline:
             return True
 
     async def _resume(self) -> None:
-        emitter = self._crawler.get_item_pipeline(EmitPipeline)
-        assert emitter
         if not self._is_taken():
             return
         for spooled in self._spooled():
@@ -161,7 +164,7 @@ class SeenPipeline:
             self._store.db.executemany(f"DELETE FROM spool WHERE key = ? AND {_OF_JOB}", failed)  # to be tried again
             records = [record for record in spooled if not is_placeholder(record)]
             self._ledger.count("resumed_records", len(records))
-            await emitter.emit(records)
+            await self._emitter.emit(records)
         self._resumed = True
 
     def _spooled(self) -> Iterator[list[Record]]:
@@ -178,7 +181,8 @@ class SeenPipeline:
     def _settle(self) -> None:
         """The run's last act: if it is killed any earlier, the next run's feed is whole again."""
         try:
-            if self._published and self._resumed and (self._finished or not self._replaceable):
+            is_delivered = self._published and not self._crawler.stats.get_value("saguru/feed_failed")
+            if is_delivered and self._resumed and (self._finished or not self._replaceable):
                 with self._store.transaction() as db:
                     self._mark_seen(db)
         except sqlite3.Error as error:
@@ -188,6 +192,9 @@ class SeenPipeline:
 
     def _mark_seen(self, db: sqlite3.Connection) -> None:
         scope = scope_of(db, self._job)
+        # A record on which a user's pipeline failed stays in the spool, for the next run.
+        taken = "DELETE FROM spool WHERE key = ? AND scope = ? RETURNING *"
+        kept = [row for key in self._emitter.undelivered for row in db.execute(taken, (bytes.fromhex(key), scope))]
         # One that comes back is new.
         db.execute("DELETE FROM seen WHERE key IN (SELECT retires FROM spool WHERE scope = ?)", (scope,))
         db.execute(
@@ -195,6 +202,7 @@ class SeenPipeline:
             (int(time.time()), scope),
         )
         db.execute("DELETE FROM spool WHERE scope = ?", (scope,))
+        db.executemany("INSERT INTO spool VALUES (?, ?, ?, ?, ?, ?)", kept)
         self._blocks.sweep()
         if self._finished:
             db.execute("DELETE FROM finished WHERE job = ?", (self._job,))

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from saguru.crawler.search.query import Query as Query
     from saguru.crawler.search.query import Syntax as Syntax
     from saguru.crawler.search_spider import SearchSpider as SearchSpider
+    from saguru.crawler.settings import COMMANDS_MODULE as COMMANDS_MODULE
     from saguru.crawler.settings import SPIDER_MODULES as SPIDER_MODULES
     from saguru.crawler.streams.direct import KeyGraph as KeyGraph
     from saguru.extractors.base import Finding as Finding
@@ -52,7 +53,7 @@ _HOMES = {
     "crawler.search.backend": ["SearchBackend", "Results", "SearchFailed", "SearchBlocked", "SearchStopped"],
     "crawler.search.query": ["Query", "Syntax"],
     "crawler.search_spider": ["SearchSpider"],
-    "crawler.settings": ["SPIDER_MODULES"],
+    "crawler.settings": ["SPIDER_MODULES", "COMMANDS_MODULE"],
     "crawler.streams.direct": ["KeyGraph"],
     "extractors.base": ["Finding", "Subject", "Rejected", "Refused"],
     "extractors.document": ["Document"],

@@ -8,11 +8,14 @@ from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.httpcache import HttpCacheMiddleware
 from scrapy.exceptions import NotConfigured
-from scrapy.extensions.httpcache import RFC2616Policy
+from scrapy.extensions.httpcache import DummyPolicy, RFC2616Policy
 from scrapy.http import Headers, Response
 from scrapy.responsetypes import responsetypes
+from scrapy.settings import BaseSettings
 from w3lib.http import headers_dict_to_raw, headers_raw_to_dict
 
+from saguru.crawler.net.completeness import is_cut, lacks_its_end
+from saguru.crawler.net.fetcher import is_temporary
 from saguru.pipelines.store import Store
 
 _KEPT_HEADERS = (b"Content-Type", b"ETag", b"Last-Modified")
@@ -35,6 +38,8 @@ class PageCache(HttpCacheMiddleware):
         return cls(crawler, store)
 
     def process_request(self, request: Request) -> Request | Response | None:  # type: ignore[override]
+        if self.crawler.settings.getbool("HTTPCACHE_ENABLED"):  # Scrapy's cache would take our old copy for its own.
+            return None
         # A redirect inherits what was meant for the URL before it.
         request.meta.pop("cached_response", None)
         request.headers.pop("If-None-Match", None)
@@ -43,6 +48,18 @@ class PageCache(HttpCacheMiddleware):
 
     def process_exception(self, request: Request, exception: Exception) -> None:  # type: ignore[override]
         """A site that is down is reported as down."""
+
+
+class WholeAnswersOnly(DummyPolicy):
+    """For ``HTTPCACHE_ENABLED``. Scrapy's policy keeps a failure too, and answers every retry and later run with it."""
+
+    def __init__(self, settings: BaseSettings) -> None:
+        super().__init__(settings)
+        self._limit = settings.getint("DOWNLOAD_MAXSIZE")
+
+    def should_cache_response(self, response: Response, request: Request) -> bool:
+        is_failure = is_temporary(response.status) or is_cut(response, self._limit) or lacks_its_end(response)
+        return not is_failure and super().should_cache_response(response, request)
 
 
 class _AlwaysAsk(RFC2616Policy):

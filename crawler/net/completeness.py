@@ -41,20 +41,14 @@ class Completeness:
         is_wanted = request.meta.get("download_fail_on_dataloss", settings.getbool("DOWNLOAD_FAIL_ON_DATALOSS"))
         if not is_wanted or response.status != 200 or request.method == "HEAD" or "download_stopped" in response.flags:
             return response
-        coding = (response.headers.get("Content-Encoding") or b"").rpartition(b",")[2].strip().lower()
-        if coding in _DECODERS and response.body:
-            limit = request.meta.get("download_maxsize", settings.getint("DOWNLOAD_MAXSIZE"))
-            is_cut = _is_cut(_DECODERS[coding](response.body), limit)
-        else:
-            is_cut = RESET in response.flags and not _CLOSES.search(response.body[-_EDGE_BYTES:])
-            # A server that dies closes its connection in order. Some pages never have the end tag, so ask once more.
-            if not is_cut and "retry_times" not in request.meta and _lacks_its_end(response):
-                return self._retry(request) or response
-        if not is_cut:
-            return response
-        if again := self._retry(request):
-            return again
-        raise ResponseDataLossError
+        if is_cut(response, request.meta.get("download_maxsize", settings.getint("DOWNLOAD_MAXSIZE"))):
+            if again := self._retry(request):
+                return again
+            raise ResponseDataLossError
+        # A server that dies closes its connection in order. Some pages never have the end tag, so ask once more.
+        if "retry_times" not in request.meta and lacks_its_end(response):
+            return self._retry(request) or response
+        return response
 
     def _retry(self, request: Request) -> Request | None:
         assert self._crawler.spider
@@ -63,12 +57,19 @@ class Completeness:
         return get_retry_request(request, spider=self._crawler.spider, reason="cut short")
 
 
-def _lacks_its_end(response: Response) -> bool:
+def is_cut(response: Response, limit: int) -> bool:
+    coding = (response.headers.get("Content-Encoding") or b"").rpartition(b",")[2].strip().lower()
+    if coding in _DECODERS and response.body:
+        return _stream_is_cut(_DECODERS[coding](response.body), limit)
+    return RESET in response.flags and not _CLOSES.search(response.body[-_EDGE_BYTES:])
+
+
+def lacks_its_end(response: Response) -> bool:
     is_html = "partial" in response.flags and _OPENS.search(response.body[:_EDGE_BYTES])
     return bool(is_html) and b"</html" not in response.body[-_EDGE_BYTES:].lower()
 
 
-def _is_cut(pieces: Iterator[bytes], limit: int) -> bool:
+def _stream_is_cut(pieces: Iterator[bytes], limit: int) -> bool:
     """Some servers never finish a stream, or reset after the last byte. The page's end tag then shows it whole."""
     size, tail = 0, b""
     try:

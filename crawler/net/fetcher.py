@@ -13,6 +13,7 @@ from scrapy import Request, exceptions, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Headers, Response
 from scrapy.http.request import NO_CALLBACK
+from scrapy.settings import SETTINGS_PRIORITIES
 from scrapy.spidermiddlewares.referer import RefererMiddleware
 from scrapy.utils.datatypes import LocalCache
 
@@ -60,6 +61,9 @@ class Fetcher:
         self._places = asyncio.Semaphore(crawler.settings.getint("CONCURRENT_REQUESTS") or 1000)
         self._per_host = crawler.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
         self._trusts_typed = not crawler.settings.getbool("SAGURU_DISTRUST_SEEDS")
+        own_headers = crawler.settings.getpriority("DEFAULT_REQUEST_HEADERS") != SETTINGS_PRIORITIES["addon"]
+        names = map(str.lower, crawler.settings.getdict("DEFAULT_REQUEST_HEADERS"))
+        self._chooses_language = not (own_headers and "accept-language" in names)
         self._gates: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         self._recent: OrderedDict[str, Fetched] = OrderedDict()
         self._recent_bytes = 0
@@ -121,7 +125,7 @@ class Fetcher:
         if timeouts >= TIMEOUTS_TO_GIVE_UP and time.monotonic() - last < GIVE_UP_SECONDS:
             raise Unavailable("the site keeps timing out", passing=True)
         meta = {"saguru_page": True, "saguru_typed": origin_of(url) if typed and self._trusts_typed else None}
-        headers = {"Accept-Language": "en,ja;q=0.5"} if language == "en" else {}
+        headers = {"Accept-Language": "en,ja;q=0.5"} if language == "en" and self._chooses_language else {}
         if referer and self._referrals and (shown := self._referrals.referrer(referer, url)):
             headers["Referer"] = shown
         try:
@@ -169,6 +173,8 @@ def explain(error: BaseException) -> Unavailable:
         return Unavailable(TOO_LARGE)
     if is_redirect_loop(error):
         return Unavailable("redirect loop", passing=True)
+    if isinstance(error, exceptions.IgnoreRequest):  # Its message may hold a URL with a key.
+        return Unavailable("outside allowed_domains" if "offsite" in message else "ignored by a downloader middleware")
     for failure in getattr(error.__cause__ or error, "reasons", ()):  # Twisted's list of what ended the connection
         if reason := str(failure.value) if isinstance(failure.value, HeaderTooLarge) else tls_fault(failure.value):
             return Unavailable(reason)
@@ -178,8 +184,12 @@ def explain(error: BaseException) -> Unavailable:
     return Unavailable(reason or f"download failed ({type(error).__name__})", passing=True)
 
 
+def is_temporary(status: int) -> bool:
+    return status >= 500 or status in (408, 429)
+
+
 def _refusal(response: Response) -> Unavailable:
-    passing = response.status >= 500 or response.status in (408, 429)
+    passing = is_temporary(response.status)
     if response.status == 401:
         return Unavailable(obstacles.LOGIN_WALL)
     if response.status in (403, 429, 503) and _is_challenge(response):

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from email.utils import parsedate_to_datetime
-from typing import Self
+from typing import ClassVar, Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -27,8 +27,7 @@ class Postponed(IgnoreRequest):
 class Turns:
     """When each key may next be used. This one is the process's own; workers share one in Redis."""
 
-    def __init__(self) -> None:
-        self._free_at: dict[str, float] = {}
+    _free_at: ClassVar[dict[str, float]] = {}  # for all the crawls of the process
 
     async def take(self, key: str, interval: float) -> float:
         """Take the turn and return 0, or return the seconds until it is free."""
@@ -82,7 +81,7 @@ class HostPace:
         if request.meta.get("saguru_search"):
             return
         if request.meta.get("saguru_asked_by"):  # A page's scripts and data come with it, as in any browser.
-            request.meta["download_slot"] = "browser"
+            request.meta.update(download_slot="browser", autothrottle_dont_adjust_delay=True)
             return
         # Scrapy would leave a redirected request in the slot of the host that it came from.
         request.meta["download_slot"] = key = host_key(request.url)

@@ -35,7 +35,10 @@ class Robots:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._parser = load_object(crawler.settings["ROBOTSTXT_PARSER"])
-        self._agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or PRODUCT
+        # Rules for a project's own name hold too. Our user agent is not matched whole, as it mentions Scrapy.
+        sent = crawler.settings["USER_AGENT"] or PRODUCT
+        names = PRODUCT if sent.startswith(f"{PRODUCT}/") else f"{sent} {PRODUCT}"
+        self._agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or names
         self._rules: LocalCache[str, asyncio.Task[RobotParser]] = LocalCache(REMEMBERED_HOSTS)
 
     @classmethod

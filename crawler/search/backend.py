@@ -76,6 +76,8 @@ class SearchBackend:
         """Call an API. No redirect is followed and nothing is cached, so a key in the headers goes nowhere else."""
         meta = {
             **dict.fromkeys(("dont_redirect", "dont_retry", "dont_cache", "dont_obey_robotstxt"), True),
+            "allow_offsite": True,
+            "autothrottle_dont_adjust_delay": True,
             "saguru_search": True,
             "saguru_typed": origin_of(url),
             "download_slot": "search",

@@ -18,8 +18,8 @@ def could_not_run(crawler: Crawler) -> bool:
     """Whether the run ended, by a fault or by Ctrl-C, before any seed got an answer."""
     ledger, stats = Ledger.of(crawler), crawler.stats
     answered = sum(map(ledger.total, ("seeds/found", "seeds/empty", "seeds/resumed", "own_sites")))
-    if not ledger.total("seeds/total"):
-        answered = ledger.total("records")
+    if not ledger.total("seeds/total") or (ledger.is_cut_off and not ledger.total("seeds/failed")):
+        answered += ledger.total("records")
     troubled = stats.get_value("saguru/stopped") or stats.get_value("finish_reason") in ("shutdown", "start_error")
     return not answered and bool(troubled or ledger.total("seeds/failed"))
 
@@ -33,5 +33,5 @@ def exit_code(crawler: Crawler) -> Exit:
         return Exit.INTERRUPTED
     if could_not_run(crawler):
         return Exit.COULD_NOT_RUN
-    failed = any(map(ledger.total, ("seeds/failed", "seeds/bad_rows", "unread"))) or stats.get_value("saguru/stopped")
-    return Exit.SEEDS_FAILED if failed else Exit.DONE
+    failed = any(map(ledger.total, ("seeds/failed", "seeds/bad_rows", "unread", "pipeline_errors")))
+    return Exit.SEEDS_FAILED if failed or stats.get_value("saguru/stopped") else Exit.DONE

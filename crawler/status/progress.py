@@ -46,8 +46,8 @@ class Progress:
     def _show(self) -> None:
         ledger = Ledger.of(self._crawler)
         total = ledger.total("seeds/total")
-        worked = sum(ledger.total(f"seeds/{outcome}") for outcome in ("found", "empty", "failed"))
-        done = worked + ledger.total("seeds/resumed")
+        done = total - ledger.seeds_left
+        worked = done - ledger.total("seeds/resumed")
         parts = [f"{done:,}/{counted(total, 'seed')}", counted(ledger.total("pages"), "page")]
         parts = parts if total else [counted(ledger.total("posts/read"), "post")]
         parts.append(counted(ledger.total("records"), "record"))

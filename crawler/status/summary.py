@@ -1,5 +1,6 @@
 """The end of a run: a few lines for a person, a JSON file for monitoring, and the seeds to try again."""
 
+import atexit
 import json
 import tempfile
 from collections.abc import Iterator
@@ -14,10 +15,12 @@ from saguru.crawler.extras import how_to_install
 from saguru.crawler.feeds.outputs import FAILED_SUFFIX, local_path
 from saguru.crawler.feeds.publisher import Publisher
 from saguru.crawler.seeds.queue import as_row
-from saguru.crawler.status.outcome import exit_code
+from saguru.crawler.status.outcome import Exit, exit_code
 from saguru.crawler.status.terminal import counted, say
 from saguru.pipelines.accounts import Account
 from saguru.pipelines.ledger import Ledger, seed_completed
+from saguru.pipelines.own_output import Head
+from saguru.pipelines.scrapy_internals import only_feeds_listen
 
 LISTED_SEEDS = 20
 LISTED_DOCUMENTS = 5
@@ -32,13 +35,38 @@ _COUNTS = (
     "records",
     "unchanged",
     "resumed_records",
+    "dropped",
+    "pipeline_errors",
 )
 
 
-def write_summary(settings: BaseSettings, facts: dict[str, Any]) -> None:
+def _write_summary(settings: BaseSettings, facts: dict[str, Any]) -> None:
     if path := settings.get("SAGURU_SUMMARY"):
         Path(path).parent.mkdir(parents=True, exist_ok=True)
         Path(path).write_text(json.dumps(facts, ensure_ascii=False, indent=2) + "\n", encoding="utf-8")
+
+
+def write_failure_summary(settings: BaseSettings, spider: str, reason: str) -> None:
+    """Or monitoring would read the last run's. The path has not been checked, so it may be that of an input."""
+    path = Path(settings.get("SAGURU_SUMMARY") or "")
+    if path.is_file() and not ((head := Head.of(path)).is_summary or not head.text):
+        return
+    others = [settings.get("SAGURU_STORE") or "", *settings.getdict("FEEDS")]
+    if path.resolve() not in (Path(other).resolve() for other in others):
+        code = Exit.COULD_NOT_RUN
+        _write_summary(settings, {"spider": spider, "status": code.name.lower(), "exit_code": code, "stopped": reason})
+
+
+def guard_against_stale_summary(settings: BaseSettings, spider: str) -> None:
+    """Scrapy sends no signal when a crawl cannot start, so this looks as the process ends."""
+    path = Path(settings.get("SAGURU_SUMMARY") or "")
+
+    def replace(written: int) -> None:
+        if path.is_file() and path.stat().st_mtime_ns == written:
+            write_failure_summary(settings, spider, "The crawl could not start; its log says why.")
+
+    if path.is_file():
+        atexit.register(replace, path.stat().st_mtime_ns)
 
 
 class Summary:
@@ -71,7 +99,7 @@ class Summary:
             try:
                 facts["failed_seeds_file"] = self._write_failed_seeds(facts["feeds"])
                 if self._crawler.settings.get("SAGURU_SUMMARY"):
-                    write_summary(self._crawler.settings, facts | {"seeds_without_records": list(self.unanswered())})
+                    _write_summary(self._crawler.settings, facts | {"seeds_without_records": list(self.unanswered())})
             except OSError as error:
                 say(self._crawler, f"Cannot write {error.filename}: {error.strerror}")
             say(self._crawler, "\n".join(self._lines(facts)))
@@ -90,6 +118,7 @@ class Summary:
             "seconds": round(stats.get_value("elapsed_time_seconds", 0), 1),
             "seeds": {name: ledger.total(f"seeds/{name}") for name in seeds},
             **{name: ledger.total(name) for name in _COUNTS},
+            "records": ledger.total("records") - ledger.total("dropped") - ledger.total("pipeline_errors"),
             "posts": ledger.totals("posts"),
             "gave_nothing": ledger.totals("nothing"),
             "failures": ledger.totals("failures"),
@@ -108,8 +137,7 @@ class Summary:
         ledger = Ledger.of(self._crawler)
         seed_file = getattr(getattr(self._crawler.spider, "seeds", None), "path", None)
         is_retry = seed_file and seed_file.resolve() == path.resolve()
-        reached = sum(ledger.total(f"seeds/{outcome}") for outcome in ("found", "empty", "failed", "resumed"))
-        if is_retry and (reached < ledger.total("seeds/total") or not feeds):  # It still lists what is to be done.
+        if is_retry and (ledger.seeds_left > 0 or not feeds):  # It still lists what is to be done.
             return str(path)
         if ledger.total("seeds/failed"):
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -131,7 +159,7 @@ class Summary:
         yield _headline(facts)
         if facts["feeds"]:
             yield f"Feed: {', '.join(facts['feeds'][:5])}" + (" …" if len(facts["feeds"]) > 5 else "")
-        elif facts["records"] and not self._crawler.settings.getdict("FEEDS"):
+        elif facts["records"] and not self._crawler.settings.getdict("FEEDS") and only_feeds_listen(self._crawler):
             yield "No feed was named, so nothing was saved. Add, for example, -O out.csv."
         for title, name in (("Posts", "posts"), ("Gave nothing", "gave_nothing"), ("Failed", "failures")):
             if facts[name]:
@@ -164,4 +192,6 @@ def _headline(facts: dict[str, Any]) -> str:
     parts += [f"{counted(facts['unread'], 'document')} not read"] if facts["unread"] else []
     parts += [f"{counted(facts['cut_lists'], 'list')} cut short"] if facts["cut_lists"] else []
     parts += [counted(facts["records"], "record") + (f" ({facts['unchanged']:,} unchanged)" * bool(facts["unchanged"]))]
+    parts += [f"{facts['dropped']:,} dropped by a pipeline"] if facts["dropped"] else []
+    parts += [counted(facts["pipeline_errors"], "pipeline error")] if facts["pipeline_errors"] else []
     return f"{facts['spider']}: {', '.join(parts)} in {facts['seconds']:g} s"

@@ -70,6 +70,8 @@ def why_missing(summary: Mapping[str, Any]) -> str:
         reasons += [f"{reason} ×{count}" for reason, count in summary.get("failures", {}).items()]
     if bad_rows := summary.get("seeds", {}).get("bad_rows"):
         reasons.append(f"{bad_rows} of the seeds could not be used")
+    if errors := summary.get("pipeline_errors"):
+        reasons.append(f"an item pipeline failed on {errors} of the records")
     if summary.get("not_rendered"):
         reasons.append(f"A browser could read it. {how_to_install('browser')}")
     return "; ".join(filter(None, reasons))

@@ -12,12 +12,11 @@ from scrapy.exceptions import UsageError
 
 from saguru.crawler.sources.collections import path_of
 from saguru.crawler.status.outcome import Exit, exit_code
-from saguru.crawler.status.summary import write_summary
+from saguru.crawler.status.summary import write_failure_summary
 from saguru.crawler.status.terminal import printable
 from saguru.help import find_spider, spider_help
 from saguru.pipelines.errors import CannotRun
 from saguru.pipelines.ledger import Ledger
-from saguru.pipelines.own_output import Head
 
 
 class Command(crawl.Command):
@@ -60,20 +59,8 @@ class Command(crawl.Command):
                 self.exitcode = self._crawl(*self.choose(args, opts))
         except CannotRun as error:
             print(printable(str(error)), file=sys.stderr)
-            self.exitcode = code = Exit.COULD_NOT_RUN
-            facts = {"spider": " ".join(args), "status": code.name.lower(), "exit_code": code, "stopped": str(error)}
-            self._replace_last_summary(facts)
-
-    def _replace_last_summary(self, facts: dict[str, Any]) -> None:
-        """Or monitoring would read the last run's. The path has not been checked, so it may be that of an input."""
-        assert self.crawler_process
-        settings = self.crawler_process.settings
-        path = Path(settings.get("SAGURU_SUMMARY") or "")
-        if path.is_file() and not ((head := Head.of(path)).is_summary or not head.text):
-            return
-        others = [settings.get("SAGURU_STORE") or "", *settings.getdict("FEEDS")]
-        if path.resolve() not in (Path(other).resolve() for other in others):
-            write_summary(settings, facts)
+            self.exitcode = Exit.COULD_NOT_RUN
+            write_failure_summary(self.crawler_process.settings, " ".join(args), str(error))
 
     def choose(self, args: list[str], opts: argparse.Namespace) -> tuple[type[Spider], dict[str, Any]]:
         assert self.crawler_process

@@ -100,7 +100,8 @@ def test_in_a_project_called_crawler_with_its_own_models_and_pipelines(site, scr
         "spiders": SPIDERS,
     }.items():
         write(f"crawler/{name}.py", text)
-    done = scrapy("crawl", spider, "-a", f"site={site.url}", "-O", "out.xlsx")
+    done = scrapy("crawl", spider, "-a", f"site={site.url}", "-O", "out.xlsx", "-O", "%(kind)s.jsonl")
+    assert len(read_lines(tmp_path / "attribute.jsonl")) == 3
     assert sorted(record["own"] for record in done.records if "own" in record) == ["attrs", "dataclass", "dict", "item"]
     assert [(r["shelf"], r["stamped"]) for r in done.records if r.get("kind") == "attribute"] == [(7, True)] * 3
     assert {(seen.headers["User-Agent"], seen.path == "/robots.txt") for seen in site.log} == {("their-agent", False)}

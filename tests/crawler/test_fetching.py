@@ -228,7 +228,7 @@ def test_closespider_settings_end_the_run(crawl, serve, seeds_for):
     site = serve({"*": Reply(PAGE, delay=0.02)})
     run = crawl(seeds=seeds_for(f"{site.url}/{n}" for n in range(500)), settings={"CLOSESPIDER_ITEMCOUNT": 6})
     assert 6 <= len(run.records) < 60
-    assert run.code == 0
+    assert (run.code, "closespider_itemcount" in run.summary["stopped"]) == (3, True)
 
 
 def test_progress_comes_as_plain_lines_off_a_terminal(crawl, serve):
