@@ -15,8 +15,10 @@ class Exit(IntEnum):
 
 
 def could_not_run(crawler: Crawler) -> bool:
-    """Whether the run ended, by a fault or by Ctrl-C, before any seed got an answer."""
+    """Whether the run ended, by a fault or by Ctrl-C, before any seed got an answer or any record got through."""
     ledger, stats = Ledger.of(crawler), crawler.stats
+    if ledger.total("pipeline_errors") == ledger.total("records") > 0:
+        return True
     answered = sum(map(ledger.total, ("seeds/found", "seeds/empty", "seeds/resumed", "own_sites")))
     if not ledger.total("seeds/total") or (ledger.is_cut_off and not ledger.total("seeds/failed")):
         answered += ledger.total("records")

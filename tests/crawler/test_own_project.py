@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 from loopback import Reply, in_turn, searxng, shop
-from running import run
+from running import crawl_command, run
 
 PARTS = """
 import os
@@ -23,6 +23,10 @@ class Insert:
         if item.pop("key") and item["attribute"] == "電話番号" and os.path.exists("down"):
             raise OSError("the database is down")
         return item
+
+class Broken:
+    def process_item(self, item):
+        raise OSError("the database is down")
 
 class Commit:
     def process_item(self, item):
@@ -108,6 +112,12 @@ def test_records_that_a_pipeline_fails_on_come_again(command, site, write, pipel
     second = command(*words)
     assert (second.code, second.summary["records"], "nothing was saved" in second.stderr) == (0, again, False)
     assert command(*words).summary["records"] == 0
+
+
+def test_a_pipeline_that_fails_on_every_record_keeps_the_last_feed(crawl, command, site):
+    crawl(source=site.url)
+    done = command(*crawl_command(source=site.url, settings={"ITEM_PIPELINES": {"parts.Broken": 300}})[3:])
+    assert (done.code, len(done.records), done.summary["pipeline_errors"]) == (1, 3, 3)
 
 
 def test_a_time_limit_before_any_answer_keeps_the_last_feed(crawl, serve):
