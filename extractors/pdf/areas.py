@@ -48,7 +48,7 @@ def lay_out(content: PageContent) -> PrintedPage:
     for rules in sorted(_with_facing_halves(_networks(content.rules), words), key=lambda rules: rules.area().size):
         area = rules.area()
         inside = [word for word in words if area.holds(word)]
-        if not _is_lattice(rules, inside):
+        if not _is_lattice(rules, inside) or _is_only_header(area, inside, words):
             continue
         if (whole := _with_bare_header(area, inside, words, content.rules)) != area:
             area, inside = whole, [word for word in words if whole.holds(word)]
@@ -119,6 +119,18 @@ def _is_lattice(rules: Rules, words: list[Phrase]) -> bool:
     lines = lines_of(words)
     is_one_figure = len(lines) <= MAX_HEADINGS and is_number(joined(lines[-1]).text)
     return is_one_figure or any(min(xs) < rule.at < max(xs) for rule in rules.down)
+
+
+def _is_only_header(area: Area, inside: list[Phrase], words: list[Phrase]) -> bool:
+    """Some tables box their header and leave the figures under it bare."""
+    if any(is_number(word.text) and not word.text.isdecimal() for word in inside) or _count_rows(inside):
+        return False
+    below = Area(area.left, area.bottom, area.right, area.bottom + MAX_ROW_GAP_EMS * inside[0].size)
+    return _count_rows([word for word in words if below.holds(word)]) > 1
+
+
+def _count_rows(words: list[Phrase]) -> int:
+    return sum(_is_row(phrases_of(line)) for line in lines_of(words))
 
 
 def _with_bare_header(area: Area, inside: list[Phrase], words: list[Phrase], rules: Rules) -> Area:
@@ -273,6 +285,8 @@ def _header_start(above: list[TextLine], rows: list[TextLine], barriers: list[fl
             break
         if line[-1].right > figures_start:
             start = place
+        elif start < len(above) and start - place > 1:
+            break
         below = line
     return start
 

@@ -107,7 +107,8 @@ def _underlined(
         if [other for _, other in line if rule.start <= other.x <= rule.end] == [text]:
             quarters = enumerate(((a + 3 * b) / 4, (3 * a + b) / 4) for a, b in pairwise(xs))
             covered = [n for n, (last, first) in quarters if n and rule.start < last and first < rule.end]
-            if len(covered) > 1 and rule.start > xs[0] + text.size:
+            taken = {n for other, own in line if own is not text for n in other}
+            if len(covered) > 1 and rule.start > xs[0] + text.size and taken.isdisjoint(covered):
                 return range(covered[0], covered[-1] + 1)
     return span
 
@@ -127,7 +128,7 @@ def _widened(spans: list[tuple[range, Phrase]], xs: list[float], lower: list[Tex
         own = nearest.get(span.start)
         heads_repeats = own and captions[own.text] > 1 and sum(other.text == text.text for _, other in spans) == 1
         if span.start and (heads_repeats or not (own and len(span) == 1 and _lines_up(text, own))):
-            span = _centred_over(text, span, {column: inner[column] for column in free})
+            span = _centred_over(text, span, {column: inner[column] for column in free}, is_alone=len(spans) == 1)
             taken.update(span)
         widened.append((span, text))
     return widened
@@ -150,8 +151,8 @@ def _lines_up(one: Phrase, other: Phrase) -> bool:
     return min(map(abs, offsets)) < FLUSH_EMS * one.size
 
 
-def _centred_over(text: Phrase, span: range, inner: dict[int, Phrase]) -> range:
-    """The narrowest run of columns that a caption is centred over."""
+def _centred_over(text: Phrase, span: range, inner: dict[int, Phrase], *, is_alone: bool) -> range:
+    """The narrowest run of columns that a caption is centred over, or the widest if no other could claim any."""
     runs = [
         range(first, last + 1)
         for first in range(max(span.start - MAX_REACH, 1), span.start + 1)
@@ -162,4 +163,4 @@ def _centred_over(text: Phrase, span: range, inner: dict[int, Phrase]) -> range:
         and abs((inner[first].left + inner[last].right) / 2 - text.x) < CENTRED_EMS * text.size
         and all(column in inner for column in range(first, last))
     ]
-    return min(runs, key=len, default=span)
+    return (max if is_alone else min)(runs, key=len, default=span)

@@ -233,7 +233,7 @@ class _Cutter:
             return False
         if figures == len(lines):
             is_centred = abs(middle(lines[0]) - (box.area.top + box.area.bottom) / 2) < lines[0][0].size / 2
-            is_merged = is_centred and self._across.between(box.area.top, box.area.bottom)
+            is_merged = len(lines) == 1 and is_centred and self._across.between(box.area.top, box.area.bottom)
             return len(rows) > 1 and not self._rows_are_ruled and not is_merged
         if len(self._down.at) == 2 and not self._rows_are_ruled:
             return True

@@ -147,16 +147,20 @@ def _numbers_the_columns(table: Table, row: int) -> bool:
 
 
 def _is_row_of_units(table: Table, row: int) -> bool:
-    """A unit that no list knows shows itself by its company."""
+    """A unit that no list knows shows itself by its company, or by standing flush right over the figures."""
     values = table.sheet.values.get(row, {})
-    texts = [text.strip() for column in table.panel.data if isinstance(text := values.get(column.number), str)]
-    if len(texts) < 2 or row < table.header[-1] - 1 or max(map(len, texts)) > MAX_UNIT_CHARACTERS:
+    texts = {c.number: text.strip() for c in table.panel.data if isinstance(text := values.get(c.number), str)}
+    if len(texts) < 2 or row < table.header[-1] - 1 or max(map(len, texts.values())) > MAX_UNIT_CHARACTERS:
         return False
-    others = [text for text in texts if not labels.bare_unit(text)]
-    unknown = [
-        text for text in others if text.strip("()（）") not in ("年", "月")
-    ]  # lengths of time, beside other units
-    return len(others) < len(texts) and 5 * len(unknown) <= len(texts) and not any(map(labels.is_total, unknown))
+    unknown = [text for text in texts.values() if not labels.bare_unit(text)]
+    if has_known := len(unknown) < len(texts):  # Beside other units, these are lengths of time.
+        unknown = [text for text in unknown if text.strip("()（）") not in ("年", "月")]
+    if any(is_period(text) or labels.is_total(text) or (text[0].isdecimal() and len(unknown) > 2) for text in unknown):
+        return False
+    kinds = set(unknown)
+    is_flush_right = all(table.sheet.style(row, column).align == "right" for column in texts)
+    is_credible = all(map(has_japanese, kinds)) and (len(kinds) == 1 or has_known) and 2 * len(kinds) <= len(texts)
+    return (is_flush_right and is_credible) or 5 * len(unknown) <= len(texts)
 
 
 def _reach(sheet: Sheet, row: int, column: int, last: int) -> CellRange:
@@ -165,7 +169,8 @@ def _reach(sheet: Sheet, row: int, column: int, last: int) -> CellRange:
         return box
     right, end = column, min(last, column + MAX_REACH)
     while right < end and right + 1 not in sheet.values[row]:
-        if not sheet.style(row, right).align == sheet.style(row, right + 1).align == "centerContinuous":
+        own, following = sheet.style(row, right), sheet.style(row, right + 1)
+        if not own.align == following.align == "centerContinuous" or own.right or following.left:
             break
         right += 1
     return CellRange(row, column, row, right)
@@ -208,13 +213,13 @@ def _without_annotations(number: int, chain: list[Label]) -> DataLine:
     """Units, codes, footnote marks and English twins that have boxes of their own leave the path."""
     kept: list[Label] = []
     unit = twin = None
-    japanese = any(has_japanese(label.text) for label in chain)
+    japanese = any(has_japanese(label.text) and not label.as_unit for label in chain)
     for place, label in enumerate(chain):
         if place and label.as_unit:
             unit = label.as_unit
         elif labels.is_reference(label.text) or (len(chain) > 1 and _is_column_code(chain, place)):
             continue
-        elif kept and is_same_year(kept[-1].text, label.text):
+        elif kept and _is_western_twin(label.text, kept[-1].text):
             twin = label.text
         elif not (japanese and kept and _is_english_twin(label, kept[-1], chain[place + 1 :])):
             kept.append(label)
@@ -224,9 +229,14 @@ def _without_annotations(number: int, chain: list[Label]) -> DataLine:
     return line
 
 
+def _is_western_twin(text: str, outer: str) -> bool:
+    """2018 under 平成30年, or under 30年."""
+    return is_same_year(outer, text) or (labels.is_western_year(text) and is_period(outer) and has_japanese(outer))
+
+
 def _is_english_twin(label: Label, outer: Label, inner: list[Label]) -> bool:
     """It covers the same columns as the label above it, or stands between two in Japanese."""
-    is_placed = _same_reach(outer, label) or any(has_japanese(other.text) for other in inner)
+    is_placed = _same_reach(outer, label) or any(has_japanese(other.text) and not other.as_unit for other in inner)
     return is_placed and labels.is_english(label.text) and not label.text.isupper()
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from saguru.extractors.tables import labels
-from saguru.extractors.tables.cells import IN_BRACKETS, CellKind, number_in, read, read_text, written
+from saguru.extractors.tables.cells import IN_BRACKETS, CellKind, is_annotation, number_in, read, read_text, written
 from saguru.extractors.tables.grid import CellValue, Sheet
 from saguru.extractors.tables.periods import is_period, read_period
 
@@ -68,6 +68,7 @@ def side_by_side(rows: list[SheetRow]) -> list[list[SheetRow]]:
         if left + 1 < right < last_numeric and 2 * texts[left] < filled[left] and 2 * texts[right] > filled[right] > 1
         # With the same rows on both sides, they would be panels of one table.
         if any((row.figures[0] <= left) != (row.figures[-1] > right) for row in rows if row.has_data)
+        if not any(is_annotation(row.texts.get(right, "")) for row in rows)
     ]
     return split_at(rows, cuts[:MAX_HEADER_LINES]) if cuts else [rows]
 
@@ -120,7 +121,7 @@ def _is_data(sheet: Sheet, rows: list[SheetRow], index: int, block: RowBlock | N
         ):  # as most rows are
             return True
         numbers = _whole_numbers(row)
-        return not (_are_years(numbers) or (not row.texts and is_serial(numbers)))
+        return not (_are_years(numbers) or (not row.texts and above.texts and is_serial(numbers)))
     return not _are_captions(sheet, row, above, rows[index + 1 : index + MAX_HEADER_LINES])
 
 
@@ -167,7 +168,7 @@ def _are_captions(sheet: Sheet, row: SheetRow, above: SheetRow | None, below: li
     contents = [read(row.values[column]) for column in row.figures]
     label = next((text for column, text in row.texts.items() if column < row.figures[0]), None)
     if all(content.kind is CellKind.MARK for content in contents):
-        return len(row.texts) > len(contents) + 1 or not label
+        return len(row.texts) > len(contents) + 1 or not label or bool(labels.bare_unit(label))
     if not any(later.has_data for later in below) and (not below or above):
         return False
     numbers = _whole_numbers(row)
@@ -205,7 +206,7 @@ def _is_break(block: RowBlock, between: list[SheetRow], row: SheetRow) -> bool:
     blank = row.number - last.number - 1 - len(between)
     shared = len(block.columns.intersection(row.figures))
     noted = any(labels.is_note(text) for other in between for text in other.texts.values())
-    return (blank > 1 or noted) and 2 * shared < len(last.figures)
+    return (blank > 1 or noted) and 2 * shared < max(len(row.figures), len(last.figures))
 
 
 def _lists(sheet: Sheet, rows: list[SheetRow]) -> Iterator[tuple[int, int]]:
@@ -224,7 +225,8 @@ def _lists(sheet: Sheet, rows: list[SheetRow]) -> Iterator[tuple[int, int]]:
             row.has_data for row in (*rows[stop : stop + 3], *following[:1])
         )
         ruled = all(any(sheet.style(row.number, max(row.values))[:4]) for row in run[:MIN_LIST_ROWS])
-        if (ruled or first) and not heads_figures:
+        are_notes = labels.is_note(next(iter(run[0].texts.values()), ""))
+        if (ruled or first) and not (heads_figures or are_notes):
             yield start, stop
             first = False
 
@@ -236,10 +238,15 @@ def _runs(rows: list[SheetRow], gap: int) -> Iterator[tuple[int, int]]:
         if run and (row.number - rows[index - 1].number > gap or index - run[-1] > 3):
             yield run[0], run[-1] + 1
             run = []
-        if len(row.values) > 1 and (run or not any(map(_is_front_matter, row.texts.values()))):
+        if len(row.values) > 1 and (run or _can_open_list(row)):
             run.append(index)
     if run:
         yield run[0], run[-1] + 1
+
+
+def _can_open_list(row: SheetRow) -> bool:
+    """A title that is printed again on each page of a wide table cannot."""
+    return len(set(row.values.values())) > 1 and not any(map(_is_front_matter, row.texts.values()))
 
 
 def _is_front_matter(text: str) -> bool:
@@ -252,7 +259,7 @@ def _list_header_depth(sheet: Sheet, run: list[SheetRow]) -> int:
         marked = next((place for place, row in enumerate(run) if not is_marked_header(sheet, row)), 0)
         if marked or sheet.style(run[0].number, min(run[0].values)).heading or max(len(r.values) for r in run) < 3:
             return marked
-    if any(map(labels.is_enumerator, run[0].texts.values())):
+    if any(labels.is_enumerator(text) or text.endswith("。") for text in run[0].texts.values()):
         return 0
     bottom = max(sheet.box(run[0].number, column).bottom for column in run[0].values)
     return min(sum(row.number <= bottom for row in run), len(run) - 1)

@@ -12,6 +12,7 @@ from saguru.extractors.tables.cells import IN_BRACKETS, CellKind, is_annotation,
 from saguru.extractors.tables.grid import CellValue, Sheet
 from saguru.extractors.tables.periods import is_period
 from saguru.extractors.text import has_japanese, squash
+from saguru.extractors.values import ERAS
 
 SAMPLE_ROWS = 200
 MAX_STUB_COLUMNS = 16
@@ -67,6 +68,10 @@ class Column:
             return True
         figures = (value for value in self.values.values() if isinstance(value, int | float))
         return any(map(is_period, self.texts)) and all(0 <= figure < 100 or figure in YEARS for figure in figures)
+
+    @property
+    def is_eras(self) -> bool:
+        return bool(self.texts) and all(labels.tight(text) in ERAS for text in self.texts)
 
     @property
     def is_padded(self) -> bool:
@@ -141,15 +146,19 @@ def find_panels(sheet: Sheet, columns: list[Column]) -> Iterator[Panel]:
 
 def _only_labels(columns: list[Column]) -> Column | None:
     """The only column of text, wherever it stands, if it names every row differently. Remarks would not."""
-    worded = [column for column in columns if column.is_text]
+    worded = [column for column in columns if column.is_text and not column.is_annotations]
     rows = max((len(column.values) for column in columns), default=0)
     return worded[0] if len(columns) > len(worded) == 1 and len(set(worded[0].texts)) == rows > 1 else None
 
 
 def _stub_width(sheet: Sheet, columns: list[Column]) -> int:
+    marked = list(takewhile(lambda c: all(sheet.style(row, c.number).heading for row in c.values), columns[:-1]))
+    if sheet.xpath and marked and marked[-1].is_text:
+        return min(len(marked), MAX_STUB_COLUMNS)
     width = 0
     for place, column in enumerate(columns[: min(len(columns) - 1, MAX_STUB_COLUMNS)]):
-        if place and column.is_annotations and not any(map(is_counter, column.texts)):
+        is_marks = place and column.is_annotations and not any(map(is_counter, column.texts))
+        if is_marks and not columns[place + 1].is_text:
             break
         is_subdivided = place and _subdivides(sheet, columns[place - 1], columns[place:])
         if column.is_text and column.heading and not is_subdivided and _names_each_row(sheet, columns[:place], column):
@@ -196,7 +205,7 @@ def _is_index(sheet: Sheet, columns: list[Column], place: int) -> bool:
     column, before, numbers = columns[place], columns[place - 1], columns[place].whole_numbers
     worded = (c for c in columns[:place] if c.is_text and not c.is_periods)
     named = any(not all(is_annotation(text) or labels.is_enumerator(text) for text in c.texts) for c in worded)
-    if named and squash(column.heading) == "no" and not is_serial(numbers):
+    if named and squash(column.heading) == "no" and not (column.is_padded or is_serial(numbers)):
         return False  # After the names, it is a count or an answer.
     is_count = named and 2 * len(set(numbers)) < len(numbers) and 0 in numbers and _tells_rows_apart(before, column)
     if labels.heads_codes(column.heading) or (column.is_padded and not is_count):  # Some write counts as 00 and 02.
@@ -207,7 +216,8 @@ def _is_index(sheet: Sheet, columns: list[Column], place: int) -> bool:
     if all(style.heading or style.format.zeros for style in styles):
         return True
     # An age or a number of years is a measure if it has decimals, or if the names before it tell the rows apart.
-    is_measured = place and (not (numbers or column.is_periods) or (named and _tells_rows_apart(before, column)))
+    is_fractional = not (numbers or column.is_periods or column.texts)
+    is_measured = place and (is_fractional or (named and _tells_rows_apart(before, column)))
     shown = map(written, column.values.values(), styles)
     if (labels.heads_labels(column.heading) and not is_measured) or (
         not named and (column.is_periods or all(map(is_period, shown)))
@@ -216,11 +226,14 @@ def _is_index(sheet: Sheet, columns: list[Column], place: int) -> bool:
     has_words = any(not labels.bare_unit(text) for text in column.texts)
     if not numbers:
         return place == 0 and (has_words or not column.heading) and any(c.heading for c in columns[1:])
+    if column.is_years and len(numbers) > 2 and not column.heading:
+        return True
     falls = sum(after < before for before, after in pairwise(numbers))
     counts_rows = len(numbers) > 3 and is_serial(numbers)
     if any(later.is_text and not later.is_annotations for later in columns[place + 1 : place + 4]):
         if named:
-            return columns[place + 1].is_text and (not column.heading or counts_rows or column.is_years)
+            is_key = len(numbers) > 3 and (len(set(numbers)) == 1 or column.is_years)  # as in a database's download
+            return is_key or (columns[place + 1].is_text and (not column.heading or counts_rows))
         is_orderly = falls <= 0.2 * (len(numbers) - 1) or max(numbers) < 100
         return (is_orderly or columns[place + 1].is_text or not column.heading) and not _is_only_measure(columns, place)
     if place == 0:
@@ -247,10 +260,14 @@ def _dates_repeats(names: Column, column: Column) -> bool:
 
 
 def _continues_label(before: Column, column: Column) -> bool:
-    """Numbers after a column of ～, or counting the rows in brackets."""
-    if 2 * sum(labels.tight(text) in "~〜" for text in before.texts) > len(before.values):
+    """Numbers after a column of eras or ～, under the stub's own merged heading, or counting the rows in brackets."""
+    if before.is_eras or 2 * sum(labels.tight(text) in "~〜" for text in before.texts) > len(before.values):
         return True
-    return is_serial(column.whole_numbers) and all(read(value).flag == IN_BRACKETS for value in column.values.values())
+    is_under_stub = column.heading == before.heading
+    if is_under_stub and column.shares_heading and before.is_text and column.is_periods:
+        return True
+    is_bracketed = all(read(value).flag == IN_BRACKETS for value in column.values.values())
+    return is_serial(column.whole_numbers) and (is_bracketed or (is_under_stub and len(column.whole_numbers) > 3))
 
 
 def _repeats(column: Column, panel: Panel, is_last: bool) -> bool:
@@ -258,6 +275,9 @@ def _repeats(column: Column, panel: Panel, is_last: bool) -> bool:
     if column.heading and not (column.texts or is_last):
         return False
     if is_last and any(squash(column.heading) == squash(own.heading) != "" for own in panel.stub):
+        return True
+    could_be_labels = column.texts or column.is_periods or is_serial(column.whole_numbers)
+    if is_last and panel.stub and could_be_labels and labels.heads_labels(column.heading):
         return True
     is_twin = any(_translates(column, own) for own in panel.stub) and labels.is_english(column.heading)
     is_unheaded = not column.heading and any(other.heading for other in panel.data)
@@ -284,6 +304,8 @@ def _opens_panel(columns: list[Column], index: int, panel: Panel) -> bool:
     if panel.stub and labels.tight(column.heading) == labels.tight(panel.stub[0].heading) != "":
         return True
     if not column.is_text or not panel.stub or all(own.is_text for own in panel.data[:3]):
+        return False
+    if all(map(labels.bare_unit, column.texts)):
         return False
     after_gap = column.number - columns[index - 1].number > 1
     repeated = squash(columns[index + 1].heading) == squash(panel.data[0].heading) != ""

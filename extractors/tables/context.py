@@ -61,7 +61,8 @@ def texts_of(sheet: Sheet, row: SheetRow) -> list[str]:
 
 
 def _is_only_aside(text: str) -> bool:
-    return bool(labels.bare_unit(text) or (labels.is_aside(text) and _ASIDE_OPENING.match(labels.tight(text))))
+    is_aside = labels.is_aside(text) and _ASIDE_OPENING.match(labels.tight(text)) and not labels.is_title(text)
+    return bool(is_aside or labels.bare_unit(text))
 
 
 def _is_remark(text: str) -> bool:

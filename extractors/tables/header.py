@@ -4,7 +4,7 @@ import re
 
 from saguru.extractors.tables import labels
 from saguru.extractors.tables.blocks import SheetRow
-from saguru.extractors.tables.cells import read, written
+from saguru.extractors.tables.cells import CellKind, read, written
 from saguru.extractors.tables.columns import Panel
 from saguru.extractors.tables.grid import Sheet
 from saguru.extractors.tables.periods import read_period
@@ -29,13 +29,15 @@ def first_data_row(body: list[SheetRow], panels: list[Panel]) -> int:
     for place, row in enumerate(body[: min(len(body) - 1, MAX_HEADER_ROWS)]):
         if not row.has_data:
             continue
-        words = [text for column, text in row.texts.items() if column in numeric]
+        words = [text for column, text in row.texts.items() if column in numeric and read(text).unit is None]
         figures = [read(row.values[column]).value for column in row.figures if column in numeric]
         small = all(type(figure) is int and 0 <= figure < 100 for figure in figures)
         is_series = (len(figures) > 2 and len(words) > 1) or min(row.values) in numeric  # or has no label
         rising = small and is_series and figures == sorted(set(figures))  # type: ignore[type-var]
         wordy = len(words) > len(figures) or rising or (small and any(map(read_period, words)))
-        if not ((words and wordy) or _has_ranges(body[place + 1], row.figures)):
+        are_bounds = len(figures) > 1 and _has_ranges(body[place + 1], row.figures)
+        are_captions = are_bounds or _are_measures(row, body[place + 1], numeric) or _are_dates(row, body[-1], numeric)
+        if not ((words and wordy) or are_captions):
             break
         start = place + 1
     while start and start < len(body) - 1 and not body[start].has_data:
@@ -46,6 +48,25 @@ def first_data_row(body: list[SheetRow], panels: list[Panel]) -> int:
 def _has_ranges(row: SheetRow, columns: list[int]) -> bool:
     """Whether a row carries on the lower bounds above it, with ～ or ～0.5."""
     return 2 * sum(labels.tight(row.texts.get(column, "")).startswith(("~", "〜")) for column in columns) > len(columns)
+
+
+def _are_dates(row: SheetRow, last: SheetRow, numeric: set[int]) -> bool:
+    """Dates over columns of numbers head them."""
+    columns = numeric.intersection(row.figures)
+    kinds = {(read(row.values[column]).kind, read(last.values.get(column, "")).kind) for column in columns}
+    return kinds == {(CellKind.DATE, CellKind.NUMBER)}
+
+
+def _are_measures(row: SheetRow, below: SheetRow, numeric: set[int]) -> bool:
+    """An unlabelled row of quantities, such as 1kg, over plain numbers says what those are for."""
+    if min(row.values) not in numeric or min(below.values) in numeric:
+        return False
+    are_plain = not any(read(below.values[column]).unit for column in below.figures if column in numeric)
+    return are_plain and all(read(row.values[column]).unit for column in row.figures)
+
+
+def _gives_unit(text: str) -> bool:
+    return bool(labels.bare_unit(text) or (labels.is_aside(text) and labels.unit_in(text)))
 
 
 class HeaderFinder:
@@ -81,7 +102,7 @@ class HeaderFinder:
         # A corner's label may stand lower than the columns' own, above the rule that closes the header.
         if not self._is_rule(stop):
             closing = next((n for n in range(stop + 1, min(first, stop + 4) + 1) if self._is_rule(n)), stop)
-            stop = closing if closing == first else stop
+            stop = closing if self._is_framed(stop) or closing == first else stop
         if self._lead[-1].number == stop and self._names_stub_columns(self._lead[-1]):
             stop += 1
         return range(max(start, stop - MAX_HEADER_ROWS), stop)
@@ -115,8 +136,11 @@ class HeaderFinder:
         captions = self._captions(row)
         if not captions or len(set(captions)) > 1:
             return bool(captions)
-        if len(captions) == 1 and labels.is_aside(captions[0]):
-            return False
+        if len(captions) == 1:
+            is_placed = self._is_framed(row.number) or len(self._numeric) == 1 < len(row.values)  # as a caption is
+            is_aside = labels.is_aside(captions[0]) and not is_placed
+            if is_aside or labels.is_title(captions[0]) or labels.is_note(captions[0]):
+                return False
         return len(captions) > 2 or len(captions) == len(self._numeric) or not self._is_banner(row)
 
     def _is_banner(self, row: SheetRow) -> bool:
@@ -134,7 +158,8 @@ class HeaderFinder:
         captions = self._captions(row)
         texts = list(row.texts.values())
         # A page may give a table's unit a row of its own, above the header.
-        is_unit = self._sheet.is_one_table and any(map(labels.states_unit, texts))
+        is_top = all(len(other.values) == 1 for other in self._lead[:place])
+        is_unit = is_top and self._sheet.is_one_table and any(map(labels.states_unit, texts))
         if len(row.values) == 1 and (is_unit or self._is_heading_line(row)):
             return False
         if self._is_framed(row.number):
@@ -143,11 +168,13 @@ class HeaderFinder:
             return False
         if self._is_rule(row.number + 1) and not self._is_rule(row.number) and self._is_framed(below.number):
             return False
-        if all(labels.is_aside(text) or len(text) > MAX_LABEL_CHARACTERS for text in captions) or (
-            len(captions) == 1 and labels.bare_unit(captions[0])
-        ):
-            return self._is_between(place)
-        return not labels.is_note(captions[0]) and self._is_spanner(place, len(captions))
+        if sum(map(labels.is_note, texts)) >= max(len(captions), 1):
+            return False
+        is_prose = len(captions) < 3 and all(len(text) > MAX_LABEL_CHARACTERS for text in captions)
+        gives_unit = len(captions) == 1 and any(map(_gives_unit, texts))
+        if is_prose or gives_unit or all(map(labels.is_aside, captions)):
+            return self._is_between(place) and not (captions and self._is_rule(row.number + 1))
+        return self._is_spanner(place, len(captions))
 
     def _is_heading_line(self, row: SheetRow) -> bool:
         """A title that is merged over the stub and the data alike."""
@@ -163,7 +190,9 @@ class HeaderFinder:
             return True
         is_near = self._lead[place + 1].number - above.number <= 3
         captions = [text for text in self._captions(above) if not labels.is_aside(text)]
-        return is_near and len(captions) > 1 and not self._is_rule(number + 1)
+        names_stub = len(self._stub.intersection(self._lead[place].values)) > 1
+        is_adjacent = self._lead[place + 1].number == number + 1
+        return ((is_near and len(captions) > 1) or (names_stub and is_adjacent)) and not self._is_rule(number + 1)
 
     def _is_spanner(self, place: int, count: int) -> bool:
         """Whether an unruled row with captions is part of the header."""
@@ -173,10 +202,10 @@ class HeaderFinder:
         if self._is_rule(row.number):
             return gap <= 1
         if any(self._is_rule(n) for n in range(max(row.number + 1, below.number - 2), below.number + 1)):
-            return gap <= 0 and count > 1
+            return gap <= 0 and count > 1 and not any(map(labels.is_aside, row.texts.values()))
         if count > 1:
             return gap <= 1
         # Alone in the first row, and at the left, it is more likely the title.
         box = boxes[0]
         spans = box.right > box.left or self._sheet.style(box.top, box.left).align == "centerContinuous"
-        return gap <= 0 and (place > 0 or spans or len(row.values) > 1)
+        return gap <= 0 and (place > 0 or spans or len(row.values) > 1 or box.left > self._numeric[0])

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from saguru.extractors.tables import labels
+from saguru.extractors.tables.grid import Moment
 from saguru.extractors.tables.periods import is_period
 from saguru.extractors.tables.zone import Label, Spot, Zone
 from saguru.extractors.text import has_japanese
@@ -37,7 +38,10 @@ def join(zone: Zone, pieces: list[Label]) -> Label:
         dated = is_period("".join(piece.text for piece in words if has_japanese(piece.text)))
         twins = [p for p in words[1:] if dated and labels.is_western_year(p.text)]
         words = [p for p in words if not (labels.is_english(p.text) or p in twins)] or words
-    if len(words) > 1 and words[0].text.isdecimal() and not _AFTER_NUMBER.match(words[1].text):
+    if dates := [piece for piece in words if isinstance(zone.sheet.values[piece.place[0]][piece.place[1]], Moment)]:
+        fullest = max(dates, key=lambda piece: len(piece.text))  # One date, shown as its year and as its day.
+        words = [p for p in words if p is fullest or p not in dates or not fullest.text.startswith(p.text)]
+    if len(words) > 1 and not zone.is_stub and words[0].text.isdecimal() and not _AFTER_NUMBER.match(words[1].text):
         code, *words = words
         words[0].code = code.text
     label = (words or pieces)[0]
@@ -59,7 +63,7 @@ def join(zone: Zone, pieces: list[Label]) -> Label:
 def inner_labels_repeat(zone: Zone, lanes: Iterable[int], depth: int) -> bool:
     """Whether the labels further in come round again, as they do under several parents."""
     inner = dict.fromkeys(filter(None, (zone.inner(lane, depth) for lane in lanes)))
-    texts = [labels.tight(label.text) for label in inner]
+    texts = [labels.tight(label.text) for label in inner if not label.as_unit]
     return len(set(texts)) < len(texts)
 
 
@@ -88,14 +92,18 @@ def _continuation(zone: Zone, label: Label, counts: Counter[tuple[int, str]]) ->
     spans = after[0] < len(zone.lanes) and after not in zone.at and after not in zone.beside
     if runs_on(label.text, below.text) and not (spans and counts[below.depth, below.text] > 1):
         return below
-    # Neither a row of spanners nor a label that repeats is a first line.
-    repeated = max(counts[label.depth, label.text], counts[below.depth, below.text]) > 1
-    return None if spans or repeated or label.depth in zone.merged_depths or not zone.sheet.styles else below
+    if label.depth in zone.merged_depths and label.text[0].isupper() and below.text[0].isupper():
+        return None  # It is in a row of spanners.
+    # Where lines part other labels from their parents, the want of one here says that these are one label.
+    repeated = not zone.has_inner_lines and max(counts[label.depth, label.text], counts[below.depth, below.text]) > 1
+    return None if spans or repeated or is_period(label.text) or not zone.sheet.styles else below
 
 
 def _is_one_spanner(zone: Zone, inside: list[Label]) -> bool:
     """Lines of one caption, or pieces in one box over columns that are ruled apart, such as 社会 and 動態."""
-    words = [label for label in inside if not label.as_unit]
+    words = [label for label in inside if not (label.as_unit or labels.is_reference(label.text))]
+    if any(has_japanese(label.text) for label in words):
+        words = [label for label in words if not labels.is_english(label.text)]
     if len({label.lane for label in words}) < 2:
         return (
             len({label.last_lane for label in words}) < 2 and len({label.lane for label in inside if label.as_unit}) < 2
@@ -105,7 +113,8 @@ def _is_one_spanner(zone: Zone, inside: list[Label]) -> bool:
     are_headed = all(label and label not in inside for label in inner) and len({w.depth for w in words}) == 1
     is_ruled = are_headed and any((label.lane, label.depth) in zone.beside for label in inner[1:] if label)
     is_lettered = all(len(label.text) == 1 and label.text not in _WHOLE_WORDS for label in words)
-    return (is_lettered and any(inner)) or (is_ruled and len(set(texts)) == len(texts) and not is_period(texts[0]))
+    are_periods = sum(is_period(label.text) for label in words) > 1
+    return (is_lettered and any(inner)) or (is_ruled and len(set(texts)) == len(texts) and not are_periods)
 
 
 def join_in_stub(zone: Zone, node: list[Spot], inside: list[Label], data_lanes: set[int]) -> None:
@@ -116,9 +125,21 @@ def join_in_stub(zone: Zone, node: list[Spot], inside: list[Label], data_lanes: 
     boxed = len(lanes) < len(zone.lanes) or len(by_depth) == 1
     for depth, pieces in by_depth.items():
         level = _joined_down_to_units(zone, pieces)
-        is_outer = all(zone.inner(label.lane, depth) or label.lane not in data_lanes for label in level)
-        if boxed and len(level) > 1 and is_outer and _is_written_down(zone, lanes, level):
+        if not boxed or len(level) < 2:
+            continue
+        has_inner = any(zone.inner(lane, depth) for lane in lanes)
+        if has_inner and all(zone.inner(label.lane, depth) or label.lane not in data_lanes for label in level):
+            is_one = _is_written_down(zone, lanes, level, has_own_box=len(inside) - len(level) <= 1)
+        else:
+            is_one = len(by_depth) == len(lanes & data_lanes) == 1 and _is_wrapped(level)
+        if is_one:
             join(zone, level)
+
+
+def _is_wrapped(level: list[Label]) -> bool:
+    """Whether the lines in the box of one row of figures are one label."""
+    is_list = any(labels.numbering(label.text) or is_period(label.text) for label in level[1:])
+    return len(level) < MAX_WRAPPED_LINES and not is_list
 
 
 def _joined_down_to_units(zone: Zone, level: list[Label]) -> list[Label]:
@@ -133,16 +154,18 @@ def _joined_down_to_units(zone: Zone, level: list[Label]) -> list[Label]:
     return [label for label in level if label.spots]
 
 
-def _is_written_down(zone: Zone, lanes: set[int], level: list[Label]) -> bool:
+def _is_written_down(zone: Zone, lanes: set[int], level: list[Label], *, has_own_box: bool) -> bool:
     """Whether the pieces in an outer column are one label, running down beside its rows."""
     texts, depth = [label.text for label in level], level[0].depth
     if all(text.isdecimal() or text in _WHOLE_WORDS or is_period(text) for text in texts):
         return False
-    if any(label.is_wide for label in level) or not any(zone.inner(lane, depth) for lane in lanes):
+    if any(label.is_wide for label in level) or len(set(texts)) == 1:
         return False
     is_boxed, repeats = len(lanes) < len(zone.lanes), inner_labels_repeat(zone, sorted(lanes), depth)
     if all(len(text) == 1 or text.isdecimal() for text in texts):
-        return not repeats or (is_boxed and len(texts) > 2)
+        return not repeats or (is_boxed and len(texts) > 2 and has_japanese(texts[0]))
     adjacent = level[-1].lane - level[0].lane < len(level) <= MAX_WRAPPED_LINES
     ruled = all((label.lane, depth + 1) in zone.beside for label in level)  # but only further in
-    return adjacent and not repeats and len(set(texts)) > 1 and (ruled or (is_boxed and len(level) < len(lanes)))
+    has_room = ruled or (is_boxed and len(level) < len(lanes)) or runs_on(*texts[:2])
+    is_alone = has_own_box or (is_boxed and 3 * len(level) <= len(lanes))
+    return adjacent and has_room and is_alone and not repeats

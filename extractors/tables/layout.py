@@ -77,8 +77,11 @@ def _is_front_matter(block: RowBlock, following: RowBlock) -> bool:
         return True
     if len(rows) > 3 or block.header is not None or following.lead[0].number - block.body[-1].number > 2:
         return False
+    if any(isinstance(row.values[column], float) for row in rows for column in row.figures):
+        return False
     has_header = any(len(row.texts) > 1 and block.columns & row.texts.keys() for row in block.lead[-4:])
-    return not (has_header and any(row.texts for row in rows))
+    is_adjacent = following.lead[0].number - block.body[-1].number == 1
+    return not has_header or (is_adjacent and not any(row.texts for row in rows))
 
 
 def _describes_columns(block: RowBlock, following: RowBlock) -> bool:
@@ -98,8 +101,9 @@ def _take_last_rows(tables: list[Table], following: list[SheetRow]) -> None:
         row = following[0]
         if len(row.values) < 2 or row.values.keys().isdisjoint(worded | numeric):
             return
-        is_header = not table.sheet.xpath and len(numeric.intersection(row.texts)) > 1
-        if is_header or labels.is_note(next(iter(row.texts.values()), "")):
+        first = next(iter(row.texts.values()), "")
+        is_header = not table.sheet.xpath and (len(numeric.intersection(row.texts)) > 1 or labels.is_aside(first))
+        if is_header or labels.is_note(first) or labels.is_title(first):
             return
         table.body.append(following.pop(0))
 

@@ -17,7 +17,7 @@ LAST_SHORT_YEAR = 68  # FY68 is 2068 and FY69 is 1969, as in strptime.
 # Brackets, footnote marks, and an era without its year, which is typed in white to line the months up.
 _ASIDES = re.compile(rf"\([^()]*\)|\[[^]]*]|[a-z]\)|[※*]\d?|[†‡]|^{ERA}年(?=\d)")
 _ENDING = r"(?:末|中|分|計|平均|累計|合計|現在|末現在|時点|実績|見込み?|予算|決算|調査|の?残高|(?<=月)期)*"
-_YEAR = rf"(?P<fy>fy|fiscalyear)?(?:(?P<era>{'|'.join(ERA_NAMES)})\.?)?(?P<year>(?:18|19|20|21)\d\d|\d\d?|元)"
+_YEAR = rf"(?P<fy>fy(?:td)?|fiscalyear)?(?:(?P<era>{'|'.join(ERA_NAMES)})\.?)?(?P<year>(?:18|19|20|21)\d\d|\d\d?|元)"
 _QUARTER = r"第?(?P<quarter>[1-4])四半期|q(?P<q>[1-4])|(?P<start>1|4|7|10)月?[-~〜](?:3|6|9|12)月期?"
 _PART = rf"(?:(?P<month>\d\d?)月(?:(?P<day>\d\d?)日|末日)?|{_QUARTER})"
 _START = re.compile(rf"[\d明大昭平令元第]|[mtshrq]\.?[\d元]|fy|fiscal|{MONTH}")
@@ -28,13 +28,25 @@ _ERA_IN_TEXT = re.compile(rf"({ERA})(?:\d|元)")
 _WESTERN = r"(?<![\d.,])(?:19|20)\d\d(?![\d,]\d)"
 DATE_IN_TEXT = re.compile(
     rf"(?:{ERA}(?:\d\d?|元)|{_WESTERN})年度?(?:\d\d?月(?:\d\d?日)?)?|(?:{_WESTERN}|(?<![a-z])[shr]\d\d?)(?:[-/.]\d\d?){{2}}"
-    rf"|\b(?:(?:\d\d? )?{MONTH}\.?(?: \d\d?)?[, -]*{_WESTERN}|(?:fy|fiscal year) ?(?:\d\d){{1,2}}|{_WESTERN})\b",
+    rf"|\b(?:(?:\d\d? )?{MONTH}\.?(?: \d\d?)?[, -]*{_WESTERN}|(?:fy(?:td)?|fiscal year) ?(?:\d\d){{1,2}}|{_WESTERN})\b",
     re.IGNORECASE,
 )
-# After a date: the rest of a span of years, or what makes it a base year or the day of publication.
+# Around a date: what makes it one end of a span of time.
 _SPAN = re.compile(rf" ?[~〜–/-] ?{ERA}?[\d元]")
+_OPEN_END = re.compile(r"以[前降後来]|から| (?:or|and) (?:later|earlier|after|before)| onward", re.IGNORECASE)
+_OPEN_START = re.compile(r"(?:\d[~〜]|\b(?:since|before|after|until) )$", re.IGNORECASE)
+_LAST_MONTH = re.compile(r" ?(?:[~〜–-]|から) ?(\d\d?)月")
+# Around a date: what makes it a base year, a classification's year or the day of publication, or no date at all.
 _NOT_THE_DATAS = re.compile(
-    r"\)?(?:基準|価格|連鎖|(?:平均)? ?= ?100|公表|発表|作成|更新|改[定訂]|版|\)? (?:dollars|prices))"
+    r"\)?(?:(?:国勢調査)?を?基準|価格|連鎖|(?:平均)? ?= ?100|公表|発表|作成|更新|発行|改[定訂]|版|\w{0,4}境域"
+    r"|\)? (?:dollars|prices|base|us ?\$|usd|edition|revision|or (?:more|less|fewer)))",
+    re.IGNORECASE,
+)
+_NO_DATE_FOLLOWS = re.compile(
+    r"(?:(?:公表|発表|作成|更新|発行|掲載)(?:年月)?日?|基準年|産業分類|職業分類|将来推計\w*|\b(?:released?|published|updated"
+    r"|revised|issued|created|base(?: year)?|constant|chained|naics|i?sic|anzsic|soc|sna|table)"
+    r"(?: date| on| in)?)[ :(]*$",
+    re.IGNORECASE,
 )
 _COMPARES = re.compile(
     r"[比対差~〜=]|増減|以[前降後]|change|differ|growth|from|since|before|after|\bvs\b", re.IGNORECASE
@@ -172,13 +184,23 @@ def is_same_year(japanese: str, western: str) -> bool:
 
 def _dates_in(text: str) -> list[Period]:
     """Empty if the text speaks of a span of years."""
-    found = [day for day in DATE_IN_TEXT.finditer(text) if not _NOT_THE_DATAS.match(text, day.end())]
+    found = [
+        day
+        for day in DATE_IN_TEXT.finditer(text)
+        if not (_NOT_THE_DATAS.match(text, day.end()) or _NO_DATE_FOLLOWS.search(_words_before(day)))
+    ]
     periods = [_western(period) for day in found if (period := read_period(day[0]))]
     if len(periods) == 2 and all(period.day for period in periods) and _SPAN.match(text, found[0].end()):
         with suppress(ValueError):
             return [periods[1]._replace(start=date.fromisoformat(periods[0].text() or ""))]
-    is_span = any(_SPAN.match(text, day.end()) or re.search(r"\d[~〜]$", text[: day.start()]) for day in found)
-    return [] if is_span else periods
+    if len(periods) == 1 and (last := _LAST_MONTH.match(text, found[0].end())):  # months of one year
+        return [periods[0].whole_year] if periods[0].fiscal or int(last[1]) >= (periods[0].month or 1) else []
+    has_end = any(_SPAN.match(text, day.end()) or _OPEN_END.match(text, day.end()) for day in found)
+    return [] if has_end or any(_OPEN_START.search(_words_before(day)) for day in found) else periods
+
+
+def _words_before(day: re.Match[str]) -> str:
+    return day.string[max(day.start() - 20, 0) : day.start()]
 
 
 def stated_period(texts: Iterable[str]) -> Period:

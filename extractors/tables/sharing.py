@@ -8,10 +8,12 @@ a label where its parent or its merge ends, and let one that is typed mid-group 
 from collections import defaultdict
 from itertools import pairwise, takewhile
 
-from saguru.extractors.tables.joining import inner_labels_repeat, join_in_header, join_in_stub
+from saguru.extractors.tables.joining import inner_labels_repeat, join_in_header, join_in_stub, runs_on
 from saguru.extractors.tables.nodes import Nodes
+from saguru.extractors.tables.periods import is_period
 from saguru.extractors.tables.zone import Label, Spot, Zone
 from saguru.extractors.text import has_japanese
+from saguru.extractors.values import ERAS
 
 
 def drop_idle_lines(zone: Zone, nodes: Nodes) -> None:
@@ -85,7 +87,7 @@ def _blank_run(zone: Zone, node: set[Spot], label: Label) -> range:
     while (lane, depth) in node and (lane, depth) not in zone.at and (lane, depth) not in zone.beside:
         beside = (zone.at.get((lane, own)) for own in range(depth + 1, label.last_depth + 1))
         # Japanese tables set a label into the corner of a taller one. 28 beside 平成 27 is only the next year.
-        if any(other and not has_japanese(other.text) for other in beside):
+        if any(other and (other.text[0].isdecimal() or not has_japanese(other.text)) for other in beside):
             break
         if any(_text(zone.at.get((lane, before))) != _text(outer[before]) for before in range(depth)):
             break
@@ -112,6 +114,8 @@ def _spread(zone: Zone, node: set[Spot], inside: list[Label], data_lanes: set[in
             if label.is_wide or label.as_unit or (merged and not zone.is_stub):
                 continue
             inner = zone.inner(label.lane, depth)
+            if inner and not zone.is_stub and runs_on(label.text, inner.text) and label.text not in ERAS:
+                continue
             for lane in _blank_run(zone, node, label):
                 # A label that is alone in its row heads the next by its indent, if at all.
                 if zone.is_stub and not inner and (zone.inner(lane, depth) or lane not in data_lanes):
@@ -121,12 +125,14 @@ def _spread(zone: Zone, node: set[Spot], inside: list[Label], data_lanes: set[in
 
 def _fill_between_lines(zone: Zone, node: set[Spot], label: Label) -> None:
     """The only outer label under a line of a stub heads all the rows down to the next, wherever it is typed."""
+    if is_period(label.text) or label.text in ERAS:  # It is typed where it begins.
+        return
     first, stop, depth = label.lane, label.lane + 1, label.depth
     while (first, depth) not in zone.beside and (first - 1, depth) in node:
         first -= 1
     while (stop, depth) not in zone.beside and (stop, depth) in node:
         stop += 1
-    if (first, depth) in zone.beside:
+    if (first, depth) in zone.beside and 2 * (label.lane - first) < len(zone.lanes) - 1:
         zone.fill(label, [(lane, depth) for lane in range(first, stop)])
 
 

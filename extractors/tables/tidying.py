@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from saguru.extractors.tables import labels
@@ -36,6 +36,7 @@ from saguru.extractors.tables.periods import (
     worded_periods,
 )
 from saguru.extractors.tables.stub import read_stub
+from saguru.extractors.tables.summed_units import summed_units
 from saguru.extractors.tables.totals import OF_WHICH, REFERENCE, SUBTOTAL, TOTAL, Figures, mark_totals
 from saguru.extractors.tables.units import CURRENCIES, base_of, scaled, with_currency
 
@@ -213,16 +214,18 @@ class TidyTable:
             yield units
 
     def _currencies(self, rows: list[_Side]) -> dict[CellPlace, str]:
-        """Accounts print $ on the totals only. It is also that of the parts above each."""
+        """A total's $ is that of its parts. Where no rows add up to it exactly, those are all the rows above it."""
+        numbers = [line.number for line in self.rows]
+        summed = summed_units(self._sheet, numbers, {column.number for column in self.columns})
         found: dict[CellPlace, str] = {}
-        signs: dict[int, str] = {}
-        for line, row in zip(self.rows[::-1], rows[::-1], strict=True):
-            if row.total in (TOTAL, SUBTOTAL):
-                values, style = self._sheet.values[line.number], partial(self._sheet.style, line.number)
-                units = ((n, self._content(values, n, style(n))[0].unit) for n in values)
-                signs |= {column: unit for column, unit in units if unit and unit in CURRENCIES}
-            found |= {(line.number, column): sign for column, sign in signs.items() if not (row.unit or row.is_rate)}
-        return found
+        signs: dict[int, str | None] = {}
+        for place in reversed(range(len(rows))) if summed else ():
+            number, row = numbers[place], rows[place]
+            for column in self._sheet.values[number] if row.total in (TOTAL, SUBTOTAL) else ():
+                if sign := summed.get((number, column)):
+                    signs[column] = None if place and (numbers[place - 1], column) in summed else sign
+            found |= {(number, c): sign for c, sign in signs.items() if sign and not (row.unit or row.is_rate)}
+        return found | summed
 
     def cells(self) -> Iterator[Cell]:
         """The hot loop. Rows that say the same of their cells share the work of crossing with each column."""
@@ -233,7 +236,8 @@ class TidyTable:
             c.number: (side, column_letters(c.number), labels.tidy_path(c.path))
             for c, side in zip(self.columns, self._sides(self.columns, are_rows=False), strict=True)
         }
-        annotated, currencies = bool(self.table.panel.annotations), self._currencies(rows)
+        annotated = bool(self.table.panel.annotations)
+        currencies = self._currencies(rows)
         merged = merged_paths(sheet, self.rows, columns.keys())
         known: dict[object, dict[int, _Crossing]] = {}
         for line, row, units in zip(self.rows, rows, self._stated_units(), strict=True):

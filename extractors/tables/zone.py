@@ -6,6 +6,7 @@ A *lane* is a column of the header or a row of the stub. *Depth* runs from the o
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from operator import attrgetter
 from typing import Any
@@ -66,6 +67,10 @@ class Zone:
         self.outside: dict[Spot, int] = {}
         if sheet.styles and lanes:
             self._read_lines()
+
+    @cached_property
+    def has_inner_lines(self) -> bool:
+        return any(depth for _, depth in self.outside)
 
     def place(self, spot: Spot) -> CellPlace:
         lane, depth = self.lanes[spot[0]], self.depths[spot[1]]

@@ -188,7 +188,7 @@ def _lines(blocks: list[TextLine | PdfTable], grid: PdfTable, page: PrintedPage)
     left, right = grid.area.left, grid.area.right
     own = ([text for text in line if left - text.size < text.right and text.left < right] for line in lines)
     heading = HEADING_SIZE * grid.cells[0].size
-    shared = (line if line[0].size >= heading else [] for line in lines)
+    shared = (line if _is_title(line) or line[0].size >= heading else [] for line in lines)
     return [part or line for part, line in zip(own, shared, strict=True) if part or line]
 
 
@@ -403,7 +403,7 @@ def _alignments(cells: list[PdfCell], xs: list[float]) -> Iterator[str]:
         stands_out = not (has_left or has_right) and (not left or is_far_in or labels.is_total(cell.text))
         if is_vertical or (is_centred and (stands_out or not is_left)):
             yield "center"
-        elif is_left:
+        elif is_left or 2 * max(centre, right) < len(cells):
             yield ""
         else:
             yield "center" if centre > right else "right" if has_right else ""

@@ -33,11 +33,12 @@ class Body:
         """Where blanks stand for zeros, a row without figures is only a row of zeros."""
         numeric = {column.number for column in self.table.panel.data if not column.is_text}
         filled = sum(len(numeric.intersection(self.rows[lane].values)) for lane in self.data_lanes)
-        return filled < SPARSE_SHARE * len(numeric) * len(self.data_lanes)
+        blank_rows = len(self.rows) - len(self.data_lanes)
+        return filled < SPARSE_SHARE * len(numeric) * len(self.data_lanes) and 4 * blank_rows > len(self.rows)
 
     @cached_property
     def label_columns(self) -> range:
-        """The stub's columns, with those on its left that only headings use."""
+        """The stub's columns, with those on its left that only headings or lines use."""
         stub = self.table.panel.stub
         if not stub:
             return range(0)
@@ -45,6 +46,9 @@ class Body:
         for row in self.rows:
             if row.texts and left - 3 <= (first := next(iter(row.values))) < left and not row.has_data:
                 left = first
+        is_ruled = left and any(self.table.sheet.style(row.number, left - 1).left for row in self.rows[:3])
+        if is_ruled and not any(left - 1 in row.values for row in self.rows):
+            left -= 1
         return range(max(left, stop - 2 * MAX_STUB_COLUMNS), stop)
 
 
@@ -73,7 +77,8 @@ def _gives_units(row: SheetRow, numeric: set[int]) -> bool:
 
 def _is_note(row: SheetRow) -> bool:
     first = next(iter(row.texts.values()), "")
-    return labels.is_note(first) or len(first.strip()) > MAX_HEADING_CHARACTERS
+    is_as_of = len(row.values) == 1 and "現在" in labels.tight(first) and first.strip()[0] in BRACKETS
+    return is_as_of or labels.is_note(first) or len(first.strip()) > MAX_HEADING_CHARACTERS
 
 
 def _has_data(row: SheetRow, table: Table, data: set[int], worded: set[int]) -> bool:

@@ -22,18 +22,24 @@ def bold_parents(rows: Sequence[SizedRow]) -> Iterator[int]:
     [0]
     """
     bold = [place for place, row in enumerate(rows) if row.bold]
-    # A table must prove that it has any, unless it opens with one bold row, or a total and then one.
-    has_parents = bold[:1] == [0] and (1 not in bold or is_total(rows[0].text))
+    # A table must prove that it has any, unless it opens with one bold row, or with their whole and then one.
+    has_parents = bold[:1] == [0] and (1 not in bold or _is_whole(rows[0], [rows[place] for place in bold[1:]]))
     for before, (place, after) in zip([-1, *bold], pairwise([*bold, len(rows)]), strict=False):
         own, below = rows[place], rows[place + 1 : after]
         if not below or squash(own.text) in words("tables/totals"):  # 総数 alone says nothing of the rows under it.
             continue
         is_sum = len(below) > 1 and _adds_up(below, own.size)
         following = rows[after] if after < len(rows) else None
-        closes_parts = _adds_up(rows[before + 1 : place], own.size) or (following and _adds_up(below, following.size))
+        above = rows[before + 1 : place]
+        closes_parts = _adds_up(above, own.size) or (following and _adds_up(below, following.size))
+        is_closing = _adds_up(above, own.size) and (is_total(own.text) or len(above) > 1)
         has_parents = has_parents or (is_sum and not closes_parts)
-        if has_parents and (is_sum or not (following and _is_carried(own, below, following))):
+        if has_parents and (is_sum or not (is_closing or (following and _is_carried(own, below, following)))):
             yield place
+
+
+def _is_whole(first: SizedRow, others: Sequence[SizedRow]) -> bool:
+    return is_total(first.text) or _adds_up(others, first.size)
 
 
 def _adds_up(rows: Sequence[SizedRow], total: float | None) -> bool:

@@ -81,8 +81,8 @@ class Outline:
                 break
             if number and other.numbering == (number[0], number[1] - 1):
                 return place
-            before = read_period(other.label.text)  # An era alone heads its years.
-            if period and before and before.grain == period.grain and before != Period(era=before.era):
+            before = read_period(other.label.text)
+            if period and before and _is_same_series(before, period, is_latest=place == len(self._open) - 1):
                 return place
         return None
 
@@ -93,6 +93,8 @@ def _level(entry: OutlineItem) -> tuple[int, int]:
 
 def _lines_up(before: OutlineItem, entry: OutlineItem) -> bool:
     """Spaces before 5～9 that only bring its digit over the last of 10～14 are no indent."""
+    if (before.section, before.label.depth) != (entry.section, entry.label.depth):
+        return False
     above, below = (label.indent + _digits(label.text) for label in (before.label, entry.label))
     return bool(_digits(before.label.text) and _digits(entry.label.text)) and above == below
 
@@ -103,12 +105,21 @@ def _digits(text: str) -> int:
     return display_width("".join(takewhile(str.isdecimal, text)))
 
 
+def _is_same_series(before: Period, period: Period, *, is_latest: bool) -> bool:
+    if before == Period(era=before.era):  # An era alone heads its years.
+        return period == Period(era=period.era)
+    return before.grain == period.grain or (period.is_bare and is_latest)
+
+
 def _heads(parent: OutlineItem, child: OutlineItem) -> bool:
     above, below = parent.label, child.label
     if parent.section or child.section:
         if parent.section != child.section:
             return parent.section > child.section and not _closes(parent, child)
         return _level(parent) < _level(child)
+    is_next = child.after_blank and below.place[0] - above.place[0] == 2
+    if is_next and labels.unit_in(above.text) and not labels.unit_in(below.text):
+        return False  # Past a blank row, the table's own unit takes over.
     if _outweighs(child, parent):
         return False
     if above.depth != below.depth:

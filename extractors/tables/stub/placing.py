@@ -57,7 +57,9 @@ def _role(role: str | None, text: str, last: Label | None, is_last: bool) -> str
     if role == "identifier" and last and not has_japanese(text):
         return "code"
     if role == "twin":
-        return "year" if labels.is_western_year(text) else role if last and not has_japanese(text) else None
+        if labels.is_western_year(text) and (last or not is_last):
+            return "year"
+        return role if last and not has_japanese(text) else None
     if not is_last and labels.is_enumerator(text):
         return "code"
     is_mark = (text in "-－―" or (labels.is_reference(text) and not text.isalnum())) if last else text in "※*＊"

@@ -3,6 +3,7 @@
 import re
 
 from saguru.extractors.tables import labels
+from saguru.extractors.tables.cells import IN_BRACKETS, read
 from saguru.extractors.tables.columns import MOSTLY, Column
 from saguru.extractors.tables.periods import is_period
 from saguru.extractors.text import has_japanese
@@ -26,6 +27,8 @@ def column_roles(stub: list[Column]) -> dict[int, str]:
             roles[column.number] = "identifier"  # a code of any shape, such as AG.LND.K2
         elif japanese and _are_twins(column, japanese, eras):
             roles[column.number] = "twin"
+        elif place and stub[place - 1].is_eras:
+            continue
         elif _is_stepped(column, stub[place + 1 :]) or (
             column not in named and _are_codes(column, stub[place + 1 :], named)
         ):
@@ -40,6 +43,8 @@ def _are_units(column: Column, before: Column) -> bool:
 
 def _are_twins(column: Column, japanese: list[Column], has_eras: bool) -> bool:
     years = sum(labels.is_western_year(str(value)) for value in column.values.values()) if has_eras else 0
+    if years == len(column.values):
+        return True
     english = years + sum(map(labels.is_english, column.texts))
     beside = sum(any(row in other.values for other in japanese) for row in column.values)
     return min(english, beside) >= MOSTLY * len(column.values)
@@ -56,11 +61,16 @@ def _is_stepped(column: Column, following: list[Column]) -> bool:
 
 
 def _are_codes(column: Column, following: list[Column], named: list[Column]) -> bool:
-    if column.is_padded and any(later.texts for later in following):
+    is_fixed = len(column.values) > 3 and len(set(column.values.values())) == 1 and not column.heading
+    is_coded = column.is_padded or (is_fixed and not column.is_years)
+    if is_coded and any(later.texts and 2 * len(later.values) > len(column.values) for later in following):
         return True
     beside = max((len(column.values.keys() & other.values.keys()) for other in named), default=0)
     if 2 * beside <= len(column.values):  # Without names beside them, the codes are the labels.
         return False
-    has_suffixes = any(SUFFIX.fullmatch(labels.tight(text)) for later in following[:1] for text in later.texts[:1])
-    are_labels = column.is_periods or labels.heads_labels(column.heading) or has_suffixes  # 23 beside 年
-    return labels.heads_codes(column.heading) or not are_labels
+    if labels.heads_codes(column.heading) or all(read(value).flag == IN_BRACKETS for value in column.values.values()):
+        return True
+    after = following[0].texts if following else []
+    continued = sum(bool(SUFFIX.fullmatch(labels.tight(text))) or is_period(text) for text in after)  # 23 beside 年
+    is_dated = column.is_periods or any(map(is_period, column.texts))
+    return not (is_dated or labels.heads_labels(column.heading) or 2 * continued > len(after))

@@ -7,6 +7,7 @@ from saguru.extractors.tables import labels
 from saguru.extractors.tables.stub.body import BRACKETS, Body
 from saguru.extractors.tables.stub.outline import OutlineItem
 from saguru.extractors.tables.zone import Chain, Label
+from saguru.extractors.text import has_japanese
 
 MAX_ACRONYM = 4
 SECTION, BANNER = 1, 3  # ranks; a heading right above another has one more
@@ -30,7 +31,7 @@ def find_sections(chains: list[Chain], body: Body) -> dict[int, OutlineItem]:
         if (first.depth, first.indent) > (own.depth, own.indent) or labels.is_bulleted(first.text):
             continue  # The outline will see it.
         opens_table = lane == 0 and not body.is_sparse
-        if opened or opens_table or counts[below[-1].text] > 1 or _looks_like_heading(own, first):
+        if opened or opens_table or counts[below[-1].text] > 1 or _looks_like_heading(own, first, body):
             sections[lane] = OutlineItem(own, True, SECTION + (lane + 1 not in body.data_lanes))
             opened = opened or lane == 0
         elif body.follows_blank(lane) and not (body.follows_blank(lane + 1) or body.is_sparse):
@@ -51,10 +52,12 @@ def _outermost_part(first: Label, chains: list[Chain], body: Body, lane: int) ->
     return min(leaves, key=lambda label: (label.depth, label.indent))
 
 
-def _looks_like_heading(own: Label, below: Label) -> bool:
-    in_capitals = len(own.text) > MAX_ACRONYM and own.text.isupper() > below.text.isupper()
+def _looks_like_heading(own: Label, below: Label, body: Body) -> bool:
+    is_word = len(own.text) > MAX_ACRONYM or body.follows_blank(own.lane)
+    in_capitals = is_word and own.text.isupper() > below.text.isupper()
     is_marked = own.text[0] in BRACKETS + "■●◆○◎" or own.text.endswith((":", "：")) or labels.is_of_which(own.text)
-    return is_marked or own.bold > below.bold or in_capitals
+    spans_data = body.table.sheet.box(*own.place).right >= body.table.first_data_column
+    return is_marked or own.bold > below.bold or in_capitals or spans_data
 
 
 def _banners(chains: list[Chain], body: Body) -> dict[int, OutlineItem]:
@@ -72,4 +75,5 @@ def _banner(lane: int, body: Body) -> Label | None:
     over_data = range(body.label_columns.stop, panel.data[-1].number + 1)
     texts = {" ".join(text.split()): c for c, text in row.texts.items() if c in over_data and c not in panel.repeats}
     words = [text for text in texts if text and not labels.bare_unit(text)]
+    words = [text for text in words if has_japanese(text)] or words
     return Label(" ".join(words), (row.number, texts[words[0]]), lane, 0, lane, 0) if words else None

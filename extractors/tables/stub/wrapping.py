@@ -33,7 +33,11 @@ def join_wrapped(chains: list[Chain], body: Body, ruled_above: Container[Spot]) 
     for lane in loose:
         own = leaves[lane]
         before, after = neighbour(own, -1), neighbour(own, 1)
-        if after and _is_first_line(own, after, leaves.get(lane + 2), body, full_line):
+        if before and lane - 1 in body.data_lanes and _translates(own, before):
+            pass
+        elif after and lane + 1 in body.data_lanes and _translates(after, own):
+            after.text, after.indent = own.text, own.indent
+        elif after and _is_first_line(own, after, leaves.get(lane + 2), body, full_line):
             after.text, after.indent = f"{own.text} {after.text}", own.indent
         elif before and lane - 1 in body.data_lanes and _is_last_line(before, own, leaves.get(lane + 1), body):
             before.text = f"{before.text} {own.text}"
@@ -43,20 +47,31 @@ def join_wrapped(chains: list[Chain], body: Body, ruled_above: Container[Spot]) 
     return chains
 
 
+def _translates(label: Label, original: Label) -> bool:
+    return has_japanese(original.text) and labels.is_english(label.text)
+
+
 def _is_first_line(own: Label, after: Label, second: Label | None, body: Body, full_line: float) -> bool:
     if after.lane not in body.data_lanes:  # a heading of two lines
-        return own.text[0].isupper() and after.text[0].islower() and not after.text.endswith(":")
-    if own.text in ERAS or own.bold > after.bold or after.text[0] in BRACKETS:
+        is_subheading = after.text.endswith(":") or labels.is_of_which(after.text)
+        return own.text[0].isupper() and after.text[0].islower() and not is_subheading
+    if own.text in ERAS or own.bold > after.bold or labels.numbering(after.text) or after.text[0] in BRACKETS:
         return False
     if second and second.text[:1].islower():  # Several rows in lower case are a list under a heading.
         return False
+    if runs_on(own.text, after.text):
+        return True
     # Japanese is broken wherever the column ends. A heading would have several rows set in under it.
-    is_full = has_japanese(own.text) and len(own.text) >= full_line and own.text[-1] not in ")）】〕＞"
-    is_heading = own.lane - 1 not in body.data_lanes or (second and second.indent > own.indent)
-    return runs_on(own.text, after.text) or (is_full and not is_heading and not labels.is_total(after.text))
+    is_full = has_japanese(own.text) and len(own.text) >= full_line and " " not in own.text
+    is_complete = own.text[-1] in ")）】〕＞" or labels.is_total(after.text) or body.is_sparse
+    has_items = second and (second.indent > own.indent or labels.is_bulleted(second.text))
+    is_heading = own.lane - 1 not in body.data_lanes or body.follows_blank(own.lane) or has_items
+    return is_full and not (is_complete or is_heading)
 
 
 def _is_last_line(before: Label, own: Label, after: Label | None, body: Body) -> bool:
+    if labels.is_of_which(own.text) or labels.numbering(own.text):
+        return False
     if own.text[0] in "(（" and own.place[0] + 1 not in body.table.sheet.values:
         return True
-    return own.indent > before.indent and (not after or after.indent < own.indent) and not labels.numbering(own.text)
+    return own.indent > before.indent and (not after or after.indent < own.indent)

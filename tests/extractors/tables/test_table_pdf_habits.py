@@ -238,3 +238,44 @@ def test_a_table_that_is_too_wide_for_its_page_goes_on_at_the_next():
 @pytest.mark.xfail(strict=True, reason="two numbers in one cell stay text")
 def test_a_number_with_a_ratio_after_it_is_a_number():
     assert cells(table([*TOWNS, ["南区", "1,303 (100.2%)", "1,500"]], widths=(110,)))["南区", "世帯"] == 1303
+
+
+WARDS = [*TOWNS, ["南区", "740", "1,610"]]
+WIDE = [["地区", "男", "女", "世帯", "面積"], ["東区", "120", "340", "56", "78"], ["西区", "150", "310", "52", "71"]]
+
+
+def test_only_the_header_may_be_boxed():
+    page = table([["地区", "人口", "<"], ["^", "男", "女"]]) + table(WARDS[1:], top=136, rules="none")
+    assert cells(page)["南区", "人口/女"] == 1610
+
+
+def test_text_far_above_a_header_is_no_caption():
+    above = text(260, 60, "市民課") + text(44, 77, "住民基本台帳") + text(44, 95, "各区の状況")
+    assert cells(above + table(WARDS, rules="none"))["南区", "人口"] == 1610
+
+
+def test_a_lone_caption_has_all_the_columns_that_it_is_centred_over():
+    found = cells(text(316, 95, "令和二年", align="center") + table(WIDE, rules="none"))
+    assert [column for row, column in found if row == "東区"] == [f"令和二年/{name}" for name in WIDE[0][1:]]
+
+
+def test_a_captions_rule_may_run_under_the_start_of_the_next():
+    page = text(215, 92, "人口") + text(335, 92, "住宅") + rule(160, 97, 330, 97) + table(WIDE, rules="none")
+    assert cells(page)["東区", "人口/男"] == 120
+
+
+def test_a_letter_may_be_a_rows_whole_label():
+    rows = [["Class", "Men", "Women"], ["A", "1,200", "2,950"], ["B", "-", "1,930"], ["C", "…", "1,610"]]
+    assert cells(table(rows, rules="across"))["A", "Men"] == 1200
+
+
+def test_a_numbered_title_covers_both_tables_under_it():
+    page = text(40, 90, "表1 世帯と人口") + table(TOWNS) + table(TOWNS, left=320)
+    assert [cell.title for cell in saguru.tables(pdf(page))] == ["表1 世帯と人口"] * 8
+
+
+def test_labels_may_each_have_an_indent_of_their_own():
+    names = ["市部", "東区", "本町", "一丁目"]
+    page = table([["区分", "世帯"], ["総数", "1,200"], ["", "860"], ["", "740"], ["", "640"], ["", "540"]])
+    page += "".join(text(54 + 10 * n, 149 + 18 * n, name) for n, name in enumerate(names))
+    assert cells(page)["/".join(["総数", *names]), "世帯"] == 540
