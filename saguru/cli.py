@@ -1,5 +1,6 @@
 """The ``saguru`` command: ``scrapy`` with this project's settings, in any folder."""
 
+import gc
 import io
 import os
 import sys
@@ -39,6 +40,10 @@ def main() -> None:
     elif sys.argv[1] in (spider.name for spider in iter_modules(spiders.__path__)):
         sys.exit(f"{sys.argv[1]} is a spider. Did you mean: saguru crawl {sys.argv[1]} …")
     else:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Our matrices are small, and its idle threads spin.
+        gc.set_threshold(50_000)  # Imports make many containers and no garbage.
+        # It inspects the stack as it loads, which takes a tenth of a second from deep among other imports.
+        import scrapy.core.downloader.contextfactory  # noqa: F401
         from scrapy.cmdline import execute
 
         os.environ["SCRAPY_SETTINGS_MODULE"] = "saguru.crawler.settings"

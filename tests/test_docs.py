@@ -7,6 +7,7 @@ reach a live stream are left to the CI scripts, the benchmarks and the tests wit
 import json
 import os
 import re
+import shlex
 import shutil
 import sys
 from pathlib import Path
@@ -24,6 +25,8 @@ BLOCK = re.compile(r"^```(?P<language>\w*)\n(?P<fenced>(?s:.*?))^```$|^\n(?P<ind
 SAVED_AS = re.compile(r"saved as `([^`]+)`")
 COMMAND = re.compile(r"(?:[A-Z_]+=\S+ )*(?:saguru |scrapy |run=|cat |python )")
 ELSEWHERE = re.compile(r"\b(?:CORPUS|PAGES)\b|benchmarks/|https?://|wss?://|jetstream|bluesky")
+PLAIN_CRAWL = re.compile(r"(?:saguru|scrapy) crawl [^$*|<>#&;]*")
+BACKENDS = json.dumps(dict.fromkeys(("web", "searxng", "brave", "wikipedia"), "saguru.crawler.search.local.Local"))
 SHIM = """#!/bin/sh
 case "$1" in crawl|worker) exec {python} -m saguru "$@" -s 'SAGURU_SEARCH_BACKENDS={backends}';; esac
 exec {python} -m saguru "$@"
@@ -44,6 +47,15 @@ def examples(page):
             yield "file", name[1], body
 
 
+def commands_of(script, page):
+    """Plain crawls are forked, which is quicker. The README's, and whatever needs a shell, get one."""
+    lines = script.splitlines()
+    if page.name == "README.md" or not all(PLAIN_CRAWL.fullmatch(line) for line in lines):
+        return [["sh", "-ec", script]]
+    own = ["-s", f"SAGURU_SEARCH_BACKENDS={BACKENDS}"]
+    return [[sys.executable, "-m", "saguru", *shlex.split(line)[1:], *own] for line in lines]
+
+
 @pytest.fixture
 def env(write, serve, tmp_path):
     site = serve({"/": shop("ほしぞら精機")})
@@ -55,9 +67,8 @@ def env(write, serve, tmp_path):
     write("report.pdf", pdf(*[table([["地区", "世帯", "人口"], ["東区", "12", "29"], ["西区", "86", "193"]])] * 7))
     for year in (2022, 2023, 2024):
         shutil.copy(next(DEMO.rglob("*.xlsx")), tmp_path / f"yearbook{year}.xlsx")
-    backends = dict.fromkeys(("web", "searxng", "brave", "wikipedia"), "saguru.crawler.search.local.Local")
     for name in ("saguru", "scrapy"):
-        write(f"bin/{name}", SHIM.format(python=sys.executable, backends=json.dumps(backends))).chmod(0o755)
+        write(f"bin/{name}", SHIM.format(python=sys.executable, backends=BACKENDS)).chmod(0o755)
     path = os.pathsep.join([str(tmp_path / "bin"), str(Path(sys.executable).parent), os.environ["PATH"]])
     return {"PATH": path, "SAGURU_LOCAL_PATH": "saved_pages"}
 
@@ -78,9 +89,9 @@ def test_the_examples_run(page, env, write, tmp_path, request):
         if kind == "file":
             write(*content)
             continue
-        command = [sys.executable, "-c", *content] if kind == "python" else ["sh", "-ec", *content]
-        done = run(command, tmp_path, env)
-        assert (done.code, "Traceback" in done.stderr) == (0, False), f"{content[0]}\n{done.stderr}"
+        for command in [[sys.executable, "-c", *content]] if kind == "python" else commands_of(*content, page):
+            done = run(command, tmp_path, env)
+            assert (done.code, "Traceback" in done.stderr) == (0, False), f"{command}\n{done.stderr}"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -58,7 +58,7 @@ def crawl_command(spider="attributes", *options, settings=None, **arguments):
 
 
 def run(command, folder, env=None, timeout=120, **options):
-    """Our command is forked, unless it gets a pipe or what Python reads as it starts. The docs' examples never are."""
+    """Our command is forked, unless it gets a pipe or what Python reads as it starts."""
     variables = environment(**(env or {}))
     is_plain = not options and not any(name.startswith(("PYTHON", "LC_", "TZ", "TLD")) for name in env or ())
     if is_plain and command[:3] == [sys.executable, "-m", "saguru"]:
