@@ -59,5 +59,5 @@ def _is_one_label(before: Phrase, after: Phrase) -> bool:
     if is_letter(before.text.split()[-1]) and is_letter(after.text.split()[0]):
         return after.text not in ("男", "女") and (after.text != "計" or is_letter(before.text))
     is_date = is_period(before.text + after.text) and not before.text.endswith(("年", "度", "月", "日"))
-    is_item = is_enumerator(before.text) and not is_figure(after.text)
+    is_item = is_enumerator(before.text) and (after.text.isalpha() or not is_figure(after.text))  # F may be no mark.
     return is_date or is_item or (is_figure(before.text) and is_letter(after.text))
