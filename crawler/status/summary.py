@@ -65,7 +65,7 @@ def guard_against_stale_summary(settings: BaseSettings, spider: str) -> None:
         if path.is_file() and path.stat().st_mtime_ns == written:
             write_failure_summary(settings, spider, "The crawl could not start; its log says why.")
 
-    if path.is_file():
+    if path.is_file() and settings.getdict("EXTENSIONS").get(f"{__name__}.Summary", 0) is not None:
         atexit.register(replace, path.stat().st_mtime_ns)
 
 

@@ -95,6 +95,14 @@ def test_a_crawl_that_cannot_start_under_scrapy_leaves_no_stale_summary(project,
     assert (done.code, "Traceback" in done.stderr, "Did you mean" in done.summary["stopped"]) == (1, False, True)
 
 
+def test_explaining_a_page_leaves_the_last_crawls_summary_alone(project, site, tmp_path):
+    with (tmp_path / "shopbot/settings.py").open("a") as settings:
+        settings.write("COMMANDS_MODULE = saguru.COMMANDS_MODULE\n")
+    project("-m", "scrapy", "crawl", "attributes", "-a", f"source={site.url}")
+    done = project("-m", "scrapy", "explain", site.url, "-a", "extract=attributes")
+    assert ("3 found" in done.stdout, done.summary["status"]) == (True, "done")
+
+
 @pytest.mark.parametrize("settings", [{"ITEM_PIPELINES": {"parts.PhonesOnly": 1}}, {"ADDONS": {"parts.Addon": 0}}])
 def test_a_pipeline_sees_only_records_and_its_drops_are_counted(crawl, site, settings):
     done = crawl(source=site.url, settings=settings)
